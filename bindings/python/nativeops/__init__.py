@@ -1,0 +1,28 @@
+"""The nativeops array engine on NumPy arrays, without a copy.
+
+>>> import numpy as np, nativeops as nd
+>>> nd.reduce("sum", nd.run("add", np.ones((2, 3)), np.arange(3.0)), axes=0).numpy()
+array([2., 4., 6.])
+"""
+
+from ._library import Error
+from .array import Array, asarray, zeros
+from .ops import op_names, reduce, run, run_all, seed
+from .runtime import build_info, instruction_set, set_threads, stats, threads
+
+__all__ = [
+    "Array",
+    "Error",
+    "asarray",
+    "build_info",
+    "instruction_set",
+    "op_names",
+    "reduce",
+    "run",
+    "run_all",
+    "seed",
+    "set_threads",
+    "stats",
+    "threads",
+    "zeros",
+]

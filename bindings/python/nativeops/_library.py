@@ -1,0 +1,68 @@
+"""Finds and loads the shared library, and turns its statuses into exceptions."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+_FILE = "libnativeops.so"
+
+
+class Error(Exception):
+    """An error that the library reported. `status` is its `nd_status`."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def _load() -> ctypes.CDLL:
+    """`NATIVEOPS_LIBRARY`, else the file beside this package, else the checkout's build, else the system's."""
+    package = Path(__file__).resolve().parent
+    nearby = (package / _FILE, package / "../../../target/release" / _FILE)
+    path = os.environ.get("NATIVEOPS_LIBRARY") or next((str(file) for file in nearby if file.exists()), _FILE)
+    try:
+        return ctypes.CDLL(path)
+    except OSError as error:
+        raise ImportError(f"cannot load nativeops ({error}); run `make`, or set NATIVEOPS_LIBRARY") from error
+
+
+_library = _load()
+
+
+def function(name: str, result: Any, *parameters: Any) -> Callable[..., Any]:
+    """The export `name` with these C types."""
+    export = _library[name]
+    export.restype, export.argtypes = result, parameters
+    return export
+
+
+_last_error = function("nd_last_error", ctypes.c_char_p)
+
+
+def checked(name: str, *parameters: Any) -> Callable[..., None]:
+    """The export `name`, which returns a status, as a function that raises `Error`."""
+    export = function(name, ctypes.c_int32, *parameters)
+
+    def call(*arguments: Any) -> None:
+        if status := export(*arguments):
+            raise Error(_last_error().decode(errors="replace"), status)
+
+    return call
+
+
+def int64s(values: Sequence[int]) -> ctypes.Array[ctypes.c_int64]:
+    """`values` as a C array."""
+    if not all(-(2**63) <= value < 2**63 for value in values):
+        raise OverflowError(f"{tuple(values)} does not fit in 64-bit integers")
+    return (ctypes.c_int64 * len(values))(*values)
+
+
+def c_text(text: str) -> bytes:
+    """`text` as a C string."""
+    if "\0" in text:
+        raise ValueError(f"{text!r} contains a NUL")
+    return text.encode()

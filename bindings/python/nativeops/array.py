@@ -1,0 +1,201 @@
+"""The array handle, and its passage to and from NumPy."""
+
+from __future__ import annotations
+
+import ctypes
+import itertools
+from collections.abc import Callable, Sequence
+from ctypes import POINTER, byref, c_char, c_char_p, c_int32, c_int64, c_void_p
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import dtypes
+from ._library import checked, function, int64s
+
+_P = c_void_p
+_zeros = checked("nd_zeros", c_int32, c_int32, _P, _P)
+_from_strings = checked("nd_from_strings", _P, _P, c_int32, _P, _P)
+_wrap = checked("nd_wrap", _P, c_int32, c_int32, _P, _P, _P, _P, _P)
+_describe = checked("nd_describe", _P, _P)
+_string_at = checked("nd_string_at", _P, c_int64, _P, _P)
+_slice = checked("nd_slice", _P, c_int32, c_int64, c_int64, c_int64, _P)
+_index = checked("nd_index", _P, c_int32, c_int64, _P)
+_permute = checked("nd_permute", _P, c_int32, _P, _P)
+_reshape = checked("nd_reshape", _P, c_int32, _P, _P)
+_tad = checked("nd_tad", _P, c_int32, _P, c_int64, _P)
+_copy = checked("nd_copy", _P, c_char, _P)
+_cast = checked("nd_cast", _P, c_int32, _P)
+_assign = checked("nd_assign", _P, _P)
+
+_FIRST, _LAST = -(2**63), 2**63 - 1
+
+
+class _Info(ctypes.Structure):
+    _fields_ = (
+        ("dtype", c_int32),
+        ("rank", c_int32),
+        ("length", c_int64),
+        ("shape", POINTER(c_int64)),
+        ("strides", POINTER(c_int64)),
+        ("data", c_void_p),
+    )
+
+
+class _Exported:
+    """Shows memory to NumPy, which keeps this object, and so the array, alive."""
+
+    def __init__(self, array: Array, interface: dict[str, Any]) -> None:
+        self.array, self.__array_interface__ = array, interface
+
+
+class Array:
+    """An array of the library. Make one with `asarray`, `zeros`, `load` or an op."""
+
+    __slots__ = ("_as_parameter_", "_owner", "writable")
+    _free = staticmethod(function("nd_free", None, _P))
+
+    def __init__(self, handle: c_void_p, owner: object = None, writable: bool = True) -> None:
+        """Takes over an `nd_array` handle. `owner` keeps wrapped memory alive."""
+        self._as_parameter_, self._owner, self.writable = handle, owner, writable
+
+    def __del__(self) -> None:
+        self._free(self._as_parameter_)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Copying the handle itself would free it twice.
+        return asarray, (self.numpy().copy(),)
+
+    def _info(self) -> _Info:
+        info = _Info()
+        _describe(self, byref(info))
+        return info
+
+    def _view(self, export: Callable[..., None], *arguments: Any) -> Array:
+        view = created(export, self, *arguments)
+        view._owner, view.writable = self._owner, self.writable
+        return view
+
+    @property
+    def dtype(self) -> str:
+        """NumPy's name for the element type, or "string"."""
+        return dtypes.NAMES[self._info().dtype]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The size of each axis."""
+        info = self._info()
+        return tuple(info.shape[: info.rank])
+
+    def numpy(self) -> NDArray[Any]:
+        """A NumPy array on the same memory. Strings are copied, into an object array of `str`."""
+        info = self._info()
+        # ND4J has an array of rank 0 without an element, which NumPy lacks.
+        shape = tuple(info.shape[: info.rank]) if info.rank or info.length else (0,)
+        if self.dtype == "string":
+            texts = [text.decode(errors="surrogateescape") for text in self.strings()]
+            return np.array(texts, object).reshape(shape)
+        dtype = np.dtype(self.dtype)
+        if not info.length:
+            return np.empty(shape, dtype)
+        interface = {
+            "version": 3,
+            "typestr": f"|V{dtype.itemsize}",
+            "shape": shape,
+            "strides": tuple(stride * dtype.itemsize for stride in info.strides[: info.rank]),
+            "data": (info.data, not self.writable),
+        }
+        return np.asarray(_Exported(self, interface)).view(dtype)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.numpy(), dtype) if copy else np.asarray(self.numpy(), dtype)
+
+    def strings(self) -> list[bytes]:
+        """The bytes of each string, in row-major order."""
+        text, length, found = c_void_p(), c_int64(), []
+        for index in range(self._info().length):
+            _string_at(self, index, byref(text), byref(length))
+            found.append(ctypes.string_at(text, length.value))
+        return found
+
+    def slice(self, axis: int, start: int | None = None, stop: int | None = None, step: int = 1) -> Array:
+        """The view `start:stop:step` along `axis`."""
+        begin, end = (_FIRST, _LAST) if step > 0 else (_LAST, _FIRST)
+        return self._view(_slice, axis, begin if start is None else start, end if stop is None else stop, step)
+
+    def index(self, axis: int, index: int) -> Array:
+        """The view of one index along `axis`, without that axis."""
+        return self._view(_index, axis, index)
+
+    def permute(self, *axes: int) -> Array:
+        """The view with its axes in this order; by default reversed."""
+        return self._view(_permute, len(axes), int64s(axes))
+
+    def reshape(self, *shape: int) -> Array:
+        """A view with another shape, or a copy if no view has it. One size may be -1."""
+        return self._view(_reshape, len(shape), int64s(shape))
+
+    def tad(self, index: int, *axes: int) -> Array:
+        """The view of tensor along dimension number `index`: the sub-array that spans `axes`."""
+        return self._view(_tad, len(axes), int64s(axes), index)
+
+    def copy(self, order: str = "c") -> Array:
+        """A dense copy in order "c" or "f"."""
+        return created(_copy, self, order.lower().encode())
+
+    def astype(self, dtype: DTypeLike) -> Array:
+        """A copy converted to `dtype`."""
+        return created(_cast, self, dtypes.code(dtype))
+
+    def assign(self, source: Array | ArrayLike) -> None:
+        """Sets the elements to `source`, broadcast and converted."""
+        _assign(as_output(self), asarray(source))
+
+
+def created(export: Callable[..., None], *arguments: Any) -> Array:
+    """The array that `export` gives through its last parameter."""
+    handle = c_void_p()
+    export(*arguments, byref(handle))
+    return Array(handle)
+
+
+def zeros(shape: Sequence[int], dtype: DTypeLike = "float32") -> Array:
+    """A new row-major array of zeros."""
+    return created(_zeros, dtypes.code(dtype), len(shape), int64s(shape))
+
+
+def _is_shareable(values: NDArray[Any]) -> bool:
+    steps = itertools.chain(values.strides, [values.ctypes.data])
+    return values.dtype.isnative and all(step % values.itemsize == 0 for step in steps)
+
+
+def asarray(source: Array | ArrayLike) -> Array:
+    """`source` as an `Array`. A NumPy array is shared, unless it holds strings, is misaligned or byte-swapped."""
+    if isinstance(source, Array):
+        return source
+    values = np.asarray(source)
+    shape = int64s(values.shape)
+    if values.dtype.kind in "SUTO":
+        if not all(isinstance(text, str | bytes) for text in values.flat):
+            raise TypeError("an object array must hold only strings")
+        texts = [text.encode(errors="surrogateescape") if isinstance(text, str) else text for text in values.flat]
+        lengths = int64s([len(text) for text in texts])
+        return created(_from_strings, (c_char_p * len(texts))(*texts), lengths, values.ndim, shape)
+    code = dtypes.code(values.dtype)
+    if not _is_shareable(values):
+        values = values.astype(values.dtype.newbyteorder("="))
+    strides = int64s([step // values.itemsize for step in values.strides])
+    array = created(_wrap, values.ctypes.data, code, values.ndim, shape, strides, None, None)
+    array._owner, array.writable = values, values.flags.writeable
+    return array
+
+
+def as_output(target: Array | NDArray[Any]) -> Array:
+    """`target` as an `Array` whose writes reach it."""
+    if not isinstance(target, Array) and not (isinstance(target, np.ndarray) and _is_shareable(target)):
+        raise TypeError("an output must be an Array, or an aligned NumPy array in native byte order")
+    array = asarray(target)
+    if not array.writable:
+        raise ValueError("the output is read-only")
+    return array

@@ -1,0 +1,25 @@
+"""Dtype names and their codes. NumPy knows "bfloat16" only once `ml_dtypes` is imported."""
+
+from __future__ import annotations
+
+import functools
+from ctypes import c_char_p, c_int32
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ._library import function
+
+_name = function("nd_dtype_name", c_char_p, c_int32)
+
+NAMES: dict[int, str] = {code: name for code in range(128) if (name := _name(code).decode()) != "unknown"}
+_CODES = {name: code for code, name in NAMES.items()}
+
+
+@functools.cache
+def code(dtype: DTypeLike) -> int:
+    """The library's code for a dtype or its name."""
+    name = dtype if isinstance(dtype, str) and dtype in _CODES else np.dtype(dtype).name
+    if name not in _CODES:
+        raise TypeError(f"nativeops has no dtype {name}")
+    return _CODES[name]

@@ -1,0 +1,94 @@
+"""Ops by name."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+from ctypes import byref, c_bool, c_char_p, c_double, c_int32, c_int64, c_void_p
+from typing import Any
+
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import dtypes as _dtypes
+from ._library import c_text, checked, function, int64s
+from .array import Array, as_output, asarray
+
+_exec = checked("nd_exec", c_char_p, c_void_p, c_int32, c_void_p, c_void_p, c_int32)
+_output_count = checked("nd_output_count", c_char_p, c_void_p, c_int32, c_void_p, c_void_p)
+_op_names = function("nd_op_names", c_char_p)
+_seed = function("nd_seed", None, c_int64)
+
+Input = Array | ArrayLike
+Output = Array | NDArray[Any] | None
+
+
+class _Args(ctypes.Structure):
+    _fields_ = tuple(
+        field
+        for kind, element in [("int", c_int64), ("float", c_double), ("bool", c_bool), ("dtype", c_int32)]
+        for field in [(f"{kind}s", ctypes.POINTER(element)), (f"{kind}_count", c_int32)]
+    )
+
+
+def _args(ints: Sequence[int], floats: Sequence[float], bools: Sequence[bool], dtypes: Sequence[DTypeLike]) -> _Args:
+    args = _Args()
+    if len(ints):
+        args.ints, args.int_count = int64s(ints), len(ints)
+    if len(floats):
+        args.floats, args.float_count = (c_double * len(floats))(*floats), len(floats)
+    if len(bools):
+        args.bools, args.bool_count = (c_bool * len(bools))(*bools), len(bools)
+    if len(dtypes):
+        args.dtypes, args.dtype_count = (c_int32 * len(dtypes))(*map(_dtypes.code, dtypes)), len(dtypes)
+    return args
+
+
+def run_all(
+    op: str,
+    *inputs: Input,
+    out: Sequence[Output] | None = None,
+    ints: Sequence[int] = (),
+    floats: Sequence[float] = (),
+    bools: Sequence[bool] = (),
+    dtypes: Sequence[DTypeLike] = (),
+) -> list[Array]:
+    """Runs the op called `op` and returns its outputs. An entry of `out` is written to, or allocated if None."""
+    arrays = [asarray(source) for source in inputs]
+    handles = (c_void_p * len(arrays))(*[array._as_parameter_ for array in arrays])
+    call = (c_text(op), handles, len(arrays), byref(_args(ints, floats, bools, dtypes)))
+    if out is None:
+        count = c_int32()
+        _output_count(*call, byref(count))
+        out = [None] * max(count.value, 1)
+    supplied = [None if target is None else as_output(target) for target in out]
+    slots = (c_void_p * len(supplied))(*[array and array._as_parameter_ for array in supplied])
+    _exec(*call, slots, len(slots))
+    return [array or Array(c_void_p(slot)) for array, slot in zip(supplied, slots, strict=True) if slot]
+
+
+def run(
+    op: str,
+    *inputs: Input,
+    out: Output = None,
+    ints: Sequence[int] = (),
+    floats: Sequence[float] = (),
+    bools: Sequence[bool] = (),
+    dtypes: Sequence[DTypeLike] = (),
+) -> Array:
+    """Runs the op called `op` and returns its first output, which is `out` if that is given."""
+    return run_all(op, *inputs, out=[out], ints=ints, floats=floats, bools=bools, dtypes=dtypes)[0]
+
+
+def reduce(op: str, x: Input, axes: int | Sequence[int] = (), keep_dims: bool = False, out: Output = None) -> Array:
+    """Runs a reduction such as "sum" or "argmax" along `axes`; by default along all."""
+    return run(op, x, out=out, ints=axes if isinstance(axes, Sequence) else [axes], bools=[keep_dims])
+
+
+def op_names() -> list[str]:
+    """Every name that `run` knows."""
+    return list(_op_names().decode().split())
+
+
+def seed(value: int) -> None:
+    """Seeds the calling thread's random generator, as ND4J's `setSeed` does."""
+    _seed(value)

@@ -1,0 +1,1337 @@
+/* nativeops: n-dimensional arrays, NumPy files and ND4J's NativeOps behind a C ABI. C99 and C++.
+ *
+ * Generated from the doc comments in src/ffi by `make header`. Do not edit.
+ *
+ * Linking   -lnativeops, or dlopen. The library is never unloaded, since its threads outlive dlclose.
+ * Errors    An nd_ function returns an nd_status, and nd_last_error gives the message. A NativeOps function sets
+ *           lastErrorCode and returns 0 or null. Errors are per thread. A failed call leaves its outputs as they were.
+ * Pointers  Every pointer is either null, which is checked, or valid for what its function says. A handle must not
+ *           be used after it is freed. A bare address comes without a length, so its extent cannot be checked.
+ * Threads   Any thread may call any function, also in the child of a fork. Threads may share an array as long as
+ *           none of them writes it.
+ * Aliasing  An output may be an input or overlap one in any way: inputs are read as they were before the call.
+ *
+ * Define ND_NO_NATIVEOPS to hide the NativeOps functions, whose short names (sort, shuffle) can collide with yours.
+ */
+#ifndef NATIVEOPS_H
+#define NATIVEOPS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* A counted reference to a storage, plus a byte offset into it. */
+typedef struct OpaqueDataBuffer OpaqueDataBuffer;
+
+/**
+ * The highest rank of an array.
+ */
+#define ND_MAX_RANK 32
+
+/**
+ * An n-dimensional array: a dtype, a shape and strides over shared memory. Every array that a function
+ * gives you, views included, is freed with `nd_free`; the memory goes with its last user.
+ */
+typedef struct nd_array nd_array;
+
+/**
+ * An element type. The codes are ND4J's, so the NativeOps functions take them too.
+ */
+typedef int32_t nd_dtype;
+
+/**
+ * `ND_OK` or one of the `ND_ERROR_` codes. After an error, `nd_last_error` says what went wrong.
+ */
+typedef int32_t nd_status;
+
+/**
+ * Process-wide counters. Later versions only add fields at the end.
+ */
+typedef struct nd_counters {
+  /**
+   * Blocks of array memory that the library owns now.
+   */
+  int64_t live_buffers;
+  /**
+   * Bytes in those blocks.
+   */
+  int64_t live_bytes;
+  /**
+   * Bytes copied so far into temporary arrays and grown buffers: copies that no caller asked for.
+   */
+  int64_t bytes_copied;
+  /**
+   * Requests for a shapeInfo that was cached already.
+   */
+  int64_t shape_hits;
+  /**
+   * Requests that added a shapeInfo.
+   */
+  int64_t shape_misses;
+  /**
+   * Bytes of cached shapeInfos, which are never freed.
+   */
+  int64_t shape_bytes;
+  /**
+   * Requests for a TAD pack that was cached already.
+   */
+  int64_t tad_hits;
+  /**
+   * Requests that added a TAD pack.
+   */
+  int64_t tad_misses;
+  /**
+   * Bytes of cached TAD packs, which are never freed.
+   */
+  int64_t tad_bytes;
+} nd_counters;
+
+/**
+ * Called with its context when the library has finished with wrapped memory, on whichever thread frees the
+ * last array that uses it.
+ */
+typedef void (*nd_release)(void *context);
+
+/**
+ * What `nd_describe` tells. The pointers are valid until the array is freed.
+ */
+typedef struct nd_info {
+  /**
+   * The element type.
+   */
+  nd_dtype dtype;
+  /**
+   * The number of axes.
+   */
+  int32_t rank;
+  /**
+   * The number of elements.
+   */
+  int64_t length;
+  /**
+   * The size of each axis.
+   */
+  const int64_t *shape;
+  /**
+   * The step along each axis, in elements.
+   */
+  const int64_t *strides;
+  /**
+   * The element at index 0 of every axis. Null for strings and for empty arrays.
+   */
+  void *data;
+} nd_info;
+
+/**
+ * The arguments of an op, besides its arrays. Zero the struct and set what the op needs; the op reference says
+ * what each means.
+ */
+typedef struct nd_args {
+  /**
+   * Integer arguments: axes, sizes and modes.
+   */
+  const int64_t *ints;
+  /**
+   * How many there are.
+   */
+  int32_t int_count;
+  /**
+   * Floating arguments.
+   */
+  const double *floats;
+  /**
+   * How many there are.
+   */
+  int32_t float_count;
+  /**
+   * Boolean arguments.
+   */
+  const bool *bools;
+  /**
+   * How many there are.
+   */
+  int32_t bool_count;
+  /**
+   * Dtype arguments.
+   */
+  const nd_dtype *dtypes;
+  /**
+   * How many there are.
+   */
+  int32_t dtype_count;
+} nd_args;
+
+/**
+ * The call succeeded.
+ */
+#define ND_OK 0
+
+/**
+ * A null or closed handle, an unknown op, or a value out of range.
+ */
+#define ND_ERROR_ARGUMENT 1
+
+/**
+ * Shapes that do not fit together, or a view that does not fit its storage.
+ */
+#define ND_ERROR_SHAPE 2
+
+/**
+ * A dtype that is unknown, or that the call does not take.
+ */
+#define ND_ERROR_DTYPE 3
+
+/**
+ * A valid request that this library does not serve.
+ */
+#define ND_ERROR_UNSUPPORTED 4
+
+/**
+ * A size that overflows or exceeds memory.
+ */
+#define ND_ERROR_MEMORY 5
+
+/**
+ * The operating system refused a file operation.
+ */
+#define ND_ERROR_IO 6
+
+/**
+ * A file whose content is malformed.
+ */
+#define ND_ERROR_FORMAT 7
+
+/**
+ * A bug in this library.
+ */
+#define ND_ERROR_INTERNAL 8
+
+/**
+ * One byte; any value but 0 is true.
+ */
+#define ND_BOOL 1
+
+/**
+ * IEEE 754 half precision.
+ */
+#define ND_FLOAT16 3
+
+/**
+ * `float`.
+ */
+#define ND_FLOAT32 5
+
+/**
+ * `double`.
+ */
+#define ND_FLOAT64 6
+
+/**
+ * `int8_t`.
+ */
+#define ND_INT8 7
+
+/**
+ * `int16_t`.
+ */
+#define ND_INT16 8
+
+/**
+ * `int32_t`.
+ */
+#define ND_INT32 9
+
+/**
+ * `int64_t`.
+ */
+#define ND_INT64 10
+
+/**
+ * `uint8_t`.
+ */
+#define ND_UINT8 11
+
+/**
+ * `uint16_t`.
+ */
+#define ND_UINT16 12
+
+/**
+ * `uint32_t`.
+ */
+#define ND_UINT32 13
+
+/**
+ * `uint64_t`.
+ */
+#define ND_UINT64 14
+
+/**
+ * The upper half of a `float`.
+ */
+#define ND_BFLOAT16 17
+
+/**
+ * Strings of any length; see `nd_from_strings` and `nd_string_at`.
+ */
+#define ND_STRING 50
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The message of the calling thread's last error, or an empty string. Never null, and valid until that
+ * thread's next error.
+ */
+const char *nd_last_error(void);
+
+/**
+ * NumPy's name for a dtype, such as "float32", or "unknown". The library owns the text.
+ */
+const char *nd_dtype_name(nd_dtype dtype);
+
+/**
+ * Stores the number of bytes of one element. String storage is counted in bytes, so strings give 1.
+ */
+nd_status nd_dtype_size(nd_dtype dtype, size_t *size);
+
+/**
+ * The library's version, such as "0.1.0". The library owns the text.
+ */
+const char *nd_version(void);
+
+/**
+ * The instruction set in use: "baseline", "avx2" or "avx512". The environment variable `NATIVEOPS_SIMD` can
+ * name a lower one than the CPU has. The library owns the text.
+ */
+const char *nd_instruction_set(void);
+
+/**
+ * One line about this build, for logs. The library owns the text.
+ */
+const char *nd_build_info(void);
+
+/**
+ * How many threads one call may use, the caller's included. It starts as `OMP_NUM_THREADS`, or else as the number
+ * of cores that the process's affinity mask and container quota allow.
+ */
+int32_t nd_threads(void);
+
+/**
+ * Sets `nd_threads` for the whole process, to at most 1024. Results do not depend on it.
+ */
+nd_status nd_set_threads(int32_t threads);
+
+/**
+ * Fills `counters`. `size` is `sizeof *counters`, so that a program keeps working when the struct grows.
+ */
+nd_status nd_stats(struct nd_counters *counters, size_t size);
+
+/**
+ * A new row-major array of zeros. `shape` has `rank` sizes, and may be null for rank 0.
+ */
+nd_status nd_zeros(nd_dtype dtype, int32_t rank, const int64_t *shape, struct nd_array **out);
+
+/**
+ * A new row-major array with `value`, converted to `dtype`, in every element. Rank 0 makes a scalar.
+ */
+nd_status nd_full(nd_dtype dtype, int32_t rank, const int64_t *shape, double value, struct nd_array **out);
+
+/**
+ * A new array with a copy of the row-major elements at `data`.
+ */
+nd_status nd_from_data(const void *data, nd_dtype dtype, int32_t rank, const int64_t *shape, struct nd_array **out);
+
+/**
+ * A new string array with copies of `strings`, which are in row-major order. `lengths` gives their lengths in
+ * bytes; if it is null, each ends at its NUL.
+ */
+nd_status nd_from_strings(const char *const *strings,
+                          const int64_t *lengths,
+                          int32_t rank,
+                          const int64_t *shape,
+                          struct nd_array **out);
+
+/**
+ * An array over the caller's memory, without a copy. `data` is the element at index 0 of every axis, aligned for
+ * its type. `strides` are in elements and may be negative; null means row-major.
+ *
+ * The memory must outlive the array and its views. `release`, if not null, is called with `context` exactly once:
+ * when the last of them is freed, or before this function returns an error.
+ */
+nd_status nd_wrap(void *data,
+                  nd_dtype dtype,
+                  int32_t rank,
+                  const int64_t *shape,
+                  const int64_t *strides,
+                  nd_release release,
+                  void *context,
+                  struct nd_array **out);
+
+/**
+ * An array that shares the storage of a NativeOps buffer, as `shape_info` describes it. It holds its own reference,
+ * so the buffer may be deleted first.
+ */
+nd_status nd_from_buffer(OpaqueDataBuffer *buffer, const int64_t *shape_info, struct nd_array **out);
+
+/**
+ * The buffer and shapeInfo by which the NativeOps functions take this array. The array owns the buffer: do not
+ * delete it. The shapeInfo is cached for the life of the process.
+ */
+nd_status nd_as_buffer(const struct nd_array *array, OpaqueDataBuffer **buffer, const int64_t **shape_info);
+
+/**
+ * Frees an array. Null is accepted.
+ */
+void nd_free(struct nd_array *array);
+
+/**
+ * Tells an array's dtype, shape, strides and address.
+ */
+nd_status nd_describe(const struct nd_array *array, struct nd_info *info);
+
+/**
+ * Copies the elements of any view, in row-major order and converted to `dtype`, to `values`, which has room for
+ * `capacity` elements.
+ */
+nd_status nd_read(const struct nd_array *array, nd_dtype dtype, void *values, int64_t capacity);
+
+/**
+ * The string with row-major number `index`: its bytes, which have no terminating NUL and are valid until the array
+ * is freed, and their count.
+ */
+nd_status nd_string_at(const struct nd_array *array, int64_t index, const char **text, int64_t *length);
+
+/**
+ * A view of `start:stop:step` along `axis`, by Python's rules: negative axes and bounds count from the end, and
+ * bounds beyond an end are clipped. So `INT64_MAX` runs to the end, and with a negative step `INT64_MIN` to the start.
+ */
+nd_status nd_slice(const struct nd_array *array,
+                   int32_t axis,
+                   int64_t start,
+                   int64_t stop,
+                   int64_t step,
+                   struct nd_array **out);
+
+/**
+ * A view of one `index` along `axis`, without that axis. Negative numbers count from the end.
+ */
+nd_status nd_index(const struct nd_array *array, int32_t axis, int64_t index, struct nd_array **out);
+
+/**
+ * A view whose axis `i` is the array's axis `axes[i]`. With `rank` 0 the axes are reversed: a transpose.
+ */
+nd_status nd_permute(const struct nd_array *array, int32_t rank, const int64_t *axes, struct nd_array **out);
+
+/**
+ * The same elements in row-major order under another shape, of which one size may be -1. The result is a view if
+ * strides can express it, and otherwise a copy, as in NumPy.
+ */
+nd_status nd_reshape(const struct nd_array *array, int32_t rank, const int64_t *shape, struct nd_array **out);
+
+/**
+ * A view stretched to `shape` by NumPy's broadcasting rules. It cannot be an output.
+ */
+nd_status nd_broadcast(const struct nd_array *array, int32_t rank, const int64_t *shape, struct nd_array **out);
+
+/**
+ * A view of tensor along dimension (TAD) number `index`: the sub-array that spans `axes`. TADs are numbered in
+ * row-major order of the other axes. For a matrix, axes {1} gives rows and {0} columns.
+ */
+nd_status nd_tad(const struct nd_array *array,
+                 int32_t axis_count,
+                 const int64_t *axes,
+                 int64_t index,
+                 struct nd_array **out);
+
+/**
+ * Stores how many TADs span `axes`.
+ */
+nd_status nd_tad_count(const struct nd_array *array, int32_t axis_count, const int64_t *axes, int64_t *count);
+
+/**
+ * A new dense array with the same values, in `order`: 'c' for row-major or 'f' for column-major.
+ */
+nd_status nd_copy(const struct nd_array *array, char order, struct nd_array **out);
+
+/**
+ * A new array with the values converted to `dtype`. Floats become integers by truncating and saturating, with NaN
+ * as 0; integers wrap; anything but 0 is true.
+ */
+nd_status nd_cast(const struct nd_array *array, nd_dtype dtype, struct nd_array **out);
+
+/**
+ * Sets the elements of `target` to those of `source`, broadcast to its shape and converted to its dtype.
+ */
+nd_status nd_assign(struct nd_array *target, const struct nd_array *source);
+
+/**
+ * Runs the op called `op`: one of ND4J's named ops ("add", "matmul"), a short name ("exp", "sum"), or a numbered
+ * op with its family ("transform_strict.Mish"). `args` may be null.
+ *
+ * Each of `outputs` is either **null, to be given a new array**, or an array of the result's shape to write into,
+ * which may be a view, have another dtype, or be one of the inputs. Results past `output_count` are dropped, and
+ * slots past the last result stay null. After an error no output has changed.
+ */
+nd_status nd_exec(const char *op,
+                  const struct nd_array *const *inputs,
+                  int32_t input_count,
+                  const struct nd_args *args,
+                  struct nd_array **outputs,
+                  int32_t output_count);
+
+/**
+ * Stores how many outputs `nd_exec` would give for this call.
+ */
+nd_status nd_output_count(const char *op,
+                          const struct nd_array *const *inputs,
+                          int32_t input_count,
+                          const struct nd_args *args,
+                          int32_t *count);
+
+/**
+ * `nd_exec` for one input and one output. `*out` is null or the array to write into.
+ */
+nd_status nd_unary(const char *op, const struct nd_array *x, struct nd_array **out);
+
+/**
+ * `nd_exec` for two inputs and one output. `*out` is null or the array to write into. Elementwise ops broadcast as
+ * in NumPy, and the result has the dtype of `x`.
+ */
+nd_status nd_binary(const char *op, const struct nd_array *x, const struct nd_array *y, struct nd_array **out);
+
+/**
+ * `nd_exec` for a reduction such as "sum", "mean", "max", "var" or "argmax" along `axes`; no axes means all.
+ * With `keep_dims` the reduced axes stay, with size 1. `*out` is null or the array to write into.
+ */
+nd_status nd_reduce(const char *op,
+                    const struct nd_array *x,
+                    int32_t axis_count,
+                    const int64_t *axes,
+                    bool keep_dims,
+                    struct nd_array **out);
+
+/**
+ * Seeds the generator that random ops use on the calling thread, as ND4J's `setSeed` does, and so gives its numbers.
+ * Seed 0, like no seed, means the current time.
+ */
+void nd_seed(int64_t seed);
+
+/**
+ * Every name that `nd_exec` knows, sorted, each on a line of its own. The library owns the text.
+ */
+const char *nd_op_names(void);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#ifndef ND_NO_NATIVEOPS
+
+/**
+ * A cached shapeInfo. The handle is the address of the words themselves.
+ */
+typedef struct OpaqueConstantShapeBuffer OpaqueConstantShapeBuffer;
+
+/**
+ * Collects the arrays and arguments for `execCustomOp2`. One thread uses it at a time.
+ */
+typedef struct OpaqueContext OpaqueContext;
+
+/**
+ * The streams and scratch memory of a device. The host has none.
+ */
+typedef struct OpaqueLaunchContext OpaqueLaunchContext;
+
+/**
+ * A random generator. One thread uses it at a time.
+ */
+typedef struct OpaqueRandomGenerator OpaqueRandomGenerator;
+
+/**
+ * The shapeInfos of an op's outputs.
+ */
+typedef struct OpaqueShapeList OpaqueShapeList;
+
+/**
+ * A cached TAD pack: the shapeInfo of an array's tensors along some dimensions, and where each starts.
+ */
+typedef struct OpaqueTadPack OpaqueTadPack;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * 1 if a call on this thread has failed since the message was last read, else 0. Reading does not clear it, and
+ * neither does a later success.
+ */
+int32_t lastErrorCode(void);
+
+/**
+ * The text of this thread's last error, or an empty string. Resets the code to 0 but keeps the text. Never null;
+ * valid until this thread's next error.
+ */
+const char *lastErrorMessage(void);
+
+/**
+ * New zero-filled storage for `elements` values, or null. With 0 elements the handle is valid and its address null.
+ * Strings are counted in bytes. Free the handle with `deleteDataBuffer`.
+ */
+OpaqueDataBuffer *allocateDataBuffer(int64_t elements, int32_t dataType, bool allocateBoth);
+
+/**
+ * The same as `allocateDataBuffer`.
+ */
+OpaqueDataBuffer *dbAllocateDataBuffer(int64_t elements, int32_t dataType, bool allocateBoth);
+
+/**
+ * A handle over the caller's memory, which the library never frees and touches only during calls that are given
+ * the handle. Null on failure. Free the handle with `deleteDataBuffer`.
+ */
+OpaqueDataBuffer *dbCreateExternalDataBuffer(int64_t elements, int32_t dataType, void *primary, void *special);
+
+/**
+ * A new handle on the same storage, `offset` bytes from the start of the storage (not of `dataBuffer`), or null.
+ * `length` is in bytes and is not kept. A view may lie past the end; an op that would reach there fails.
+ * Free the handle with `deleteDataBuffer`.
+ */
+OpaqueDataBuffer *dbCreateView(OpaqueDataBuffer *dataBuffer, int64_t length, int64_t offset);
+
+/**
+ * The storage's current address plus the handle's offset, valid until the storage is expanded, closed or freed.
+ * Null for storage of no bytes; null and an error if it is closed or the offset lies past its end.
+ */
+void *dbPrimaryBuffer(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * Frees owned storage, and points every handle that shares it at `numElements` values of the caller's memory.
+ */
+void dbSetPrimaryBuffer(OpaqueDataBuffer *dataBuffer, void *primaryBuffer, int64_t numElements);
+
+/**
+ * Grows the storage to `newLength` elements, keeping its content and zeroing the rest; it never shrinks. The address
+ * changes for every handle, and the new memory is owned even if the old was external.
+ */
+void dbExpand(OpaqueDataBuffer *dataBuffer, int64_t newLength);
+
+/**
+ * The same as `dbExpand`.
+ */
+void dbExpandBuffer(OpaqueDataBuffer *dataBuffer, int64_t elements);
+
+/**
+ * Frees owned memory for every handle that shares it, as soon as no call is using it. The handles stay valid until
+ * `deleteDataBuffer`, and using them is an error.
+ */
+void dbClose(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * Frees the handle, from any thread. Owned memory goes with its last user. Null is accepted.
+ */
+void deleteDataBuffer(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * How many handles, context arrays and `nd_array`s share the storage; 0 for null.
+ */
+int32_t dbUseCount(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * The device address: null, since there is no device.
+ */
+void *dbSpecialBuffer(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * Host memory is allocated with the buffer, so this only checks that the buffer is open.
+ */
+void dbAllocatePrimaryBuffer(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * Where the data is current: 0, everywhere.
+ */
+int32_t dbLocality(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * The device that holds the data: 0, the host.
+ */
+int32_t dbDeviceId(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * No effect: the host is the only device.
+ */
+void dbSetDeviceId(OpaqueDataBuffer *dataBuffer, int32_t deviceId);
+
+/**
+ * No effect: there is no device copy.
+ */
+void dbAllocateSpecialBuffer(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * No effect: there is no device copy.
+ */
+void dbSetSpecialBuffer(OpaqueDataBuffer *dataBuffer, void *specialBuffer, int64_t numElements);
+
+/**
+ * No effect: the only copy is always current.
+ */
+void dbSyncToSpecial(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * No effect: the only copy is always current.
+ */
+void dbSyncToPrimary(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * No effect: the only copy is always current.
+ */
+void dbTickHostRead(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * No effect: the only copy is always current.
+ */
+void dbTickHostWrite(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * No effect: the only copy is always current.
+ */
+void dbTickDeviceRead(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * No effect: the only copy is always current.
+ */
+void dbTickDeviceWrite(OpaqueDataBuffer *dataBuffer);
+
+/**
+ * `shapeBufferEx` with extras 8 if `empty`, else 0.
+ */
+struct OpaqueConstantShapeBuffer *shapeBuffer(int32_t rank,
+                                              int64_t *shape,
+                                              int64_t *strides,
+                                              int32_t dtype,
+                                              char order,
+                                              int64_t ews,
+                                              bool empty);
+
+/**
+ * The cached shapeInfo with these words, or null: rank, sizes, strides in elements, `extras` with the dtype's bits,
+ * `ews` and `order` ('c' or 'f'). A size of 0 sets the empty flag (8) and zeroes strides and `ews`.
+ * Free the handle with `deleteConstantShapeBuffer`.
+ */
+struct OpaqueConstantShapeBuffer *shapeBufferEx(int32_t rank,
+                                                int64_t *shape,
+                                                int64_t *strides,
+                                                int32_t dtype,
+                                                char order,
+                                                int64_t ews,
+                                                int64_t extras);
+
+/**
+ * The words of the shapeInfo. They are read-only, and stay at this address for the life of the process.
+ */
+void *getConstantShapeBufferPrimary(struct OpaqueConstantShapeBuffer *dbf);
+
+/**
+ * The device copy: null, since there is no device.
+ */
+void *getConstantShapeBufferSpecial(struct OpaqueConstantShapeBuffer *dbf);
+
+/**
+ * Ends the use of the handle. The shapeInfo stays cached.
+ */
+void deleteConstantShapeBuffer(struct OpaqueConstantShapeBuffer *state);
+
+/**
+ * The number of words of a shapeInfo, 2 * rank + 4, or 0 on failure.
+ */
+int32_t lengthForShapeBufferPointer(void *buffer);
+
+/**
+ * The pack of the sub-arrays that span the listed dimensions, or null. The list is a set, and negative numbers count
+ * from the end; an empty list or {2147483647} means the whole array. Free the handle with `deleteTadPack`.
+ */
+struct OpaqueTadPack *tadOnlyShapeInfo(const int64_t *shapeInfo, int32_t *dimension, int32_t dimensionLength);
+
+/**
+ * The shapeInfo that all TADs of the pack share. It stays at this address for the life of the process.
+ */
+const int64_t *getPrimaryShapeInfo(struct OpaqueTadPack *pack);
+
+/**
+ * The start of each TAD, in elements from the array's first, with the last other dimension varying fastest.
+ * The offsets stay at this address for the life of the process.
+ */
+const int64_t *getPrimaryOffsets(struct OpaqueTadPack *pack);
+
+/**
+ * The number of TADs, or 0 on failure.
+ */
+int64_t getNumberOfTads(struct OpaqueTadPack *pack);
+
+/**
+ * The number of words of the TADs' shapeInfo, or 0 on failure.
+ */
+int32_t getShapeInfoLength(struct OpaqueTadPack *pack);
+
+/**
+ * The device copy: null, since there is no device.
+ */
+const int64_t *getSpecialShapeInfo(struct OpaqueTadPack *pack);
+
+/**
+ * The device copy: null, since there is no device.
+ */
+const int64_t *getSpecialOffsets(struct OpaqueTadPack *pack);
+
+/**
+ * Ends the use of the handle. The pack stays cached.
+ */
+void deleteTadPack(struct OpaqueTadPack *pointer);
+
+/**
+ * A new context. Free it with `deleteGraphContext`.
+ */
+struct OpaqueContext *createGraphContext(int32_t nodeId);
+
+/**
+ * The context's own generator, which its random ops draw from and advance. Borrowed: do not delete it.
+ */
+struct OpaqueRandomGenerator *getGraphContextRandomGenerator(struct OpaqueContext *ptr);
+
+/**
+ * When true, an output that is not set is the input with the same index.
+ */
+void markGraphContextInplace(struct OpaqueContext *ptr, bool reallyInplace);
+
+/**
+ * When true, an output need only have the right number of elements, not the right shape.
+ */
+void ctxShapeFunctionOverride(struct OpaqueContext *ptr, bool reallyOverride);
+
+/**
+ * Sets or replaces input `index`. The context copies the shapeInfo and shares the storage. An empty array needs no buffer.
+ */
+void setGraphContextInputBuffer(struct OpaqueContext *ptr,
+                                int32_t index,
+                                OpaqueDataBuffer *databuffer,
+                                void *shapeInfo,
+                                void *specialShapeInfo);
+
+/**
+ * Sets or replaces output `index`, as `setGraphContextInputBuffer` does an input.
+ */
+void setGraphContextOutputBuffer(struct OpaqueContext *ptr,
+                                 int32_t index,
+                                 OpaqueDataBuffer *databuffer,
+                                 void *shapeInfo,
+                                 void *specialShapeInfo);
+
+/**
+ * Sets or replaces input `index` from a bare address, which must stay valid until the op has run.
+ */
+void setGraphContextInputArray(struct OpaqueContext *ptr,
+                               int32_t index,
+                               void *buffer,
+                               void *shapeInfo,
+                               void *specialBuffer,
+                               void *specialShapeInfo);
+
+/**
+ * Sets or replaces output `index` from a bare address, which must stay valid until the op has run.
+ */
+void setGraphContextOutputArray(struct OpaqueContext *ptr,
+                                int32_t index,
+                                void *buffer,
+                                void *shapeInfo,
+                                void *specialBuffer,
+                                void *specialShapeInfo);
+
+/**
+ * Copies and replaces the floating arguments.
+ */
+void setGraphContextTArguments(struct OpaqueContext *ptr, double *arguments, int32_t numberOfArguments);
+
+/**
+ * Copies and replaces the integer arguments.
+ */
+void setGraphContextIArguments(struct OpaqueContext *ptr, int64_t *arguments, int32_t numberOfArguments);
+
+/**
+ * Copies and replaces the dtype arguments.
+ */
+void setGraphContextDArguments(struct OpaqueContext *ptr, int32_t *arguments, int32_t numberOfArguments);
+
+/**
+ * Copies and replaces the boolean arguments.
+ */
+void setGraphContextBArguments(struct OpaqueContext *ptr, bool *arguments, int32_t numberOfArguments);
+
+/**
+ * Drops the inputs and outputs. Arguments, flags and the generator stay.
+ */
+void ctxPurge(struct OpaqueContext *ptr);
+
+/**
+ * No effect: there are no vendor kernels to allow or forbid.
+ */
+void ctxAllowHelpers(struct OpaqueContext *ptr, bool reallyAllow);
+
+/**
+ * No effect: the mode only chooses between vendor kernels.
+ */
+void ctxSetExecutionMode(struct OpaqueContext *ptr, int32_t execMode);
+
+/**
+ * No effect: there is no device.
+ */
+void setGraphContextCudaContext(struct OpaqueContext *ptr,
+                                void *stream,
+                                void *reductionPointer,
+                                void *allocationPointer);
+
+/**
+ * Frees the context, from any thread. Null is accepted.
+ */
+void deleteGraphContext(struct OpaqueContext *ptr);
+
+/**
+ * The catalogue of named ops: a record `name:hash:inputs:outputs:inplace:tArgs:iArgs:;` for each name and synonym.
+ * The library owns the text.
+ */
+const char *getAllCustomOps(void);
+
+/**
+ * Runs the op with this hash on an `OpaqueContext`. Returns 0, or 20 and sets the error. Outputs that the context
+ * lacks are computed and dropped.
+ */
+int32_t execCustomOp2(void **extraPointers, int64_t opHashCode, void *context);
+
+/**
+ * Runs the op with this hash on bare addresses and shapeInfos. Returns 0, or 20 and sets the error.
+ */
+int32_t execCustomOp(void **extraPointers,
+                     int64_t opHashCode,
+                     void **inputBuffers,
+                     void **inputShapes,
+                     int32_t numInput,
+                     void **outputBuffers,
+                     void **outputShapes,
+                     int32_t numOutputs,
+                     double *tArgs,
+                     int32_t numTArgs,
+                     int64_t *iArgs,
+                     int32_t numIArgs,
+                     bool *bArgs,
+                     int32_t numBArgs,
+                     bool isInplace);
+
+/**
+ * `calculateOutputShapes2` without input data, boolean or dtype arguments. It fails for an op whose output shapes
+ * depend on input values.
+ */
+struct OpaqueShapeList *calculateOutputShapes(void **extraPointers,
+                                              int64_t hash,
+                                              void **inputShapes,
+                                              int32_t numInputShapes,
+                                              double *tArgs,
+                                              int32_t numTArgs,
+                                              int64_t *iArgs,
+                                              int32_t numIArgs);
+
+/**
+ * The shapeInfos of the outputs that the op would give, or null. `inputBuffers` holds bare addresses; those of empty
+ * inputs are not read. Free the list with `deleteShapeList`.
+ */
+struct OpaqueShapeList *calculateOutputShapes2(void **extraPointers,
+                                               int64_t hash,
+                                               void **inputBuffers,
+                                               void **inputShapes,
+                                               int32_t numInputShapes,
+                                               double *tArgs,
+                                               int32_t numTArgs,
+                                               int64_t *iArgs,
+                                               int32_t numIArgs,
+                                               bool *bArgs,
+                                               int32_t numBArgs,
+                                               int32_t *dArgs,
+                                               int32_t numDArgs);
+
+/**
+ * The number of shapeInfos in the list, or 0 on failure.
+ */
+int64_t getShapeListSize(struct OpaqueShapeList *list);
+
+/**
+ * ShapeInfo number `i`, valid until the list is deleted, or null.
+ */
+const int64_t *getShape(struct OpaqueShapeList *list, int64_t i);
+
+/**
+ * Frees an `OpaqueShapeList`. Null is accepted.
+ */
+void deleteShapeList(void *ptr);
+
+/**
+ * A new generator, with states as `setRandomGeneratorStates` sets them. Free it with `deleteRandomGenerator`.
+ */
+struct OpaqueRandomGenerator *createRandomGenerator(int64_t rootSeed, int64_t nodeSeed);
+
+/**
+ * Sets both states. A root of 0 means the time in milliseconds, and a node of 0 means 1298567341.
+ */
+void setRandomGeneratorStates(struct OpaqueRandomGenerator *ptr, int64_t rootSeed, int64_t nodeSeed);
+
+/**
+ * The root state, which never advances.
+ */
+int64_t getRandomGeneratorRootState(struct OpaqueRandomGenerator *ptr);
+
+/**
+ * The node state.
+ */
+int64_t getRandomGeneratorNodeState(struct OpaqueRandomGenerator *ptr);
+
+/**
+ * The value in [0, 1) at `index`. The state does not advance.
+ */
+float getRandomGeneratorRelativeFloat(struct OpaqueRandomGenerator *ptr, int64_t index);
+
+/**
+ * The value in [0, 1) at `index`. The state does not advance.
+ */
+double getRandomGeneratorRelativeDouble(struct OpaqueRandomGenerator *ptr, int64_t index);
+
+/**
+ * The non-negative integer at `index`. The state does not advance.
+ */
+int32_t getRandomGeneratorRelativeInt(struct OpaqueRandomGenerator *ptr, int64_t index);
+
+/**
+ * The non-negative integer at `index`. The state does not advance.
+ */
+int64_t getRandomGeneratorRelativeLong(struct OpaqueRandomGenerator *ptr, int64_t index);
+
+/**
+ * The next value in [0, 1). The state advances.
+ */
+float getRandomGeneratorNextFloat(struct OpaqueRandomGenerator *ptr);
+
+/**
+ * The next value in [0, 1). The state advances.
+ */
+double getRandomGeneratorNextDouble(struct OpaqueRandomGenerator *ptr);
+
+/**
+ * The next non-negative integer. The state advances.
+ */
+int32_t getRandomGeneratorNextInt(struct OpaqueRandomGenerator *ptr);
+
+/**
+ * The next non-negative integer. The state advances.
+ */
+int64_t getRandomGeneratorNextLong(struct OpaqueRandomGenerator *ptr);
+
+/**
+ * Frees a generator from `createRandomGenerator`. Null is accepted.
+ */
+void deleteRandomGenerator(struct OpaqueRandomGenerator *ptr);
+
+/**
+ * A new generator with both states set to `seed`. Free it with `destroyRandom`.
+ */
+void *initRandom(void **extraPointers, int64_t seed, int64_t numberOfElements, void *pointerToBuffer);
+
+/**
+ * `setRandomGeneratorStates` with `seed` and 0.
+ */
+void refreshBuffer(void **extraPointers, int64_t seed, void *pointer);
+
+/**
+ * `setRandomGeneratorStates` with `seed` and 0.
+ */
+void reSeedBuffer(void **extraPointers, int64_t seed, void *pointer);
+
+/**
+ * Frees a generator from `initRandom`. Null is accepted.
+ */
+void destroyRandom(void *pointer);
+
+/**
+ * Sets how many threads one call may use, as `nd_set_threads` does.
+ */
+void setOmpNumThreads(int32_t threads);
+
+/**
+ * How many threads one call may use, as `nd_threads` tells.
+ */
+int32_t ompGetMaxThreads(void);
+
+/**
+ * The threads of the current parallel region: 1, since a caller is never inside one.
+ */
+int32_t ompGetNumThreads(void);
+
+/**
+ * No effect: the size of the work decides how few threads it gets.
+ */
+void setOmpMinThreads(int32_t threads);
+
+/**
+ * Sets the length from which the cheapest ops are split over threads (at first 32768); dearer ops split sooner.
+ * Values below 1 are ignored.
+ */
+void setElementThreshold(int32_t value);
+
+/**
+ * Sets the fewest TADs that an op which works TAD by TAD splits over threads (at first 1). Values below 1 are ignored.
+ */
+void setTADThreshold(int32_t value);
+
+/**
+ * Chooses the instruction set and the thread count now, rather than in the first op. Optional.
+ */
+void initializeDevicesAndFunctions(void);
+
+/**
+ * No effect: the library never calls the caller's BLAS.
+ */
+void initializeFunctions(void **functions);
+
+/**
+ * Sets the debug flag. With both it and the verbose flag, each op run by name or hash reports on standard error.
+ */
+void enableDebugMode(bool reallyEnable);
+
+/**
+ * Sets the verbose flag; see `enableDebugMode`.
+ */
+void enableVerboseMode(bool reallyEnable);
+
+/**
+ * False, so that ND4J's Java keeps its own dtype checks.
+ */
+bool isExperimentalEnabled(void);
+
+/**
+ * True: only a GPU's BLAS has a version to match.
+ */
+bool isBlasVersionMatches(int32_t major, int32_t minor, int32_t build);
+
+/**
+ * The instruction set in use: 1 baseline, 2 AVX2, 3 AVX-512.
+ */
+int32_t binaryLevel(void);
+
+/**
+ * The CPU's best instruction set, on the scale of `binaryLevel`.
+ */
+int32_t optimalLevel(void);
+
+/**
+ * True: the library runs on every CPU of its architecture.
+ */
+bool isMinimalRequirementsMet(void);
+
+/**
+ * Whether the best instruction set is in use, as it is unless `NATIVEOPS_SIMD` names a lower one.
+ */
+bool isOptimalRequirementsMet(void);
+
+/**
+ * The text of `nd_build_info`. The library owns it.
+ */
+const char *buildInfo(void);
+
+/**
+ * The number of GPUs: 0.
+ */
+int32_t getAvailableDevices(void);
+
+/**
+ * The current device: 0, the host.
+ */
+int32_t getDevice(void);
+
+/**
+ * Returns 0. Any device but 0, the host, is an error.
+ */
+int32_t setDevice(int32_t deviceId);
+
+/**
+ * "CPU". The library owns the text.
+ */
+const char *getDeviceName(int32_t deviceId);
+
+/**
+ * 0: the host has no compute capability.
+ */
+int32_t getDeviceMajor(int32_t deviceId);
+
+/**
+ * 0: the host has no compute capability.
+ */
+int32_t getDeviceMinor(int32_t deviceId);
+
+/**
+ * 0: there is no device memory.
+ */
+int64_t getDeviceFreeMemory(int32_t deviceId);
+
+/**
+ * 0: there is no device memory.
+ */
+int64_t getDeviceTotalMemory(int32_t deviceId);
+
+/**
+ * 0: there is no device memory.
+ */
+int64_t getDeviceFreeMemoryDefault(void);
+
+/**
+ * Null: there is no device memory.
+ */
+void *mallocDevice(int64_t memorySize, int32_t deviceId, int32_t flags);
+
+/**
+ * Returns 0: there is no device memory to free.
+ */
+int32_t freeDevice(void *pointer, int32_t deviceId);
+
+/**
+ * Null: there is no constant memory.
+ */
+void *getConstantSpace(void);
+
+/**
+ * Copies `size` bytes of host memory before it returns. Returns 1, or 0 on failure.
+ */
+int32_t memcpySync(void *dst, void *src, int64_t size, int32_t flags, void *reserved);
+
+/**
+ * Copies `size` bytes of host memory before it returns. Returns 1, or 0 on failure.
+ */
+int32_t memcpyAsync(void *dst, void *src, int64_t size, int32_t flags, void *reserved);
+
+/**
+ * Returns 0 and sets the error: there is no constant memory to copy to.
+ */
+int32_t memcpyConstantAsync(int64_t dst, void *src, int64_t size, int32_t flags, void *reserved);
+
+/**
+ * Fills `size` bytes of host memory before it returns. Returns 1, or 0 on failure.
+ */
+int32_t memsetSync(void *dst, int32_t value, int64_t size, int32_t flags, void *reserved);
+
+/**
+ * Fills `size` bytes of host memory before it returns. Returns 1, or 0 on failure.
+ */
+int32_t memsetAsync(void *dst, int32_t value, int64_t size, int32_t flags, void *reserved);
+
+/**
+ * Null: every call on the host finishes before it returns, so it needs none.
+ */
+void *createContext(void);
+
+/**
+ * Null: every call on the host finishes before it returns, so it needs none.
+ */
+void *createStream(void);
+
+/**
+ * Null: every call on the host finishes before it returns, so it needs none.
+ */
+void *createEvent(void);
+
+/**
+ * Returns 0: no work is ever pending.
+ */
+int32_t registerEvent(void *event, void *stream);
+
+/**
+ * Returns 0: no work is ever pending.
+ */
+int32_t destroyEvent(void *event);
+
+/**
+ * Returns 0: no work is ever pending.
+ */
+int32_t streamSynchronize(void *stream);
+
+/**
+ * Returns 0: no work is ever pending.
+ */
+int32_t eventSynchronize(void *event);
+
+/**
+ * No effect: the host has no grid.
+ */
+void setGridLimit(int32_t gridSize);
+
+/**
+ * No effect: there is no NEC vector engine.
+ */
+void setVedaDeviceLibFolder(const char *path);
+
+/**
+ * No effect: one device has no peers.
+ */
+void enableP2P(bool reallyEnable);
+
+/**
+ * No effect: one device has no peers.
+ */
+void checkP2P(void);
+
+/**
+ * True: the one device reaches all memory.
+ */
+bool isP2PAvailable(void);
+
+/**
+ * The process-wide launch context. The library owns it.
+ */
+struct OpaqueLaunchContext *defaultLaunchContext(void);
+
+/**
+ * Null: only a GPU has one.
+ */
+void *lcScalarPointer(struct OpaqueLaunchContext *lc);
+
+/**
+ * Null: only a GPU has one.
+ */
+void *lcReductionPointer(struct OpaqueLaunchContext *lc);
+
+/**
+ * Null: only a GPU has one.
+ */
+void *lcAllocationPointer(struct OpaqueLaunchContext *lc);
+
+/**
+ * Null: only a GPU has one.
+ */
+void *lcExecutionStream(struct OpaqueLaunchContext *lc);
+
+/**
+ * Null: only a GPU has one.
+ */
+void *lcCopyStream(struct OpaqueLaunchContext *lc);
+
+/**
+ * Null: only a GPU has one.
+ */
+void *lcBlasHandle(struct OpaqueLaunchContext *lc);
+
+/**
+ * Null: only a GPU has one.
+ */
+void *lcSolverHandle(struct OpaqueLaunchContext *lc);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif /* ND_NO_NATIVEOPS */
+
+#endif /* NATIVEOPS_H */

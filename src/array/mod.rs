@@ -1,0 +1,223 @@
+//! Checked views of memory. Extent, alignment and aliasing are settled here, so that the layers above can
+//! trust every [`Array`].
+
+mod handle;
+mod strings;
+mod views;
+
+use std::fmt;
+use std::ptr::NonNull;
+
+pub use handle::ArrayHandle;
+
+use crate::buffer::{Block, Buffer, Fill, Pin, byte_size};
+use crate::dtype::{DType, Element};
+use crate::error::{Result, ensure, error};
+use crate::layout::{Layout, Order};
+
+/// A dtype and a layout over pinned memory, every element of which lies inside that memory.
+///
+/// Clones and views share their elements, and ops write through shared references. As in C, two threads must
+/// not use the same elements while one of them writes.
+#[derive(Clone)]
+pub struct Array {
+    /// The element at index 0 of every axis. Aligned and not null, even if there is no element.
+    first: NonNull<u8>,
+    dtype: DType,
+    layout: Layout,
+    /// `None` if the array is empty or an outline.
+    pin: Option<Pin>,
+}
+
+// SAFETY: the pin keeps the memory alive on any thread. Data races on elements are the caller's, as documented.
+unsafe impl Send for Array {}
+// SAFETY: as above.
+unsafe impl Sync for Array {}
+
+/// How the memory of two arrays relates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aliasing {
+    /// They share no byte.
+    Disjoint,
+    /// They are the same elements at the same indices, so an elementwise op can run in place.
+    Identical,
+    /// They may share bytes in any other way. Interleaved views count too.
+    Overlapping,
+}
+
+impl Array {
+    /// The array that starts at `buffer`'s offset. Fails if the buffer is closed or too short.
+    #[inline(always)]
+    pub fn new(buffer: &Buffer, dtype: DType, layout: Layout) -> Result<Self> {
+        if layout.is_empty() {
+            return Ok(Self::outline(dtype, layout));
+        }
+        let pin = buffer.pin()?;
+        let first = locate(pin.block(), buffer.offset(), dtype, &layout)?;
+        Ok(Self { first, dtype, layout, pin: Some(pin) })
+    }
+
+    /// An array with a dtype and a layout but no memory, for computing shapes. Reading it is an error,
+    /// unless it is empty.
+    pub fn outline(dtype: DType, layout: Layout) -> Self {
+        Self { first: NonNull::<u128>::dangling().cast(), dtype, layout, pin: None }
+    }
+
+    /// A new array with a dense `layout`.
+    pub fn allocate(dtype: DType, layout: Layout, fill: Fill) -> Result<Self> {
+        let buffer = match dtype {
+            DType::Utf8 => Buffer::allocate(strings::header_bytes(layout.len()), dtype, Fill::Zeros)?,
+            _ => Buffer::allocate(layout.len(), dtype, fill)?,
+        };
+        Self::new(&buffer, dtype, layout)
+    }
+
+    /// A new array of zeros, or of empty strings.
+    pub fn zeros(dtype: DType, shape: &[usize], order: Order) -> Result<Self> {
+        Self::allocate(dtype, Layout::dense(shape, order)?, Fill::Zeros)
+    }
+
+    /// A new row-major array that holds anything, for a result that is about to be written.
+    pub fn unfilled(dtype: DType, shape: &[usize]) -> Result<Self> {
+        Self::allocate(dtype, Layout::dense(shape, Order::C)?, Fill::Any)
+    }
+
+    /// A new row-major array with a copy of `values`.
+    pub fn from_slice<T: Element>(values: &[T], shape: &[usize]) -> Result<Self> {
+        let layout = Layout::dense(shape, Order::C)?;
+        ensure!(layout.len() == values.len(), Shape, "{} values do not fill shape {shape:?}", values.len());
+        let mut block = Block::allocate(byte_size(values.len(), T::DTYPE)?, Fill::Any)?;
+        block.as_mut_slice().copy_from_slice(bytemuck::cast_slice(values));
+        Self::new(&Buffer::new(block, T::DTYPE), T::DTYPE, layout)
+    }
+
+    /// The element type.
+    #[inline]
+    pub fn dtype(&self) -> DType {
+        self.dtype
+    }
+
+    /// Sizes, strides and order.
+    #[inline]
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The size of each axis.
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        self.layout.shape()
+    }
+
+    /// The number of axes.
+    #[inline]
+    pub fn rank(&self) -> usize {
+        self.layout.rank()
+    }
+
+    /// The number of elements.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.layout.len()
+    }
+
+    /// Whether there is no element.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.layout.is_empty()
+    }
+
+    /// The address of the first element, from which the layout's strides reach all others.
+    /// Fails for an outline and for strings, whose elements have no fixed width.
+    #[inline]
+    pub fn address(&self) -> Result<*mut u8> {
+        ensure!(self.dtype != DType::Utf8, DType, "dtype string is not supported");
+        if !self.is_empty() {
+            self.pinned()?;
+        }
+        Ok(self.first.as_ptr())
+    }
+
+    #[inline]
+    fn pinned(&self) -> Result<&Pin> {
+        self.pin
+            .as_ref()
+            .ok_or_else(|| error!(Argument, "the values of the {self} array are needed, but were not given"))
+    }
+
+    /// The addresses from the lowest byte of the array to just past the highest.
+    #[inline]
+    fn extent(&self) -> (usize, usize) {
+        let ((before, after), width) = (self.layout.reach(), self.dtype.width());
+        let first = self.first.addr().get();
+        (first.wrapping_sub(before * width), first.wrapping_add(after * width))
+    }
+
+    /// How this array's memory relates to `other`'s.
+    #[inline]
+    pub fn aliasing(&self, other: &Self) -> Aliasing {
+        let ((start, end), (other_start, other_end)) = (self.extent(), other.extent());
+        if end <= other_start || other_end <= start || self.is_empty() || other.is_empty() {
+            Aliasing::Disjoint
+        } else if self.first == other.first
+            && self.dtype.width() == other.dtype.width()
+            && self.layout.same_addresses(&other.layout)
+        {
+            Aliasing::Identical
+        } else {
+            Aliasing::Overlapping
+        }
+    }
+
+    /// [`address`](Self::address) for writing: also fails if two indices reach the same element.
+    #[inline]
+    pub fn address_for_writing(&self) -> Result<*mut u8> {
+        let (shape, strides) = (self.shape(), self.layout.strides());
+        ensure!(
+            self.layout.is_injective(),
+            Shape,
+            "an output with shape {shape:?} and strides {strides:?} overlaps itself"
+        );
+        self.address()
+    }
+}
+
+/// The address `offset` bytes into `block`, once a non-empty `layout` is known to fit there.
+#[inline(always)]
+fn locate(block: &Block, offset: usize, dtype: DType, layout: &Layout) -> Result<NonNull<u8>> {
+    let (before, after, alignment) = match dtype {
+        DType::Utf8 => (0, strings::header_bytes(layout.len()), 1),
+        _ => (layout.reach().0 * dtype.width(), layout.reach().1 * dtype.width(), dtype.width()),
+    };
+    let first = block.address().wrapping_add(offset);
+    match NonNull::new(first) {
+        Some(_) if before > offset || offset.saturating_add(after) > block.bytes() => {
+            Err(misfit(block, offset, dtype, layout))
+        }
+        Some(first) if first.addr().get() & (alignment - 1) == 0 => Ok(first),
+        Some(_) => Err(error!(Argument, "the address {first:p} is not aligned for {dtype}")),
+        None => Err(misfit(block, offset, dtype, layout)),
+    }
+}
+
+#[cold]
+fn misfit(block: &Block, offset: usize, dtype: DType, layout: &Layout) -> crate::error::Error {
+    let (shape, strides, bytes) = (layout.shape(), layout.strides(), block.bytes());
+    error!(
+        Shape,
+        "a {dtype} view with shape {shape:?} and strides {strides:?} at byte {offset} reaches past its storage of {bytes} bytes"
+    )
+}
+
+/// The dtype and shape, as messages quote them: `float32 [2, 3]`.
+impl fmt::Display for Array {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {:?}{}", self.dtype, self.shape(), if self.layout.is_nothing() { " (empty)" } else { "" })
+    }
+}
+
+impl fmt::Debug for Array {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Array({self}, strides {:?})", self.layout.strides())
+    }
+}

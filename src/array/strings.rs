@@ -1,0 +1,74 @@
+//! String arrays as ND4J stores them: `n + 1` int64 byte offsets, then the bytes without terminators.
+//! The bytes are UTF-8 by convention only, since Java can store anything there.
+
+use super::Array;
+use crate::buffer::{Block, Buffer, Fill, reserved};
+use crate::dtype::DType;
+use crate::error::{Result, ensure, error};
+use crate::layout::Layout;
+
+pub(super) fn header_bytes(count: usize) -> usize {
+    8 * (count + 1)
+}
+
+/// The size of the array of `count` strings at `start`.
+///
+/// # Safety
+/// The header is readable.
+pub(super) unsafe fn total_bytes(start: *const u8, count: usize) -> Result<usize> {
+    // SAFETY: the last word of the header.
+    let end = unsafe { start.cast::<i64>().add(count).read_unaligned() };
+    let total = usize::try_from(end).ok().and_then(|end| end.checked_add(header_bytes(count)));
+    total.ok_or_else(|| error!(Format, "a string array cannot end at offset {end}"))
+}
+
+impl Array {
+    /// A new string array with a dense `layout`. `strings` are in memory order.
+    pub fn from_strings<S: AsRef<[u8]>>(strings: &[S], layout: Layout) -> Result<Self> {
+        ensure!(
+            layout.len() == strings.len(),
+            Shape,
+            "{} strings do not fill shape {:?}",
+            strings.len(),
+            layout.shape()
+        );
+        let header = header_bytes(strings.len());
+        let bytes = strings.iter().fold(header, |bytes, string| bytes.saturating_add(string.as_ref().len()));
+        let mut block = Block::allocate(bytes, Fill::Zeros)?;
+        let (offsets, text) = block.as_mut_slice().split_at_mut(header);
+        let mut end = 0;
+        for (string, offset) in strings.iter().map(S::as_ref).zip(offsets.chunks_exact_mut(8).skip(1)) {
+            text[end..][..string.len()].copy_from_slice(string);
+            end += string.len();
+            offset.copy_from_slice(&(end as i64).to_ne_bytes());
+        }
+        Self::new(&Buffer::new(block, DType::Utf8), DType::Utf8, layout)
+    }
+
+    /// The string with row-major number `position`.
+    pub fn string(&self, position: usize) -> Result<&[u8]> {
+        ensure!(self.dtype == DType::Utf8, DType, "a {} array holds no strings", self.dtype);
+        ensure!(position < self.len(), Argument, "index {position} is out of range for {} strings", self.len());
+        let available = self.pinned()?.block().bytes() - self.byte_offset();
+        // SAFETY: the pinned block holds these bytes, and no op writes a string array that it also reads.
+        let bytes = unsafe { std::slice::from_raw_parts(self.first.as_ptr(), available) };
+        let (offsets, text) = bytes.split_at(header_bytes(self.len()));
+        let offset = |slot: usize| usize::try_from(i64::from_ne_bytes(*offsets.as_chunks().0.get(slot)?)).ok();
+        let string = usize::try_from(self.layout.offset_of(position))
+            .ok()
+            .and_then(|slot| text.get(offset(slot)?..offset(slot + 1)?));
+        string.ok_or_else(|| {
+            error!(Format, "the offsets of string {position} lie outside its storage of {available} bytes")
+        })
+    }
+
+    /// All strings in row-major order.
+    pub fn strings(&self) -> Result<Vec<&[u8]>> {
+        ensure!(self.dtype == DType::Utf8, DType, "a {} array holds no strings", self.dtype);
+        let mut strings = reserved(self.len())?;
+        for position in 0..self.len() {
+            strings.push(self.string(position)?);
+        }
+        Ok(strings)
+    }
+}

@@ -1,0 +1,77 @@
+//! Other arrays on the same memory. Each is checked against the storage again, so none can leave it.
+
+use super::{Array, locate};
+use crate::dtype::DType;
+use crate::error::{Result, ensure};
+use crate::layout::{Axes, Layout, Span};
+
+impl Array {
+    /// Bytes from the start of the storage to the first element.
+    pub(super) fn byte_offset(&self) -> usize {
+        self.pin.as_ref().map_or(0, |pin| self.first.addr().get() - pin.block().address().addr())
+    }
+
+    /// The array with any `layout` whose first element is `offset` elements from this one's.
+    pub fn view(&self, layout: Layout, offset: isize) -> Result<Self> {
+        let Some(pin) = self.pin.as_ref().filter(|_| !layout.is_empty()) else {
+            return Ok(Self::outline(self.dtype, layout));
+        };
+        // A string array's bytes start after one offset per string, so only all of them can be viewed.
+        let whole = offset == 0 && layout.len() == self.len() && layout.reach() == self.layout.reach();
+        ensure!(self.dtype != DType::Utf8 || whole, DType, "part of a string array cannot be viewed");
+        let start = self.byte_offset().wrapping_add_signed(offset.saturating_mul(self.dtype.width() as isize));
+        let first = locate(pin.block(), start, self.dtype, &layout)?;
+        Ok(Self { first, dtype: self.dtype, layout, pin: Some(pin.clone()) })
+    }
+
+    /// The same bytes read as another dtype of the same width.
+    pub fn reinterpreted(&self, dtype: DType) -> Result<Self> {
+        let fits = dtype.width() == self.dtype.width() && (dtype == DType::Utf8) == (self.dtype == DType::Utf8);
+        ensure!(fits, DType, "{} cannot be read as {dtype}", self.dtype);
+        Ok(Self { dtype, ..self.clone() })
+    }
+
+    /// The view whose axis `i` is this array's axis `axes[i]`.
+    pub fn permuted(&self, axes: &[i64]) -> Result<Self> {
+        self.view(self.layout.permuted(axes)?, 0)
+    }
+
+    /// The view with the axes in reverse order.
+    #[must_use]
+    pub fn transposed(&self) -> Self {
+        self.rearranged(self.layout.transposed())
+    }
+
+    /// The view with `axes` moved behind the others.
+    #[must_use]
+    pub fn with_last(&self, axes: Axes) -> Self {
+        self.rearranged(self.layout.with_last(axes))
+    }
+
+    /// For a `layout` that reaches exactly the same elements.
+    fn rearranged(&self, layout: Layout) -> Self {
+        Self { first: self.first, dtype: self.dtype, layout, pin: self.pin.clone() }
+    }
+
+    /// The view that `span` selects along `axis`.
+    pub fn sliced(&self, axis: usize, span: Span) -> Result<Self> {
+        let (layout, offset) = self.layout.sliced(axis, span)?;
+        self.view(layout, offset)
+    }
+
+    /// Slice number `index` of those that span `axes`: ND4J's tensor along dimension.
+    pub fn slice_along(&self, axes: Axes, index: usize) -> Result<Self> {
+        let (layout, offset) = self.layout.slice_along(axes, index)?;
+        self.view(layout, offset)
+    }
+
+    /// The view stretched to `shape`.
+    pub fn broadcast(&self, shape: &[usize]) -> Result<Self> {
+        self.view(self.layout.broadcast(shape)?, 0)
+    }
+
+    /// The view of shape `shape` with the same row-major order, or `None` if only a copy could have it.
+    pub fn reshaped(&self, shape: &[usize]) -> Result<Option<Self>> {
+        Ok(self.layout.reshaped(shape)?.map(|layout| self.rearranged(layout)))
+    }
+}

@@ -1,0 +1,146 @@
+//! A run of bytes and the knowledge of how to free it.
+
+use std::any::Any;
+use std::ptr;
+
+use crate::error::{Result, error};
+use crate::{os, stats};
+
+/// Owned blocks start on a cache line.
+pub const ALIGNMENT: usize = 64;
+
+/// From this size on a block is worth huge pages.
+const HUGE: usize = 4 << 20;
+
+/// What a new block holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fill {
+    /// Zeros. A large block gets them from the system, untouched.
+    Zeros,
+    /// Anything: the caller overwrites all of it.
+    Any,
+}
+
+enum Owner {
+    /// The address that `malloc` returned.
+    Heap(*mut libc::c_void),
+    /// Someone else's memory. Dropping the value, if any, tells them that we are done.
+    Foreign(#[expect(dead_code, reason = "held for its destructor")] Option<Box<dyn Any + Send + Sync>>),
+}
+
+/// Memory for array elements.
+pub struct Block {
+    address: *mut u8,
+    bytes: usize,
+    owner: Owner,
+}
+
+// SAFETY: a block only hands out its address, and any thread may free it.
+unsafe impl Send for Block {}
+// SAFETY: as above.
+unsafe impl Sync for Block {}
+
+impl Block {
+    /// A new block, or an error if there is no room. A block of no bytes has a null address.
+    pub fn allocate(bytes: usize, fill: Fill) -> Result<Self> {
+        if bytes == 0 {
+            return Ok(Self { address: ptr::null_mut(), bytes, owner: Owner::Foreign(None) });
+        }
+        // Aligned by hand: `posix_memalign` is slow and has no form that gives untouched zero pages.
+        // SAFETY: plain allocations, of a size that `admit` has bounded.
+        let start = admit(bytes).map(|()| unsafe {
+            match fill {
+                Fill::Zeros => libc::calloc(bytes + ALIGNMENT, 1),
+                Fill::Any => libc::malloc(bytes + ALIGNMENT),
+            }
+        })?;
+        if start.is_null() {
+            return Err(out_of_memory(bytes));
+        }
+        let address = start.cast::<u8>().map_addr(|address| address.next_multiple_of(ALIGNMENT));
+        if bytes >= HUGE {
+            os::advise_huge_pages(address, bytes);
+        }
+        stats::LIVE_BUFFERS.add(1);
+        stats::LIVE_BYTES.add(bytes);
+        Ok(Self { address, bytes, owner: Owner::Heap(start) })
+    }
+
+    /// A block over memory that belongs to someone else. `keeper` is dropped with the block.
+    ///
+    /// # Safety
+    /// `bytes` bytes at `address` stay readable and writable whenever an array over the block is used.
+    pub unsafe fn foreign(address: *mut u8, bytes: usize, keeper: Option<Box<dyn Any + Send + Sync>>) -> Self {
+        Self { address, bytes, owner: Owner::Foreign(keeper) }
+    }
+
+    /// The first byte.
+    #[inline]
+    pub fn address(&self) -> *mut u8 {
+        self.address
+    }
+
+    /// The size in bytes.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Whether the library allocated this block.
+    pub fn is_owned(&self) -> bool {
+        matches!(self.owner, Owner::Heap(_))
+    }
+
+    /// The content, for filling a block before it is shared.
+    pub fn as_mut_slice(&mut self) -> &mut [u8] {
+        if self.bytes == 0 {
+            return &mut [];
+        }
+        // SAFETY: the block holds that many bytes, and no array can use them while it is borrowed uniquely.
+        unsafe { std::slice::from_raw_parts_mut(self.address, self.bytes) }
+    }
+}
+
+impl From<os::Mapping> for Block {
+    fn from(mapping: os::Mapping) -> Self {
+        // SAFETY: the block keeps the mapping, which is readable and writable.
+        unsafe { Self::foreign(mapping.address(), mapping.bytes(), Some(Box::new(mapping))) }
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        if let Owner::Heap(start) = self.owner {
+            stats::LIVE_BUFFERS.subtract(1);
+            stats::LIVE_BYTES.subtract(self.bytes);
+            // SAFETY: `start` came from `malloc` or `calloc`, and this is its only owner.
+            unsafe { libc::free(start) };
+        }
+    }
+}
+
+fn out_of_memory(bytes: usize) -> crate::error::Error {
+    error!(Memory, "cannot allocate {bytes} bytes: out of memory")
+}
+
+/// Refuses a request that could never be backed by memory, even where the system would pretend otherwise.
+pub fn admit(bytes: usize) -> Result<()> {
+    if bytes < HUGE || bytes <= os::memory_limit() { Ok(()) } else { Err(out_of_memory(bytes)) }
+}
+
+/// An empty vector with room for `capacity` values, or an error. For every size that a caller controls:
+/// `Vec`'s own allocation aborts the process when it fails.
+pub fn reserved<T>(capacity: usize) -> Result<Vec<T>> {
+    let bytes = capacity.saturating_mul(size_of::<T>());
+    admit(bytes)?;
+    let mut values = Vec::new();
+    values.try_reserve_exact(capacity).map_err(|_| out_of_memory(bytes))?;
+    Ok(values)
+}
+
+/// `vec![value; len]`, or an error.
+pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
+    let mut values = reserved(len)?;
+    values.resize(len, value);
+    Ok(values)
+}

@@ -1,0 +1,17 @@
+//! The types that both the `nd_` and the NativeOps functions use.
+
+use crate::buffer::Buffer;
+
+/// A C `bool` as it arrives: a byte that may hold any value. The header spells it `bool`.
+pub type CBool = u8;
+
+/// A counted reference to a storage, plus a byte offset into it. Freed with `deleteDataBuffer`.
+#[repr(transparent)]
+pub struct OpaqueDataBuffer(pub(crate) Buffer);
+
+impl OpaqueDataBuffer {
+    /// A handle on `buffer` that C may use but not delete.
+    pub(crate) fn borrowed(buffer: &Buffer) -> *mut Self {
+        std::ptr::from_ref(buffer).cast_mut().cast()
+    }
+}

@@ -1,0 +1,19 @@
+//! The C surface. An export translates its arguments, calls safe Rust and reports; it holds no logic of its own.
+//! Its doc comment becomes its entry in `include/nativeops.h`.
+//!
+//! Every export that takes a pointer has the same safety contract, stated once at the top of the header: the
+//! pointer is null, or valid for what the function's entry says.
+
+#![expect(non_camel_case_types, reason = "the names are C's")]
+#![expect(clippy::missing_safety_doc, reason = "the contract is stated once, above")]
+#![expect(clippy::undocumented_unsafe_blocks, reason = "an export's unsafe block only passes that contract on")]
+
+mod guard;
+pub mod handles;
+#[cfg(feature = "nativeops")]
+mod nativeops;
+pub mod nd;
+mod pointers;
+
+#[cfg(test)]
+mod header_check;

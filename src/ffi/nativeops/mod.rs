@@ -1,0 +1,21 @@
+//! ND4J's NativeOps, one file for each group of functions. The header lists them in this order.
+//!
+//! Parameters that only a GPU uses, and the `extraPointers` that carry nothing, are accepted and ignored.
+
+mod error;
+
+mod buffer;
+
+mod shape;
+
+mod tad;
+
+mod context;
+
+mod custom_op;
+
+mod random;
+
+mod env;
+
+mod device;

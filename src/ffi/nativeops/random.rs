@@ -1,0 +1,138 @@
+//! The random group: generators, and the ops that draw from them.
+
+use std::cell::Cell;
+use std::ffi::c_void;
+
+use crate::error::Result;
+use crate::ffi::guard::guard;
+use crate::ffi::pointers::{borrow, boxed, release};
+use crate::math::random::Generator;
+
+/// A random generator. One thread uses it at a time.
+#[derive(Default)]
+pub struct OpaqueRandomGenerator(pub(super) Cell<Generator>);
+
+unsafe fn generator<'a>(handle: *mut OpaqueRandomGenerator) -> Result<&'a Cell<Generator>> {
+    Ok(&unsafe { borrow(handle, "the generator") }?.0)
+}
+
+unsafe fn next<T>(handle: *mut OpaqueRandomGenerator, draw: impl FnOnce(Generator, i64) -> T) -> Result<T> {
+    let cell = unsafe { generator(handle) }?;
+    let mut state = cell.get();
+    let value = state.next(draw);
+    cell.set(state);
+    Ok(value)
+}
+
+fn unit<T: From<f32>>(generator: Generator, index: i64) -> T {
+    generator.unit(index as u32).into()
+}
+
+/// A new generator, with states as `setRandomGeneratorStates` sets them. Free it with `deleteRandomGenerator`.
+#[unsafe(no_mangle)]
+pub extern "C" fn createRandomGenerator(root_seed: i64, node_seed: i64) -> *mut OpaqueRandomGenerator {
+    boxed(OpaqueRandomGenerator(Generator::new(root_seed, node_seed).into()))
+}
+
+/// Sets both states. A root of 0 means the time in milliseconds, and a node of 0 means 1298567341.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn setRandomGeneratorStates(ptr: *mut OpaqueRandomGenerator, root_seed: i64, node_seed: i64) {
+    guard("setRandomGeneratorStates", || {
+        unsafe { generator(ptr) }.map(|cell| cell.set(Generator::new(root_seed, node_seed)))
+    });
+}
+
+/// The root state, which never advances.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getRandomGeneratorRootState(ptr: *mut OpaqueRandomGenerator) -> i64 {
+    guard("getRandomGeneratorRootState", || Ok(unsafe { generator(ptr) }?.get().root()))
+}
+
+/// The node state.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getRandomGeneratorNodeState(ptr: *mut OpaqueRandomGenerator) -> i64 {
+    guard("getRandomGeneratorNodeState", || Ok(unsafe { generator(ptr) }?.get().node()))
+}
+
+/// The value in [0, 1) at `index`. The state does not advance.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getRandomGeneratorRelativeFloat(ptr: *mut OpaqueRandomGenerator, index: i64) -> f32 {
+    guard("getRandomGeneratorRelativeFloat", || Ok(unit(unsafe { generator(ptr) }?.get(), index)))
+}
+
+/// The value in [0, 1) at `index`. The state does not advance.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getRandomGeneratorRelativeDouble(ptr: *mut OpaqueRandomGenerator, index: i64) -> f64 {
+    guard("getRandomGeneratorRelativeDouble", || Ok(unit(unsafe { generator(ptr) }?.get(), index)))
+}
+
+/// The non-negative integer at `index`. The state does not advance.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getRandomGeneratorRelativeInt(ptr: *mut OpaqueRandomGenerator, index: i64) -> i32 {
+    guard("getRandomGeneratorRelativeInt", || Ok(Generator::int(unsafe { generator(ptr) }?.get(), index)))
+}
+
+/// The non-negative integer at `index`. The state does not advance.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getRandomGeneratorRelativeLong(ptr: *mut OpaqueRandomGenerator, index: i64) -> i64 {
+    guard("getRandomGeneratorRelativeLong", || Ok(Generator::long(unsafe { generator(ptr) }?.get(), index)))
+}
+
+/// The next value in [0, 1). The state advances.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getRandomGeneratorNextFloat(ptr: *mut OpaqueRandomGenerator) -> f32 {
+    guard("getRandomGeneratorNextFloat", || unsafe { next(ptr, unit) })
+}
+
+/// The next value in [0, 1). The state advances.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getRandomGeneratorNextDouble(ptr: *mut OpaqueRandomGenerator) -> f64 {
+    guard("getRandomGeneratorNextDouble", || unsafe { next(ptr, unit) })
+}
+
+/// The next non-negative integer. The state advances.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getRandomGeneratorNextInt(ptr: *mut OpaqueRandomGenerator) -> i32 {
+    guard("getRandomGeneratorNextInt", || unsafe { next(ptr, Generator::int) })
+}
+
+/// The next non-negative integer. The state advances.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getRandomGeneratorNextLong(ptr: *mut OpaqueRandomGenerator) -> i64 {
+    guard("getRandomGeneratorNextLong", || unsafe { next(ptr, Generator::long) })
+}
+
+/// Frees a generator from `createRandomGenerator`. Null is accepted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn deleteRandomGenerator(ptr: *mut OpaqueRandomGenerator) {
+    guard("deleteRandomGenerator", || unsafe { release(ptr) });
+}
+
+/// A new generator with both states set to `seed`. Free it with `destroyRandom`.
+#[unsafe(no_mangle)]
+pub extern "C" fn initRandom(
+    _extra_pointers: *mut *mut c_void,
+    seed: i64,
+    _number_of_elements: i64,
+    _pointer_to_buffer: *mut c_void,
+) -> *mut c_void {
+    createRandomGenerator(seed, seed).cast()
+}
+
+/// `setRandomGeneratorStates` with `seed` and 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn refreshBuffer(_extra_pointers: *mut *mut c_void, seed: i64, pointer: *mut c_void) {
+    guard("refreshBuffer", || unsafe { generator(pointer.cast()) }.map(|cell| cell.set(Generator::new(seed, 0))));
+}
+
+/// `setRandomGeneratorStates` with `seed` and 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn reSeedBuffer(_extra_pointers: *mut *mut c_void, seed: i64, pointer: *mut c_void) {
+    guard("reSeedBuffer", || unsafe { generator(pointer.cast()) }.map(|cell| cell.set(Generator::new(seed, 0))));
+}
+
+/// Frees a generator from `initRandom`. Null is accepted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn destroyRandom(pointer: *mut c_void) {
+    guard("destroyRandom", || unsafe { release(pointer.cast::<OpaqueRandomGenerator>()) });
+}

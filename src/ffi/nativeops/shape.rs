@@ -1,0 +1,83 @@
+//! The shape group.
+
+use std::ffi::{c_char, c_void};
+use std::ptr;
+
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::ffi::guard::guard;
+use crate::ffi::handles::CBool;
+use crate::ffi::pointers::{borrow, list, shape_words};
+use crate::layout::{Order, shape_info};
+
+/// A cached shapeInfo. The handle is the address of the words themselves.
+pub struct OpaqueConstantShapeBuffer(#[expect(dead_code, reason = "only its address is used")] i64);
+
+unsafe fn intern(
+    rank: i32,
+    shape: *mut i64,
+    strides: *mut i64,
+    dtype: i32,
+    order: c_char,
+    ews: i64,
+    extras: i64,
+) -> Result<*mut OpaqueConstantShapeBuffer> {
+    shape_info::word_count(rank.into())?;
+    let (shape, strides) = unsafe { (list(shape, rank, "shape")?, list(strides, rank, "strides")?) };
+    let order = if rank == 0 { Order::C } else { Order::from_char(order.into())? };
+    let words = shape_info::assemble(DType::from_code(dtype)?, shape, strides, extras, ews, order);
+    Ok(shape_info::intern(&words)?.as_ptr().cast_mut().cast())
+}
+
+/// `shapeBufferEx` with extras 8 if `empty`, else 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shapeBuffer(
+    rank: i32,
+    shape: *mut i64,
+    strides: *mut i64,
+    dtype: i32,
+    order: c_char,
+    ews: i64,
+    empty: CBool,
+) -> *mut OpaqueConstantShapeBuffer {
+    let extras = if empty != 0 { shape_info::EMPTY } else { 0 };
+    guard("shapeBuffer", || unsafe { intern(rank, shape, strides, dtype, order, ews, extras) })
+}
+
+/// The cached shapeInfo with these words, or null: rank, sizes, strides in elements, `extras` with the dtype's bits,
+/// `ews` and `order` ('c' or 'f'). A size of 0 sets the empty flag (8) and zeroes strides and `ews`.
+/// Free the handle with `deleteConstantShapeBuffer`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shapeBufferEx(
+    rank: i32,
+    shape: *mut i64,
+    strides: *mut i64,
+    dtype: i32,
+    order: c_char,
+    ews: i64,
+    extras: i64,
+) -> *mut OpaqueConstantShapeBuffer {
+    guard("shapeBufferEx", || unsafe { intern(rank, shape, strides, dtype, order, ews, extras) })
+}
+
+/// The words of the shapeInfo. They are read-only, and stay at this address for the life of the process.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn getConstantShapeBufferPrimary(dbf: *mut OpaqueConstantShapeBuffer) -> *mut c_void {
+    guard("getConstantShapeBufferPrimary", || unsafe { borrow(dbf, "dbf") }.map(|_| dbf.cast()))
+}
+
+/// The device copy: null, since there is no device.
+#[unsafe(no_mangle)]
+pub extern "C" fn getConstantShapeBufferSpecial(_dbf: *mut OpaqueConstantShapeBuffer) -> *mut c_void {
+    ptr::null_mut()
+}
+
+/// Ends the use of the handle. The shapeInfo stays cached.
+#[unsafe(no_mangle)]
+pub extern "C" fn deleteConstantShapeBuffer(_state: *mut OpaqueConstantShapeBuffer) {}
+
+/// The number of words of a shapeInfo, 2 * rank + 4, or 0 on failure.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lengthForShapeBufferPointer(buffer: *mut c_void) -> i32 {
+    guard("lengthForShapeBufferPointer", || Ok(unsafe { shape_words(buffer.cast()) }?.len() as i32))
+}

@@ -1,0 +1,189 @@
+//! Running ops by name.
+
+use std::cell::Cell;
+use std::ffi::{CString, c_char};
+
+use once_cell::race::OnceBox;
+use smallvec::SmallVec;
+
+use super::array::{nd_array, pinned};
+use super::status::{nd_dtype, nd_status};
+use crate::array::Array;
+use crate::dtype::DType;
+use crate::error::{Result, Within, ensure};
+use crate::ffi::guard::{c_string, status};
+use crate::ffi::handles::CBool;
+use crate::ffi::pointers::{boxed, list, list_mut, store, text};
+use crate::math::random::Generator;
+use crate::ops::{self, Call, Operation, Outputs, registry};
+
+thread_local! {
+    static GENERATOR: Cell<Generator> = Cell::default();
+}
+
+/// The arguments of an op, besides its arrays. Zero the struct and set what the op needs; the op reference says
+/// what each means.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct nd_args {
+    /// Integer arguments: axes, sizes and modes.
+    pub ints: *const i64,
+    /// How many there are.
+    pub int_count: i32,
+    /// Floating arguments.
+    pub floats: *const f64,
+    /// How many there are.
+    pub float_count: i32,
+    /// Boolean arguments.
+    pub bools: *const CBool,
+    /// How many there are.
+    pub bool_count: i32,
+    /// Dtype arguments.
+    pub dtypes: *const nd_dtype,
+    /// How many there are.
+    pub dtype_count: i32,
+}
+
+impl nd_args {
+    /// Calls `work` with these arguments and `inputs`.
+    pub(in crate::ffi) unsafe fn with_call<R>(
+        &self,
+        inputs: &[Array],
+        generator: &Cell<Generator>,
+        work: impl FnOnce(&Call<'_>) -> Result<R>,
+    ) -> Result<R> {
+        let (ints, floats) =
+            unsafe { (list(self.ints, self.int_count, "ints")?, list(self.floats, self.float_count, "floats")?) };
+        let bools: SmallVec<[bool; 8]> =
+            unsafe { list(self.bools, self.bool_count, "bools") }?.iter().map(|&byte| byte != 0).collect();
+        let codes = unsafe { list(self.dtypes, self.dtype_count, "dtypes") }?;
+        let dtypes = codes.iter().map(|&code| DType::from_code(code)).collect::<Result<SmallVec<[DType; 8]>>>()?;
+        work(&Call { inputs, ints, floats, bools: &bools, dtypes: &dtypes, generator })
+    }
+}
+
+unsafe fn with_call(
+    name: *const c_char,
+    inputs: &[*const nd_array],
+    args: *const nd_args,
+    work: impl FnOnce(&dyn Operation, &Call<'_>) -> Result<()>,
+) -> Result<()> {
+    let op = registry::by_name(unsafe { text(name, "op") }?)?;
+    let mut arrays = SmallVec::<[Array; 2]>::new();
+    for &input in inputs {
+        arrays.push(unsafe { pinned(input, "an input") }.within(op.name())?);
+    }
+    let args = unsafe { args.as_ref() }.copied().unwrap_or_default();
+    GENERATOR.with(|generator| unsafe { args.with_call(&arrays, generator, |call| work(op, call)) })
+}
+
+unsafe fn exec(
+    name: *const c_char,
+    inputs: &[*const nd_array],
+    args: *const nd_args,
+    outputs: *mut *mut nd_array,
+    output_count: i32,
+) -> Result<()> {
+    let run = |op: &dyn Operation, call: &Call<'_>| {
+        let slots = unsafe { list_mut(outputs, output_count, "the output") }?;
+        ensure!(!slots.is_empty(), Argument, "{}: there is no slot for an output", op.name());
+        let mut supplied = SmallVec::<[Option<Array>; 1]>::new();
+        for &mut slot in &mut *slots {
+            supplied
+                .push((!slot.is_null()).then(|| unsafe { pinned(slot, "an output") }).transpose().within(op.name())?);
+        }
+        let results = ops::execute(op, call, Outputs { supplied: &supplied, ..Outputs::default() })?;
+        for (slot, result) in slots.iter_mut().zip(&results).filter(|(slot, _)| slot.is_null()) {
+            *slot = boxed(nd_array(result.handle()?));
+        }
+        Ok(())
+    };
+    unsafe { with_call(name, inputs, args, run) }
+}
+
+/// Runs the op called `op`: one of ND4J's named ops ("add", "matmul"), a short name ("exp", "sum"), or a numbered
+/// op with its family ("transform_strict.Mish"). `args` may be null.
+///
+/// Each of `outputs` is either **null, to be given a new array**, or an array of the result's shape to write into,
+/// which may be a view, have another dtype, or be one of the inputs. Results past `output_count` are dropped, and
+/// slots past the last result stay null. After an error no output has changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_exec(
+    op: *const c_char,
+    inputs: *const *const nd_array,
+    input_count: i32,
+    args: *const nd_args,
+    outputs: *mut *mut nd_array,
+    output_count: i32,
+) -> nd_status {
+    status("nd_exec", || unsafe { exec(op, list(inputs, input_count, "inputs")?, args, outputs, output_count) })
+}
+
+/// Stores how many outputs `nd_exec` would give for this call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_output_count(
+    op: *const c_char,
+    inputs: *const *const nd_array,
+    input_count: i32,
+    args: *const nd_args,
+    count: *mut i32,
+) -> nd_status {
+    status("nd_output_count", || unsafe {
+        with_call(op, list(inputs, input_count, "inputs")?, args, |op, call| {
+            store(count, "count", ops::output_shapes(op, call)?.len() as i32)
+        })
+    })
+}
+
+/// `nd_exec` for one input and one output. `*out` is null or the array to write into.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_unary(op: *const c_char, x: *const nd_array, out: *mut *mut nd_array) -> nd_status {
+    status("nd_unary", || unsafe { exec(op, &[x], std::ptr::null(), out, 1) })
+}
+
+/// `nd_exec` for two inputs and one output. `*out` is null or the array to write into. Elementwise ops broadcast as
+/// in NumPy, and the result has the dtype of `x`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_binary(
+    op: *const c_char,
+    x: *const nd_array,
+    y: *const nd_array,
+    out: *mut *mut nd_array,
+) -> nd_status {
+    status("nd_binary", || unsafe { exec(op, &[x, y], std::ptr::null(), out, 1) })
+}
+
+/// `nd_exec` for a reduction such as "sum", "mean", "max", "var" or "argmax" along `axes`; no axes means all.
+/// With `keep_dims` the reduced axes stay, with size 1. `*out` is null or the array to write into.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_reduce(
+    op: *const c_char,
+    x: *const nd_array,
+    axis_count: i32,
+    axes: *const i64,
+    keep_dims: CBool,
+    out: *mut *mut nd_array,
+) -> nd_status {
+    let args =
+        nd_args { ints: axes, int_count: axis_count, bools: &raw const keep_dims, bool_count: 1, ..nd_args::default() };
+    status("nd_reduce", || unsafe { exec(op, &[x], &raw const args, out, 1) })
+}
+
+/// Seeds the generator that random ops use on the calling thread, as ND4J's `setSeed` does, and so gives its numbers.
+/// Seed 0, like no seed, means the current time.
+#[unsafe(no_mangle)]
+pub extern "C" fn nd_seed(seed: i64) {
+    GENERATOR.set(Generator::from_seed(seed));
+}
+
+/// Every name that `nd_exec` knows, sorted, each on a line of its own. The library owns the text.
+#[unsafe(no_mangle)]
+pub extern "C" fn nd_op_names() -> *const c_char {
+    static NAMES: OnceBox<CString> = OnceBox::new();
+    let list = || {
+        let mut lines: Vec<_> = registry::names().keys().map(|name| format!("{name}\n")).collect();
+        lines.sort();
+        Box::new(c_string(&lines.concat()))
+    };
+    NAMES.get_or_init(list).as_ptr()
+}

@@ -1,0 +1,92 @@
+//! The library as a whole: version, threads and counters.
+
+use std::ffi::{CString, c_char};
+
+use once_cell::race::OnceBox;
+
+use super::status::nd_status;
+use crate::ffi::guard::{c_string, status};
+use crate::ffi::pointers::list_mut;
+use crate::runtime::settings;
+use crate::{simd, stats};
+
+/// The library's version, such as "0.1.0". The library owns the text.
+#[unsafe(no_mangle)]
+pub extern "C" fn nd_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// The instruction set in use: "baseline", "avx2" or "avx512". The environment variable `NATIVEOPS_SIMD` can
+/// name a lower one than the CPU has. The library owns the text.
+#[unsafe(no_mangle)]
+pub extern "C" fn nd_instruction_set() -> *const c_char {
+    static NAME: OnceBox<CString> = OnceBox::new();
+    NAME.get_or_init(|| Box::new(c_string(simd::level().name()))).as_ptr()
+}
+
+/// One line about this build, for logs. The library owns the text.
+#[unsafe(no_mangle)]
+pub extern "C" fn nd_build_info() -> *const c_char {
+    static INFO: OnceBox<CString> = OnceBox::new();
+    let describe =
+        || format!("nativeops {}, {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, simd::level().name());
+    INFO.get_or_init(|| Box::new(c_string(&describe()))).as_ptr()
+}
+
+/// How many threads one call may use, the caller's included. It starts as `OMP_NUM_THREADS`, or else as the number
+/// of cores that the process's affinity mask and container quota allow.
+#[unsafe(no_mangle)]
+pub extern "C" fn nd_threads() -> i32 {
+    settings::threads() as i32
+}
+
+/// Sets `nd_threads` for the whole process, to at most 1024. Results do not depend on it.
+#[unsafe(no_mangle)]
+pub extern "C" fn nd_set_threads(threads: i32) -> nd_status {
+    status("nd_set_threads", || settings::set_threads(threads.into()))
+}
+
+/// Process-wide counters. Later versions only add fields at the end.
+#[repr(C)]
+pub struct nd_counters {
+    /// Blocks of array memory that the library owns now.
+    pub live_buffers: i64,
+    /// Bytes in those blocks.
+    pub live_bytes: i64,
+    /// Bytes copied so far into temporary arrays and grown buffers: copies that no caller asked for.
+    pub bytes_copied: i64,
+    /// Requests for a shapeInfo that was cached already.
+    pub shape_hits: i64,
+    /// Requests that added a shapeInfo.
+    pub shape_misses: i64,
+    /// Bytes of cached shapeInfos, which are never freed.
+    pub shape_bytes: i64,
+    /// Requests for a TAD pack that was cached already.
+    pub tad_hits: i64,
+    /// Requests that added a TAD pack.
+    pub tad_misses: i64,
+    /// Bytes of cached TAD packs, which are never freed.
+    pub tad_bytes: i64,
+}
+
+/// Fills `counters`. `size` is `sizeof *counters`, so that a program keeps working when the struct grows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_stats(counters: *mut nd_counters, size: usize) -> nd_status {
+    let now = nd_counters {
+        live_buffers: stats::LIVE_BUFFERS.get(),
+        live_bytes: stats::LIVE_BYTES.get(),
+        bytes_copied: stats::BYTES_COPIED.get(),
+        shape_hits: stats::SHAPES.hits.get(),
+        shape_misses: stats::SHAPES.misses.get(),
+        shape_bytes: stats::SHAPES.bytes.get(),
+        tad_hits: stats::TADS.hits.get(),
+        tad_misses: stats::TADS.misses.get(),
+        tad_bytes: stats::TADS.bytes.get(),
+    };
+    status("nd_stats", || unsafe {
+        let target = list_mut(counters.cast::<u8>(), size, "counters")?;
+        target.fill(0);
+        target.as_mut_ptr().copy_from((&raw const now).cast(), size.min(size_of::<nd_counters>()));
+        Ok(())
+    })
+}

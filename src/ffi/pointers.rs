@@ -1,0 +1,134 @@
+//! Turns C's pointers and counts into references and slices. `name` is the parameter that an error blames.
+//!
+//! Each function here requires that its pointer is null or valid for what is asked of it, for the lifetime asked.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::fmt::Display;
+use std::path::Path;
+use std::slice;
+
+use super::handles::OpaqueDataBuffer;
+use crate::array::{Array, ArrayHandle};
+use crate::dtype::DType;
+use crate::error::{Error, Result, Within, ensure, error};
+use crate::layout::{Layout, shape_info};
+use crate::os;
+
+#[cold]
+fn null(name: &str) -> Error {
+    error!(Argument, "{name} is null")
+}
+
+#[inline(always)]
+fn check<T>(pointer: *const T, name: &str) -> Result<()> {
+    if pointer.is_null() {
+        return Err(null(name));
+    }
+    ensure!(pointer.is_aligned(), Argument, "{name} is not aligned: {pointer:p}");
+    Ok(())
+}
+
+#[inline(always)]
+pub unsafe fn borrow<'a, T>(pointer: *const T, name: &str) -> Result<&'a T> {
+    check(pointer, name).map(|()| unsafe { &*pointer })
+}
+
+#[inline(always)]
+pub unsafe fn borrow_mut<'a, T>(pointer: *mut T, name: &str) -> Result<&'a mut T> {
+    check(pointer, name).map(|()| unsafe { &mut *pointer })
+}
+
+/// Stores `value` in an output parameter, which may hold anything.
+pub unsafe fn store<T>(pointer: *mut T, name: &str, value: T) -> Result<()> {
+    check(pointer, name).map(|()| unsafe { pointer.write(value) })
+}
+
+/// A count or size, which cannot be negative.
+#[inline(always)]
+pub fn count(value: impl TryInto<usize> + Display + Copy, name: &str) -> Result<usize> {
+    value.try_into().map_err(|_| error!(Argument, "{name} is negative: {value}"))
+}
+
+fn slice_len<T>(pointer: *const T, len: impl TryInto<usize> + Display + Copy, name: &str) -> Result<usize> {
+    let len = len.try_into().map_err(|_| error!(Argument, "the length of {name} is negative: {len}"))?;
+    ensure!(len <= isize::MAX as usize / size_of::<T>(), Memory, "the length of {name} overflows: {len}");
+    if len > 0 {
+        check(pointer, name)?;
+    }
+    Ok(len)
+}
+
+/// `len` values. The pointer may be null if there are none.
+pub unsafe fn list<'a, T>(pointer: *const T, len: impl TryInto<usize> + Display + Copy, name: &str) -> Result<&'a [T]> {
+    let len = slice_len(pointer, len, name)?;
+    Ok(if len == 0 { &[] } else { unsafe { slice::from_raw_parts(pointer, len) } })
+}
+
+/// [`list`] for writing.
+pub unsafe fn list_mut<'a, T>(
+    pointer: *mut T,
+    len: impl TryInto<usize> + Display + Copy,
+    name: &str,
+) -> Result<&'a mut [T]> {
+    let len = slice_len(pointer, len, name)?;
+    Ok(if len == 0 { &mut [] } else { unsafe { slice::from_raw_parts_mut(pointer, len) } })
+}
+
+/// The bytes of a C string.
+pub unsafe fn bytes<'a>(pointer: *const c_char, name: &str) -> Result<&'a [u8]> {
+    check(pointer, name).map(|()| unsafe { CStr::from_ptr(pointer) }.to_bytes())
+}
+
+/// A C string in UTF-8.
+pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
+    let bytes = unsafe { bytes(pointer, name) }?;
+    str::from_utf8(bytes).map_err(|_| error!(Argument, "{name} is not UTF-8: \"{}\"", bytes.escape_ascii()))
+}
+
+/// A C string that names a file.
+pub unsafe fn path<'a>(pointer: *const c_char, name: &str) -> Result<&'a Path> {
+    unsafe { bytes(pointer, name) }.map(os::path_from_bytes)
+}
+
+/// Hands `value` to C, which gives it back through [`release`].
+pub fn boxed<T>(value: T) -> *mut T {
+    Box::into_raw(Box::new(value))
+}
+
+/// Frees what [`boxed`] made. Null is accepted, as by `free`.
+pub unsafe fn release<T>(pointer: *mut T) -> Result<()> {
+    if !pointer.is_null() {
+        drop(unsafe { Box::from_raw(pointer) });
+    }
+    Ok(())
+}
+
+/// The words of a shapeInfo.
+#[inline(always)]
+pub unsafe fn shape_words<'a>(words: *const i64) -> Result<&'a [i64]> {
+    let count = shape_info::word_count(*unsafe { borrow(words, "the shapeInfo") }?)?;
+    Ok(unsafe { slice::from_raw_parts(words, count) })
+}
+
+/// What a shapeInfo describes.
+#[inline(always)]
+pub unsafe fn described(words: *const i64) -> Result<(DType, Layout)> {
+    shape_info::decode(unsafe { shape_words(words) }?)
+}
+
+/// The array that a buffer and a shapeInfo make. An empty array needs no buffer.
+pub unsafe fn buffer_array(buffer: *const OpaqueDataBuffer, words: *const i64, name: &str) -> Result<Array> {
+    let (dtype, layout) = unsafe { described(words) }.within(name)?;
+    if layout.is_empty() {
+        return Ok(Array::outline(dtype, layout));
+    }
+    Array::new(&unsafe { borrow(buffer, name) }?.0, dtype, layout).within(name)
+}
+
+/// The array that a bare address and a shapeInfo make. Its extent cannot be checked.
+pub unsafe fn raw_array(data: *const c_void, words: *const i64, name: &str) -> Result<Array> {
+    let (dtype, layout) = unsafe { described(words) }.within(name)?;
+    unsafe { ArrayHandle::wrap(data.cast_mut().cast(), dtype, layout, None) }
+        .and_then(|handle| handle.pin())
+        .within(name)
+}

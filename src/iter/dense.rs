@@ -1,0 +1,127 @@
+//! Arrays as plain row-major slices, for kernels that are not a map or a reduction. An array that does not lie
+//! that way already, or has another dtype, goes through a temporary.
+//!
+//! While a closure here runs, it must reach the arrays only through the slices that it was given.
+
+use std::slice;
+
+use super::copy::{copy, temporary, write_back};
+use crate::array::{Aliasing, Array};
+use crate::buffer::reserved;
+use crate::dtype::Element;
+use crate::error::{Result, ensure};
+use crate::layout::{Axes, Order};
+use crate::runtime::{self, settings};
+
+fn is_slice<T: Element>(array: &Array) -> bool {
+    array.dtype() == T::DTYPE && array.layout().is_dense(Order::C)
+}
+
+/// `array` if it is a slice of `T` apart from `output`, else a copy that is.
+fn as_input<T: Element>(array: &Array, output: Option<&Array>) -> Result<Array> {
+    let usable = is_slice::<T>(array) && output.is_none_or(|output| array.aliasing(output) == Aliasing::Disjoint);
+    if usable { Ok(array.clone()) } else { temporary(array, T::DTYPE, Order::C) }
+}
+
+/// The elements of an array from [`as_input`].
+fn elements<T: Element>(array: &Array) -> Result<&[T]> {
+    assert!(is_slice::<T>(array));
+    // SAFETY: a checked array that is a dense run of `T`, which nothing here writes while it is borrowed.
+    Ok(unsafe { slice::from_raw_parts(array.address()?.cast(), array.len()) })
+}
+
+/// Calls `work` with the elements of `array`, as `T` in row-major order.
+pub fn read<T: Element, R>(array: &Array, work: impl FnOnce(&[T]) -> Result<R>) -> Result<R> {
+    work(elements(&as_input::<T>(array, None)?)?)
+}
+
+/// The elements of `array`, as `T` in row-major order.
+pub fn to_vec<T: Element>(array: &Array) -> Result<Vec<T>> {
+    read(array, |values: &[T]| {
+        let mut copy = reserved(values.len())?;
+        copy.extend_from_slice(values);
+        Ok(copy)
+    })
+}
+
+/// The only element of `array`, as `T`.
+pub fn item<T: Element>(array: &Array) -> Result<T> {
+    ensure!(array.len() == 1, Shape, "expected one element, not shape {:?}", array.shape());
+    read(array, |values: &[T]| Ok(values[0]))
+}
+
+/// Calls `work` with `inputs` as `T` and `output` as `U`, all row-major. The output slice holds anything, and
+/// `work` must set all of it.
+pub fn write<T: Element, U: Element, const N: usize>(
+    inputs: [&Array; N],
+    output: &Array,
+    work: impl FnOnce([&[T]; N], &mut [U]) -> Result<()>,
+) -> Result<()> {
+    let target = if is_slice::<U>(output) { output.clone() } else { Array::unfilled(U::DTYPE, output.shape())? };
+    with_slices(inputs, &target, output, work)
+}
+
+/// [`write`] for `work` that also reads the output, whose slice starts with the array's values.
+pub fn update<T: Element, U: Element, const N: usize>(
+    inputs: [&Array; N],
+    output: &Array,
+    work: impl FnOnce([&[T]; N], &mut [U]) -> Result<()>,
+) -> Result<()> {
+    with_slices(inputs, &as_input::<U>(output, None)?, output, work)
+}
+
+/// `target` is `output` itself or stands in for it.
+fn with_slices<T: Element, U: Element, const N: usize>(
+    inputs: [&Array; N],
+    target: &Array,
+    output: &Array,
+    work: impl FnOnce([&[T]; N], &mut [U]) -> Result<()>,
+) -> Result<()> {
+    output.address_for_writing()?;
+    if output.is_empty() {
+        return Ok(());
+    }
+    let held = inputs.map(|input| as_input::<T>(input, Some(target)));
+    let mut slices = [&[][..]; N];
+    for (slice, array) in slices.iter_mut().zip(&held) {
+        *slice = elements(array.as_ref().map_err(Clone::clone)?)?;
+    }
+    // SAFETY: `target` is a dense run of `U`, and no input slice overlaps it.
+    work(slices, unsafe { slice::from_raw_parts_mut(target.address()?.cast(), target.len()) })?;
+    if is_slice::<U>(output) { Ok(()) } else { write_back(target, output) }
+}
+
+/// Sets `output` to `input`, which has the same shape, with `work` applied in place to each slice that spans `axes`.
+/// Slices come as `T` in row-major order, and are shared out over threads; `cost` is per element.
+pub fn transform_slices<T: Element>(
+    input: &Array,
+    output: &Array,
+    axes: Axes,
+    cost: usize,
+    work: impl Fn(&mut [T]) -> Result<()> + Sync,
+) -> Result<()> {
+    ensure!(input.layout().same_shape(output.layout()), Shape, "{input} and {output} differ in shape");
+    let len = axes.count(input.shape());
+    let many = axes.others().count(input.shape()) >= settings::slice_threshold();
+    let cost = if many { len.saturating_mul(cost) } else { 0 };
+    let (input, output) = (input.with_last(axes), output.with_last(axes));
+    if is_slice::<T>(&input) && input.aliasing(&output) == Aliasing::Disjoint {
+        // Each slice is copied just before its turn, while the cache holds it.
+        return write([&input], &output, |[from]: [&[T]; 1], to: &mut [T]| {
+            runtime::split_mut(to, len, cost, |first, to| {
+                to.chunks_mut(len).zip(from[first * len..].chunks(len)).try_for_each(|(to, from)| {
+                    to.copy_from_slice(from);
+                    work(to)
+                })
+            })
+        });
+    }
+    output.address_for_writing()?;
+    let target = match is_slice::<T>(&output) {
+        true => copy(&input, &output).map(|()| output.clone())?,
+        false => temporary(&input, T::DTYPE, Order::C)?,
+    };
+    with_slices([], &target, &output, |[]: [&[T]; 0], values: &mut [T]| {
+        runtime::split_mut(values, len, cost, |_, values| values.chunks_mut(len).try_for_each(&work))
+    })
+}

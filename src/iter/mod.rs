@@ -1,0 +1,20 @@
+//! The drivers. They know strides, dtypes, aliasing and threads, and are compiled once; a kernel knows one piece
+//! of arithmetic and sees plain slices of its own type.
+//!
+//! Every driver takes any views. An input that overlaps the output is read as it was before the call.
+
+mod copy;
+mod dense;
+mod map;
+mod plane;
+mod reduce;
+mod run;
+mod scratch;
+mod tiling;
+mod walk;
+
+pub use copy::{cast, copy, duplicate, fill, reshape, temporary, write_as};
+pub use dense::{item, read, to_vec, transform_slices, update, write};
+pub use map::map;
+pub use reduce::{Fold, Tile, reduce};
+pub use run::{Form, Kernel, Params, Run};

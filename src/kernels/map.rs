@@ -1,0 +1,108 @@
+//! Turns a function of single values into an elementwise [`Kernel`].
+
+use crate::dtype::Element;
+use crate::iter::{Form, Kernel, Params, Run};
+use crate::math::{Condition, Number};
+use crate::simd::{self, Simd, dispatch};
+
+/// A call's [`Params`] in the kernel's own type.
+#[derive(Clone, Copy)]
+pub struct Constants<T> {
+    /// ND4J's `p0` to `p3`.
+    pub values: [T; 4],
+    /// The condition, for kernels that test one.
+    pub condition: Condition,
+}
+
+impl<T: Number> Constants<T> {
+    /// Converts `params`.
+    #[inline(always)]
+    pub fn new(params: &Params) -> Self {
+        let [a, b, c, d] = params.values;
+        let values = [T::from_scalar(a), T::from_scalar(b), T::from_scalar(c), T::from_scalar(d)];
+        Self { values, condition: params.condition }
+    }
+}
+
+/// How much code a function is worth, and its time per `f32` element relative to an addition.
+#[derive(Clone, Copy, Debug)]
+pub enum Speed {
+    /// One loop for each dtype.
+    Plain(usize),
+    /// For floats, also one for each instruction set; and if it is cheap, for each [`Form`].
+    Tuned(usize),
+}
+
+/// A function of `N` values of type `T`.
+///
+/// The loops are methods, so that rustc compiles them with the module of the implementing type,
+/// and editing one family of ops recompiles only that family.
+pub trait Function<T: Number, const N: usize>: Sized {
+    /// The type of the result.
+    type Output: Element;
+    /// See [`Speed`].
+    const SPEED: Speed;
+    /// Whether there is a loop for each instruction set.
+    const VECTORISED: bool = T::IS_FLOAT && matches!(Self::SPEED, Speed::Tuned(_));
+    /// Whether there is a loop for each [`Form`]. For dearer functions, staging costs next to nothing.
+    const FLEXIBLE: bool = T::IS_FLOAT && matches!(Self::SPEED, Speed::Tuned(..=2));
+
+    /// The kernel.
+    const KERNEL: Kernel = {
+        let (Speed::Plain(cost) | Speed::Tuned(cost)) = Self::SPEED;
+        let cost = cost * size_of::<T>().div_ceil(4);
+        Kernel { run: Self::run, input: T::DTYPE, output: Self::Output::DTYPE, flexible: Self::FLEXIBLE, cost }
+    };
+
+    /// The function. Must be `#[inline(always)]`.
+    fn apply<S: Simd>(inputs: [T; N], constants: &Constants<T>) -> Self::Output;
+
+    /// The loop that suits the CPU and the run.
+    fn run(run: &mut Run<'_>) {
+        if Self::VECTORISED {
+            dispatch!(simd => Self::run_form(simd, run));
+        } else {
+            Self::run_as::<_, false, false>(simd::baseline(), run);
+        }
+    }
+
+    /// The loop that suits the run.
+    #[inline(always)]
+    fn run_form<S: Simd>(simd: S, run: &mut Run<'_>) {
+        let Form { in_place, scalar } = run.form();
+        if const { Self::FLEXIBLE && size_of::<T>() == size_of::<Self::Output>() } && in_place {
+            if const { N > 1 } && scalar {
+                Self::run_as::<S, true, true>(simd, run);
+            } else {
+                Self::run_as::<S, true, false>(simd, run);
+            }
+        } else if const { Self::FLEXIBLE && N > 1 } && scalar {
+            Self::run_as::<S, false, true>(simd, run);
+        } else {
+            Self::run_as::<S, false, false>(simd, run);
+        }
+    }
+
+    /// The loop for one form.
+    #[inline(always)]
+    fn run_as<S: Simd, const IN_PLACE: bool, const SCALAR: bool>(_: S, run: &mut Run<'_>) {
+        let constants = Constants::new(run.params);
+        let (mut inputs, output) = run.slices::<T, Self::Output, N>();
+        let last = if SCALAR { inputs[N - 1][0] } else { T::ZERO };
+        let streamed = usize::from(IN_PLACE)..N - usize::from(SCALAR);
+        for input in &mut inputs[streamed.clone()] {
+            *input = &input[..output.len()];
+        }
+        #[expect(clippy::needless_range_loop, reason = "only indices let the compiler drop the bounds checks")]
+        for i in 0..output.len() {
+            let mut values = [last; N];
+            for k in streamed.clone() {
+                values[k] = inputs[k][i];
+            }
+            if IN_PLACE {
+                values[0] = bytemuck::cast(output[i]);
+            }
+            output[i] = Self::apply::<S>(values, &constants);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Loops over slices. A kernel knows its arithmetic and nothing of views, checks or names.
+
+pub mod fold;
+pub mod map;

@@ -1,0 +1,262 @@
+//! Shapes and strides: how logical indices map to element offsets. Nothing here touches array data.
+
+mod axes;
+mod broadcast;
+pub mod intern;
+pub mod shape_info;
+pub mod tad;
+mod views;
+
+use smallvec::SmallVec;
+
+pub use axes::{ALL_AXES, Axes, resolve_axis};
+pub use broadcast::broadcast_shapes;
+pub use views::{Span, resolve_shape};
+
+use crate::error::{Result, ensure, error};
+
+/// The highest rank, as in ND4J.
+pub const MAX_RANK: usize = 32;
+
+/// The most elements, and the farthest offset, of any layout. It keeps every byte offset well within `isize`.
+pub const MAX_ELEMENTS: usize = 1 << 56;
+
+/// One value per axis.
+pub type Dims<T = usize> = SmallVec<[T; 4]>;
+
+/// Which axis varies fastest in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// The last axis: row-major.
+    C,
+    /// The first axis: column-major.
+    F,
+}
+
+impl Order {
+    /// The order that ND4J spells `'c'` or `'f'`.
+    #[inline]
+    pub fn from_char(code: i64) -> Result<Self> {
+        match code {
+            99 => Ok(Self::C),
+            102 => Ok(Self::F),
+            _ => Err(error!(Argument, "order {code} is neither 'c' (99) nor 'f' (102)")),
+        }
+    }
+
+    /// `'c'` or `'f'`.
+    pub const fn char(self) -> u8 {
+        match self {
+            Self::C => b'c',
+            Self::F => b'f',
+        }
+    }
+
+    /// The axes of an array of this rank, fastest first.
+    fn fastest_first(self, rank: usize) -> impl Iterator<Item = usize> {
+        (0..rank).map(move |i| if self == Self::C { rank - 1 - i } else { i })
+    }
+}
+
+/// Sizes and strides, in elements, whose count and reach are known not to overflow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    shape: Dims,
+    strides: Dims<isize>,
+    len: usize,
+    /// How far elements lie before the first one, and from it to just past the farthest.
+    reach: (usize, usize),
+    order: Order,
+    dense_c: bool,
+    /// False if the shapeInfo that this came from denied having an element-wise stride.
+    admits_ews: bool,
+}
+
+impl Layout {
+    /// A layout with the given strides. Its order is the one that they suggest.
+    pub fn new(shape: &[usize], strides: &[isize]) -> Result<Self> {
+        ensure!(shape.len() == strides.len(), Shape, "shape {shape:?} does not match strides {strides:?}");
+        let mut layout = Self::stated(shape, strides, Order::C)?;
+        if !layout.dense_c && layout.is_dense(Order::F) {
+            layout.order = Order::F;
+        }
+        Ok(layout)
+    }
+
+    /// A layout whose order is given, whatever its strides are. Every layout is checked here.
+    #[inline(always)]
+    fn stated(shape: &[usize], strides: &[isize], order: Order) -> Result<Self> {
+        ensure!(shape.len() <= MAX_RANK, Shape, "rank {} is above the limit of {MAX_RANK}", shape.len());
+        let (mut count, mut before, mut after) = (1usize, 0usize, 1usize);
+        let (mut empty, mut dense_c) = (false, true);
+        for (&size, &stride) in shape.iter().zip(strides).rev() {
+            empty |= size == 0;
+            if size > 1 {
+                dense_c &= stride as usize == count;
+                count = count.saturating_mul(size);
+                let side = if stride < 0 { &mut before } else { &mut after };
+                *side = side.saturating_add(stride.unsigned_abs().saturating_mul(size - 1));
+            }
+        }
+        ensure!(count <= MAX_ELEMENTS, Memory, "the element count of shape {shape:?} overflows");
+        ensure!(before.max(after) <= MAX_ELEMENTS, Memory, "strides {strides:?} overflow with shape {shape:?}");
+        let (len, reach) = if empty { (0, (0, 0)) } else { (count, (before, after)) };
+        Ok(Self {
+            shape: dims(shape),
+            strides: dims(strides),
+            len,
+            reach,
+            order,
+            dense_c: dense_c || empty,
+            admits_ews: true,
+        })
+    }
+
+    /// Elements side by side in `order`.
+    pub fn dense(shape: &[usize], order: Order) -> Result<Self> {
+        let mut strides: Dims<isize> = Dims::from_elem(0, shape.len());
+        let mut step = 1usize;
+        for axis in order.fastest_first(shape.len()) {
+            strides[axis] = step.min(MAX_ELEMENTS) as isize;
+            step = step.saturating_mul(shape[axis].max(1));
+        }
+        Self::stated(shape, &strides, order)
+    }
+
+    /// Rank 0 with one element.
+    pub fn scalar() -> Self {
+        let (shape, strides) = (Dims::new(), Dims::new());
+        Self { shape, strides, len: 1, reach: (0, 1), order: Order::C, dense_c: true, admits_ews: true }
+    }
+
+    /// Rank 0 with no element: ND4J's `Nd4j.empty()`, which NumPy has no counterpart for.
+    pub fn nothing() -> Self {
+        Self { len: 0, reach: (0, 0), ..Self::scalar() }
+    }
+
+    /// The size of each axis.
+    #[inline]
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    /// The step along each axis, in elements.
+    #[inline]
+    pub fn strides(&self) -> &[isize] {
+        &self.strides
+    }
+
+    /// The number of axes.
+    #[inline]
+    pub fn rank(&self) -> usize {
+        self.shape.len()
+    }
+
+    /// The number of elements.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there is no element.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Whether this is [`Layout::nothing`].
+    pub fn is_nothing(&self) -> bool {
+        self.len == 0 && self.rank() == 0
+    }
+
+    /// The order flag. Addressing never uses it; results inherit it.
+    #[inline]
+    pub fn order(&self) -> Order {
+        self.order
+    }
+
+    /// How many elements of storage the layout needs before its first element, and from that element on.
+    #[inline]
+    pub fn reach(&self) -> (usize, usize) {
+        self.reach
+    }
+
+    /// Whether the elements lie side by side in `order`.
+    #[inline]
+    pub fn is_dense(&self, order: Order) -> bool {
+        match order {
+            Order::C => self.dense_c,
+            Order::F => self.is_empty() || self.step(order) == Some(1),
+        }
+    }
+
+    /// The constant step that visits all elements in `order`, if there is one.
+    pub fn step(&self, order: Order) -> Option<isize> {
+        let mut long = order.fastest_first(self.rank()).filter(|&axis| self.shape[axis] != 1);
+        let Some(first) = long.next() else { return Some(1) };
+        long.try_fold(first, |inner, outer| {
+            (self.strides[inner].checked_mul(self.shape[inner] as isize) == Some(self.strides[outer])).then_some(outer)
+        })?;
+        Some(self.strides[first])
+    }
+
+    /// ND4J's element-wise stride: the positive [`step`](Self::step) in the layout's own order, else 0.
+    /// It decides which element gets which random number, so a shapeInfo that states 0 is believed.
+    pub fn ews(&self) -> isize {
+        self.step(self.order).filter(|_| self.admits_ews).unwrap_or(0).max(0)
+    }
+
+    /// Whether no two indices reach the same element. May deny it for interleaved strides that no slicing makes.
+    pub fn is_injective(&self) -> bool {
+        if self.dense_c {
+            return true;
+        }
+        let mut axes: Dims<(usize, usize)> = self.long_axes().map(|(size, step)| (step.unsigned_abs(), size)).collect();
+        axes.sort_unstable();
+        axes.iter().try_fold(0, |reach, &(step, size)| (step > reach).then_some(reach + step * (size - 1))).is_some()
+    }
+
+    /// Whether both layouts put every element at the same offset.
+    #[inline]
+    pub fn same_addresses(&self, other: &Self) -> bool {
+        self.same_shape(other) && ((self.dense_c && other.dense_c) || self.long_axes().eq(other.long_axes()))
+    }
+
+    /// Whether the sizes are equal.
+    #[inline]
+    pub fn same_shape(&self, other: &Self) -> bool {
+        // Spelt out, because comparing the slices calls `memcmp`, which costs more than a small op's arithmetic.
+        self.len == other.len && self.rank() == other.rank() && self.shape.iter().zip(&other.shape).all(|(a, b)| a == b)
+    }
+
+    /// The offset of the element with row-major number `position`.
+    pub fn offset_of(&self, mut position: usize) -> isize {
+        let mut offset = 0;
+        for (size, stride) in self.long_axes().rev() {
+            offset += (position % size) as isize * stride;
+            position /= size;
+        }
+        offset
+    }
+
+    /// Size and stride of each axis with more than one element.
+    #[inline]
+    fn long_axes(&self) -> impl DoubleEndedIterator<Item = (usize, isize)> {
+        self.shape.iter().copied().zip(self.strides.iter().copied()).filter(|&(size, _)| size > 1)
+    }
+}
+
+/// `Dims::from_slice` without its call to `memcpy`.
+#[inline(always)]
+fn dims<T: Copy + Default>(values: &[T]) -> Dims<T> {
+    if values.len() > 4 {
+        return Dims::from_slice(values);
+    }
+    Dims::from_buf_and_len(std::array::from_fn(|i| values.get(i).copied().unwrap_or_default()), values.len())
+}
+
+/// Sizes as a caller gave them, checked not to be negative.
+pub fn sizes(values: &[i64]) -> Result<Dims> {
+    ensure!(values.iter().all(|&size| size >= 0), Shape, "shape {values:?} has a negative size");
+    Ok(values.iter().map(|&size| size as usize).collect())
+}

@@ -1,0 +1,11 @@
+//! Arithmetic on single values, written without branches where it is hot, so that loops over it vectorise.
+
+pub mod cast;
+mod condition;
+pub mod elementary;
+mod number;
+pub mod random;
+
+pub use cast::Cast;
+pub use condition::Condition;
+pub use number::{Float, Number};

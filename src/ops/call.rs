@@ -1,0 +1,101 @@
+//! The inputs and arguments of one call, with accessors that name what is missing or wrong.
+
+use std::cell::Cell;
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::array::Array;
+use crate::dtype::DType;
+use crate::error::{Result, ensure, error};
+use crate::iter;
+use crate::layout::{Axes, Layout, Order};
+use crate::math::random::Generator;
+
+/// What a shape function gives: an [`Array::outline`] for each output.
+pub type Outlines = SmallVec<[Array; 1]>;
+
+/// The answer of a shape function with one output.
+pub fn outline(dtype: DType, shape: &[usize], order: Order) -> Result<Outlines> {
+    Ok(smallvec![Array::outline(dtype, Layout::dense(shape, order)?)])
+}
+
+/// Everything that an op is given, apart from its outputs. While shapes are computed, inputs may be outlines.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    /// The input arrays.
+    pub inputs: &'a [Array],
+    /// ND4J's iArgs.
+    pub ints: &'a [i64],
+    /// ND4J's tArgs.
+    pub floats: &'a [f64],
+    /// ND4J's bArgs.
+    pub bools: &'a [bool],
+    /// ND4J's dArgs.
+    pub dtypes: &'a [DType],
+    /// The generator that random ops draw from and advance.
+    pub generator: &'a Cell<Generator>,
+}
+
+impl<'a> Call<'a> {
+    /// Input number `index`.
+    pub fn input(&self, index: usize) -> Result<&'a Array> {
+        self.inputs
+            .get(index)
+            .ok_or_else(|| error!(Argument, "input {index} is missing: {} were given", self.inputs.len()))
+    }
+
+    /// Integer argument number `index`.
+    pub fn int(&self, index: usize) -> Result<i64> {
+        self.ints.get(index).copied().ok_or_else(|| error!(Argument, "integer argument {index} is missing"))
+    }
+
+    /// Integer argument number `index`, or `default` if there are fewer.
+    pub fn int_or(&self, index: usize, default: i64) -> i64 {
+        self.ints.get(index).copied().unwrap_or(default)
+    }
+
+    /// Floating argument number `index`, or `default` if there are fewer.
+    pub fn float_or(&self, index: usize, default: f64) -> f64 {
+        self.floats.get(index).copied().unwrap_or(default)
+    }
+
+    /// Boolean argument number `index`, or `default` if there are fewer.
+    pub fn bool_or(&self, index: usize, default: bool) -> bool {
+        self.bools.get(index).copied().unwrap_or(default)
+    }
+
+    /// The first dtype argument, or `default`.
+    pub fn dtype_or(&self, default: DType) -> DType {
+        self.dtypes.first().copied().unwrap_or(default)
+    }
+
+    /// The values of input number `index`, which holds indices, sizes or axes.
+    pub fn input_ints(&self, index: usize) -> Result<Vec<i64>> {
+        let input = self.input(index)?;
+        ensure!(
+            input.dtype().is_integer() || input.is_empty(),
+            DType,
+            "input {index} must hold integers, but is {input}"
+        );
+        iter::to_vec(input)
+    }
+
+    /// The values of input number `index` if there is one, else the integer arguments.
+    pub fn input_or_ints(&self, index: usize) -> Result<Vec<i64>> {
+        if index < self.inputs.len() { self.input_ints(index) } else { Ok(self.ints.to_vec()) }
+    }
+
+    /// The axes of input 0 that input number `index`, or else the integer arguments, name. None means all.
+    pub fn axes(&self, index: usize) -> Result<Axes> {
+        Axes::parse(&self.input_or_ints(index)?, self.input(0)?.rank())
+    }
+
+    /// One output with the shape and order of input 0, in `dtype`.
+    pub fn like_first(&self, dtype: DType) -> Result<Outlines> {
+        let first = self.input(0)?.layout();
+        if first.is_nothing() {
+            return Ok(smallvec![Array::outline(dtype, Layout::nothing())]);
+        }
+        outline(dtype, first.shape(), first.order())
+    }
+}

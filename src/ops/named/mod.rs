@@ -1,0 +1,112 @@
+//! ND4J's named ("custom") ops. Each family is one file with one list of descriptors.
+
+mod join;
+
+use super::{Call, Operation, Outlines};
+use crate::array::Array;
+use crate::error::{Result, ensure};
+
+/// Every family's list.
+pub(super) const FAMILIES: &[&[Op]] = &[
+    join::OPS, //
+];
+
+/// The counts that ND4J's catalogue lists for an op, and that its Java acts on. A positive count is a minimum,
+/// 0 demands nothing, -1 is "at least one" and -2 is "any number".
+#[derive(Clone, Copy, Debug)]
+pub struct Counts {
+    /// Input arrays.
+    pub inputs: i32,
+    /// Output arrays.
+    pub outputs: i32,
+    /// Floating arguments.
+    pub floats: i32,
+    /// Integer arguments.
+    pub ints: i32,
+    /// Whether Java may ask for an in-place call.
+    pub in_place: bool,
+}
+
+/// All there is to say about a named op.
+pub struct Op {
+    /// The name, from which the hash follows.
+    pub name: &'static str,
+    /// Other names for the same hash.
+    pub synonyms: &'static [&'static str],
+    /// One or two sentences for the op reference: inputs, arguments and result.
+    pub summary: &'static str,
+    /// See [`Counts`].
+    pub counts: Counts,
+    shapes: fn(&Call<'_>) -> Result<Outlines>,
+    run: fn(&Call<'_>, &[Array]) -> Result<()>,
+    handles_overlap: bool,
+}
+
+impl Op {
+    /// An op with one input, one output and no required argument. See [`Operation`] for the two functions,
+    /// which may index as many inputs and arguments as the counts demand.
+    const fn new(
+        name: &'static str,
+        summary: &'static str,
+        shapes: fn(&Call<'_>) -> Result<Outlines>,
+        run: fn(&Call<'_>, &[Array]) -> Result<()>,
+    ) -> Self {
+        let counts = Counts { inputs: 1, outputs: 1, floats: 0, ints: 0, in_place: false };
+        Self { name, synonyms: &[], summary, counts, shapes, run, handles_overlap: false }
+    }
+
+    const fn synonyms(self, synonyms: &'static [&'static str]) -> Self {
+        Self { synonyms, ..self }
+    }
+
+    const fn inputs(self, inputs: i32) -> Self {
+        Self { counts: Counts { inputs, ..self.counts }, ..self }
+    }
+
+    const fn outputs(self, outputs: i32) -> Self {
+        Self { counts: Counts { outputs, ..self.counts }, ..self }
+    }
+
+    const fn floats(self, floats: i32) -> Self {
+        Self { counts: Counts { floats, ..self.counts }, ..self }
+    }
+
+    const fn ints(self, ints: i32) -> Self {
+        Self { counts: Counts { ints, ..self.counts }, ..self }
+    }
+
+    const fn in_place(self) -> Self {
+        Self { counts: Counts { in_place: true, ..self.counts }, ..self }
+    }
+
+    /// See [`Operation::handles_overlap`].
+    const fn overlap_safe(self) -> Self {
+        Self { handles_overlap: true, ..self }
+    }
+}
+
+impl Operation for Op {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn shapes(&self, call: &Call<'_>) -> Result<Outlines> {
+        for (what, count, given) in [
+            ("inputs", self.counts.inputs, call.inputs.len()),
+            ("floating arguments", self.counts.floats, call.floats.len()),
+            ("integer arguments", self.counts.ints, call.ints.len()),
+        ] {
+            let least = if count == -1 { 1 } else { count.max(0) as usize };
+            ensure!(given >= least, Argument, "too few {what}: {given} given, at least {least} needed");
+        }
+        (self.shapes)(call)
+    }
+
+    fn run(&self, call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+        (self.run)(call, outputs)
+    }
+
+    fn handles_overlap(&self) -> bool {
+        self.handles_overlap
+    }
+}

@@ -1,0 +1,73 @@
+//! Finds ops by name or by ND4J's hash, and lists them.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use once_cell::race::OnceBox;
+
+use super::Operation;
+use super::named::{Counts, FAMILIES, Op};
+use crate::error::{Result, error};
+
+/// Every named op.
+pub fn named_ops() -> impl Iterator<Item = &'static Op> {
+    FAMILIES.iter().copied().flatten()
+}
+
+/// ND4J's hash of an op's name. Saved SameDiff graphs hold these values.
+pub fn hash(name: &str) -> i64 {
+    const TABLE: [u64; 256] = {
+        let (mut table, mut state, mut round) = ([0; 256], 0x544B_2FBA_CAAF_1684_u64, 0);
+        while round < 31 * 256 {
+            state ^= state >> 7;
+            state ^= state << 11;
+            state ^= state >> 10;
+            table[round / 31] = state;
+            round += 1;
+        }
+        table
+    };
+    let mix = |hash: u64, byte: u8| hash.wrapping_mul(7_664_345_821_815_920_749) ^ TABLE[usize::from(byte)];
+    name.bytes().fold(0xBB40_E64D_A205_B064, |hash, byte| mix(mix(hash, byte), 0)) as i64
+}
+
+/// The named op whose name has this hash.
+pub fn by_hash(wanted: i64) -> Result<&'static Op> {
+    static SORTED: OnceBox<Vec<(i64, &'static Op)>> = OnceBox::new();
+    let sorted = SORTED.get_or_init(|| {
+        let mut ops: Vec<_> = named_ops().map(|op| (hash(op.name), op)).collect();
+        ops.sort_unstable_by_key(|&(hash, _)| hash);
+        Box::new(ops)
+    });
+    let found = sorted.binary_search_by_key(&wanted, |&(hash, _)| hash);
+    found.map(|index| sorted[index].1).map_err(|_| error!(Argument, "unknown op hash {wanted}"))
+}
+
+/// Every name that [`by_name`] knows.
+pub fn names() -> &'static HashMap<String, &'static dyn Operation> {
+    static NAMES: OnceBox<HashMap<String, &'static dyn Operation>> = OnceBox::new();
+    NAMES.get_or_init(|| {
+        let mut names = HashMap::new();
+        for op in named_ops() {
+            names.extend(op.synonyms.iter().chain([&op.name]).map(|&name| (name.to_owned(), op as &dyn Operation)));
+        }
+        Box::new(names)
+    })
+}
+
+/// The op with this name.
+pub fn by_name(name: &str) -> Result<&'static dyn Operation> {
+    names().get(name).copied().ok_or_else(|| error!(Argument, "unknown op \"{name}\""))
+}
+
+/// The text of `getAllCustomOps`: a record for each name and synonym.
+pub fn catalogue() -> String {
+    let mut text = String::new();
+    for op in named_ops() {
+        let (hash, Counts { inputs, outputs, floats, ints, in_place }) = (hash(op.name), op.counts);
+        for name in [&op.name].into_iter().chain(op.synonyms) {
+            _ = write!(text, "{name}:{hash}:{inputs}:{outputs}:{}:{floats}:{ints}:;", u8::from(in_place));
+        }
+    }
+    text
+}

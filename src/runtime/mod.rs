@@ -1,0 +1,74 @@
+//! Settings, and the splitting of work over threads.
+
+mod pool;
+pub mod settings;
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Mutex;
+
+use crate::error::Result;
+
+/// Each thread's share is cut in this many tasks, so that a thread that starts late or stalls holds up little.
+const TASKS_PER_THREAD: usize = 8;
+
+/// Whether `count` items that each cost `cost` would be split. The unit of cost is adding two `f32`s that are in cache.
+#[inline]
+pub fn worth_splitting(count: usize, cost: usize) -> bool {
+    count.saturating_mul(cost) >= settings::element_threshold() && count > 1 && settings::threads() > 1
+}
+
+/// Calls `work` on ranges that together cover `0..count` once, on several threads if that pays.
+///
+/// Where the ranges end depends on the thread count. Results must not, so an *item* has to be a piece of work
+/// that follows from the shape alone.
+pub fn split(count: usize, cost: usize, work: impl Fn(Range<usize>) + Sync) {
+    if worth_splitting(count, cost) { split_on_pool(count, cost, &work) } else { work(0..count) }
+}
+
+fn split_on_pool(count: usize, cost: usize, work: &(dyn Fn(Range<usize>) + Sync)) {
+    // A thread is worth its start-up for half the threshold, and a task its overhead for a quarter.
+    let halves = count.saturating_mul(cost).saturating_mul(2) / settings::element_threshold();
+    let threads = settings::threads().min(halves).min(count).max(1);
+    let tasks = (threads * (halves / threads).saturating_mul(2).clamp(1, TASKS_PER_THREAD)).min(count);
+    let bound = |task: usize| (count as u128 * task as u128 / tasks as u128) as usize;
+    pool::run(threads, tasks, &|task| work(bound(task)..bound(task + 1)));
+}
+
+/// [`split`] for work that can fail, such as work that allocates. Gives the error of the lowest failed range.
+pub fn try_split(count: usize, cost: usize, work: impl Fn(Range<usize>) -> Result<()> + Sync) -> Result<()> {
+    let failure = Mutex::new(None);
+    split(count, cost, |range| {
+        let start = range.start;
+        if let Err(error) = work(range) {
+            let mut failure = failure.lock().expect("nothing panics under this lock");
+            if failure.as_ref().is_none_or(|&(lowest, _)| start < lowest) {
+                *failure = Some((start, error));
+            }
+        }
+    });
+    failure.into_inner().expect("nothing panics under this lock").map_or(Ok(()), |(_, error)| Err(error))
+}
+
+/// [`try_split`] over `values`, whose items are runs of `item` values (the last may be shorter).
+/// `work` gets the number of its first item and its part of `values`.
+pub fn split_mut<T: Send>(
+    values: &mut [T],
+    item: usize,
+    cost: usize,
+    work: impl Fn(usize, &mut [T]) -> Result<()> + Sync,
+) -> Result<()> {
+    struct Shared<'a, T>(*mut T, PhantomData<&'a mut [T]>);
+    // SAFETY: threads get disjoint parts, which is sending `&mut [T]`.
+    unsafe impl<T: Send> Sync for Shared<'_, T> {}
+
+    let (len, shared) = (values.len(), &Shared(values.as_mut_ptr(), PhantomData));
+    if len == 0 {
+        return Ok(());
+    }
+    try_split(len.div_ceil(item), cost, |items| {
+        let (start, end) = (items.start * item, (items.end * item).min(len));
+        // SAFETY: the ranges are disjoint and lie within `values`, which is borrowed for the whole call.
+        work(items.start, unsafe { std::slice::from_raw_parts_mut(shared.0.add(start), end - start) })
+    })
+}
