@@ -277,6 +277,16 @@ typedef struct nd_args {
  */
 #define ND_STRING 50
 
+/**
+ * Two `float`s, the real part and then the imaginary, as in C's `float _Complex`. ND4J has no such type.
+ */
+#define ND_COMPLEX64 60
+
+/**
+ * Two `double`s, as in C's `double _Complex`. ND4J has no such type.
+ */
+#define ND_COMPLEX128 61
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus

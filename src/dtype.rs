@@ -5,10 +5,11 @@ use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
 pub use half::{bf16, f16};
+pub use num_complex::Complex;
 
 use crate::error::{Result, error};
 
-/// The type of an array's elements. The discriminants are ND4J's dtype codes.
+/// The type of an array's elements. The discriminants are ND4J's dtype codes; it has none for complex types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 #[expect(missing_docs, reason = "the names say it")]
@@ -28,13 +29,17 @@ pub enum DType {
     BF16 = 17,
     /// Strings of any length: `n + 1` offsets, then the bytes. See [`crate::array::Array::strings`].
     Utf8 = 50,
+    /// Two `f32`: the real part, then the imaginary.
+    C64 = 60,
+    /// Two `f64`.
+    C128 = 61,
 }
 
 impl DType {
     /// Every dtype.
-    pub const ALL: [Self; 14] = {
+    pub const ALL: [Self; 16] = {
         use DType::*;
-        [Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64, BF16, Utf8]
+        [Bool, F16, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64, BF16, Utf8, C64, C128]
     };
 
     /// The dtype with ND4J's code `code`.
@@ -56,8 +61,25 @@ impl DType {
             Self::Bool | Self::I8 | Self::U8 | Self::Utf8 => 1,
             Self::F16 | Self::BF16 | Self::I16 | Self::U16 => 2,
             Self::F32 | Self::I32 | Self::U32 => 4,
-            Self::F64 | Self::I64 | Self::U64 => 8,
+            Self::F64 | Self::I64 | Self::U64 | Self::C64 => 8,
+            Self::C128 => 16,
         }
+    }
+
+    /// The type of a complex number's real and imaginary parts. Any other type is its own.
+    #[inline]
+    pub const fn component(self) -> Self {
+        match self {
+            Self::C64 => Self::F32,
+            Self::C128 => Self::F64,
+            other => other,
+        }
+    }
+
+    /// What an element's address is a multiple of. As in C and NumPy, a complex number is aligned like its parts.
+    #[inline]
+    pub const fn alignment(self) -> usize {
+        self.component().width()
     }
 
     /// NumPy's name for this dtype.
@@ -77,12 +99,19 @@ impl DType {
             Self::U64 => c"uint64",
             Self::BF16 => c"bfloat16",
             Self::Utf8 => c"string",
+            Self::C64 => c"complex64",
+            Self::C128 => c"complex128",
         }
     }
 
     /// Whether this is one of the four real floating types.
     pub const fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::BF16 | Self::F32 | Self::F64)
+    }
+
+    /// Whether this is one of the two complex types.
+    pub const fn is_complex(self) -> bool {
+        matches!(self, Self::C64 | Self::C128)
     }
 
     /// Whether this is an unsigned integer type.
@@ -162,7 +191,7 @@ macro_rules! elements {
     };
 }
 
-elements!(Bool => Bool, f16 => F16, bf16 => BF16, f32 => F32, f64 => F64);
+elements!(Bool => Bool, f16 => F16, bf16 => BF16, f32 => F32, f64 => F64, Complex<f32> => C64, Complex<f64> => C128);
 elements!(i8 => I8, i16 => I16, i32 => I32, i64 => I64, u8 => U8, u16 => U16, u32 => U32, u64 => U64);
 
 impl<T: Element> Element for std::num::Wrapping<T> {
@@ -183,11 +212,15 @@ pub enum Scalar {
 /// Evaluates `body` with `T` bound to the Rust type of `dtype`, or `otherwise` if the dtype is not in the class:
 ///
 /// - `floats`: `f32` and `f64`;
-/// - `numbers`: those and the eight integer types in `Wrapping`: all that [`DType::compute`] gives for a real dtype;
+/// - `complex`: `Complex<f32>` and `Complex<f64>`;
+/// - `numbers`: the floats and the eight integer types in `Wrapping`: all that [`DType::compute`] gives for a real dtype;
 /// - `reals`: all 13 real dtypes as they are stored.
 macro_rules! with_dtype {
     (floats, $($rest:tt)+) => {
         $crate::dtype::with_dtype!([F32 f32, F64 f64], $($rest)+)
+    };
+    (complex, $($rest:tt)+) => {
+        $crate::dtype::with_dtype!([C64 $crate::dtype::Complex<f32>, C128 $crate::dtype::Complex<f64>], $($rest)+)
     };
     (numbers, $($rest:tt)+) => {
         $crate::dtype::with_dtype!(

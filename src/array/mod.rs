@@ -187,7 +187,7 @@ impl Array {
 fn locate(block: &Block, offset: usize, dtype: DType, layout: &Layout) -> Result<NonNull<u8>> {
     let (before, after, alignment) = match dtype {
         DType::Utf8 => (0, strings::header_bytes(layout.len()), 1),
-        _ => (layout.reach().0 * dtype.width(), layout.reach().1 * dtype.width(), dtype.width()),
+        _ => (layout.reach().0 * dtype.width(), layout.reach().1 * dtype.width(), dtype.alignment()),
     };
     let first = block.address().wrapping_add(offset);
     match NonNull::new(first) {

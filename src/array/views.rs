@@ -3,7 +3,7 @@
 use super::{Array, locate};
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
-use crate::layout::{Axes, Layout, Span};
+use crate::layout::{Axes, Dims, Layout, Span};
 
 impl Array {
     /// Bytes from the start of the storage to the first element.
@@ -28,7 +28,25 @@ impl Array {
     pub fn reinterpreted(&self, dtype: DType) -> Result<Self> {
         let fits = dtype.width() == self.dtype.width() && (dtype == DType::Utf8) == (self.dtype == DType::Utf8);
         ensure!(fits, DType, "{} cannot be read as {dtype}", self.dtype);
+        let first = self.first;
+        ensure!(
+            first.addr().get() % dtype.alignment() == 0,
+            Argument,
+            "the address {first:p} is not aligned for {dtype}"
+        );
         Ok(Self { dtype, ..self.clone() })
+    }
+
+    /// The real and the imaginary parts of a complex array.
+    pub fn parts(&self) -> Result<[Self; 2]> {
+        ensure!(self.dtype.is_complex(), DType, "a {} array is not complex", self.dtype);
+        let components = Self { dtype: self.dtype.component(), ..self.clone() };
+        if self.is_empty() {
+            return Ok([components.clone(), components]);
+        }
+        let strides: Dims<isize> = self.layout.strides().iter().map(|stride| stride.saturating_mul(2)).collect();
+        let layout = Layout::new(self.shape(), &strides)?;
+        Ok([components.view(layout.clone(), 0)?, components.view(layout, 1)?])
     }
 
     /// The view whose axis `i` is this array's axis `axes[i]`.

@@ -5,7 +5,7 @@ use std::slice;
 use super::scratch::{CAPACITY, Scratch};
 use crate::dtype::DType;
 use crate::math::cast::converter;
-use crate::simd::transpose::Lane;
+use crate::simd::transpose::{Lane, with_lane};
 
 /// Where a tile's elements are. Steps are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,21 +90,13 @@ pub unsafe fn transfer(from: Plane, to: Plane, rows: usize, columns: usize, scra
     }
 }
 
-/// Copies a tile between planes of one element width.
+/// Copies a tile between planes of one dtype.
 ///
 /// # Safety
 /// As for [`transfer`].
 pub unsafe fn rearrange(from: Plane, to: Plane, rows: usize, columns: usize) {
-    // SAFETY: as the caller promises; `T` has the width of the elements.
-    unsafe {
-        match to.dtype.width() {
-            1 => rearrange_as::<u8>(from, to, rows, columns),
-            2 => rearrange_as::<u16>(from, to, rows, columns),
-            4 => rearrange_as::<u32>(from, to, rows, columns),
-            8 => rearrange_as::<u64>(from, to, rows, columns),
-            width => unreachable!("no dtype is {width} bytes wide"),
-        }
-    }
+    // SAFETY: as the caller promises; `T` has the width and alignment of the elements.
+    unsafe { with_lane!(to.dtype, T => rearrange_as::<T>(from, to, rows, columns)) }
 }
 
 /// # Safety

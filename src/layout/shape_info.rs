@@ -15,9 +15,10 @@ pub type Words = SmallVec<[i64; 16]>;
 /// The flag of an array without elements.
 pub const EMPTY: i64 = 8;
 
+const COMPLEX: i64 = 1 << 9;
 const UNSIGNED: i64 = 1 << 23;
 /// Every bit of the extras that speaks of the dtype, with UTF-16 and UTF-32, which nothing sends.
-const DTYPE_BITS: i64 = 0x1F_F800 | 1 << 22 | UNSIGNED | 1 << 24;
+const DTYPE_BITS: i64 = COMPLEX | 0x1F_F800 | 1 << 22 | UNSIGNED | 1 << 24;
 
 const fn dtype_bits(dtype: DType) -> i64 {
     match dtype {
@@ -35,6 +36,8 @@ const fn dtype_bits(dtype: DType) -> i64 {
         DType::U64 => 1 << 18 | UNSIGNED,
         DType::Bool => 1 << 19,
         DType::Utf8 => 1 << 20,
+        DType::C64 => 1 << 13 | COMPLEX,
+        DType::C128 => 1 << 14 | COMPLEX,
     }
 }
 

@@ -2,13 +2,14 @@
 //!
 //! To bool: `x != 0`, so NaN is true. Float to integer: truncates and saturates, with NaN as 0, as Java does.
 //! Integer to integer: wraps. To a 16-bit float: through `f32`, rounding to nearest even.
+//! A complex number converts only to another, or to bool: nothing drops an imaginary part unasked.
 
 use std::num::Wrapping;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use crate::dtype::{Bool, DType, Element, Scalar, bf16, f16, with_dtype};
-use crate::error::Result;
+use crate::dtype::{Bool, Complex, DType, Element, Scalar, bf16, f16, with_dtype};
+use crate::error::{Result, fail};
 use crate::simd::{self, dispatch};
 
 /// An element type that converts to and from every other real one.
@@ -139,7 +140,33 @@ pub type Converter = fn(&[u8], &mut [u8]);
 
 /// The converter between two dtypes.
 pub fn converter(from: DType, to: DType) -> Result<Converter> {
+    if from.is_complex() || to.is_complex() {
+        return complex_converter(from, to);
+    }
     with_dtype!(reals, from, T => with_dtype!(reals, to, U => Ok(convert_bytes::<T, U> as Converter)))
+}
+
+fn complex_converter(from: DType, to: DType) -> Result<Converter> {
+    match (from.is_complex(), to.is_complex()) {
+        (true, true) => converter(from.component(), to.component()),
+        (false, _) => {
+            with_dtype!(reals, from, T => with_dtype!(floats, to.component(), U => Ok(to_complex::<T, U> as _)))
+        }
+        _ if to == DType::Bool => with_dtype!(floats, from.component(), T => Ok(complex_to_bool::<T> as _)),
+        _ => fail!(DType, "{from} does not convert to {to}: take the real part or the magnitude first"),
+    }
+}
+
+fn to_complex<T: Cast, U: Cast>(from: &[u8], to: &mut [u8]) {
+    for (to, from) in cast_slice_mut::<_, Complex<U>>(to).iter_mut().zip(cast_slice::<_, T>(from)) {
+        *to = Complex::new(from.cast(), U::default());
+    }
+}
+
+fn complex_to_bool<T: Cast>(from: &[u8], to: &mut [u8]) {
+    for (to, from) in to.iter_mut().zip(cast_slice::<_, Complex<T>>(from)) {
+        *to = (from.re.cast::<Bool>().get() | from.im.cast::<Bool>().get()).into();
+    }
 }
 
 fn convert_bytes<T: Cast, U: Cast>(from: &[u8], to: &mut [u8]) {

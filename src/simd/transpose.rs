@@ -5,8 +5,8 @@ use fearless_simd::{SimdBase, u8x16, u16x8, u32x4, u64x2};
 
 use super::{Baseline, baseline};
 
-/// An unsigned integer type that stands for all elements of its width.
-pub trait Lane: Copy {
+/// An unsigned integer type, or a pair of them, that stands for all elements of its width and alignment.
+pub trait Lane: bytemuck::Pod + Send + Sync {
     /// The side of a square: how many elements fit in a register.
     const SIDE: usize;
 
@@ -52,3 +52,42 @@ lane!(u8, u8x16, 16);
 lane!(u16, u16x8, 8);
 lane!(u32, u32x4, 4);
 lane!(u64, u64x2, 2);
+
+impl Lane for [u32; 2] {
+    const SIDE: usize = u64::SIDE;
+
+    #[inline(always)]
+    unsafe fn transpose(from: *const u8, from_step: isize, to: *mut u8, to_step: isize) {
+        // SAFETY: the same squares, which are read and written unaligned.
+        unsafe { u64::transpose(from, from_step, to, to_step) }
+    }
+}
+
+impl Lane for [u64; 2] {
+    const SIDE: usize = 1;
+
+    #[inline(always)]
+    unsafe fn transpose(from: *const u8, _: isize, to: *mut u8, _: isize) {
+        // SAFETY: each square is one element.
+        unsafe { to.copy_from_nonoverlapping(from, size_of::<Self>()) }
+    }
+}
+
+/// Evaluates `body` with `T` bound to the [`Lane`] of `dtype`.
+macro_rules! with_lane {
+    ([$($size:tt $type:ty),+], $dtype:expr, $T:ident => $body:expr) => {
+        match ($dtype.width(), $dtype.alignment()) {
+            $($size => {
+                type $T = $type;
+                $body
+            })+
+        }
+    };
+    ($dtype:expr, $T:ident => $body:expr) => {
+        $crate::simd::transpose::with_lane!(
+            [(1, _) u8, (2, _) u16, (4, _) u32, (8, 8) u64, (8, _) [u32; 2], _ [u64; 2]], $dtype, $T => $body
+        )
+    };
+}
+
+pub(crate) use with_lane;

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import itertools
 from collections.abc import Callable, Sequence
 from ctypes import POINTER, byref, c_char, c_char_p, c_int32, c_int64, c_void_p
 from typing import Any
@@ -166,8 +165,8 @@ def zeros(shape: Sequence[int], dtype: DTypeLike = "float32") -> Array:
 
 
 def _is_shareable(values: NDArray[Any]) -> bool:
-    steps = itertools.chain(values.strides, [values.ctypes.data])
-    return values.dtype.isnative and all(step % values.itemsize == 0 for step in steps)
+    aligned = values.ctypes.data % values.dtype.alignment == 0
+    return values.dtype.isnative and aligned and all(step % values.itemsize == 0 for step in values.strides)
 
 
 def asarray(source: Array | ArrayLike) -> Array:

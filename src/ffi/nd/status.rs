@@ -73,6 +73,10 @@ pub const ND_UINT64: nd_dtype = 14;
 pub const ND_BFLOAT16: nd_dtype = 17;
 /// Strings of any length; see `nd_from_strings` and `nd_string_at`.
 pub const ND_STRING: nd_dtype = 50;
+/// Two `float`s, the real part and then the imaginary, as in C's `float _Complex`. ND4J has no such type.
+pub const ND_COMPLEX64: nd_dtype = 60;
+/// Two `double`s, as in C's `double _Complex`. ND4J has no such type.
+pub const ND_COMPLEX128: nd_dtype = 61;
 
 /// The highest rank of an array.
 pub const ND_MAX_RANK: i32 = 32;
