@@ -25,6 +25,11 @@ pub trait Operation: Sync {
     /// Whether [`run`](Self::run) copes with inputs that overlap outputs, as a single call of a driver does.
     /// If not, the executor copies such inputs first.
     fn handles_overlap(&self) -> bool;
+
+    /// Whether the result depends on what the outputs hold. If so, those that are not supplied start as zeros.
+    fn reads_outputs(&self, _call: &Call<'_>) -> bool {
+        false
+    }
 }
 
 /// The outputs that a caller supplies.
@@ -52,13 +57,14 @@ fn run(op: &dyn Operation, call: &Call<'_>, given: Outputs<'_>) -> Result<Outlin
     let mut outputs = op.shapes(call)?;
     let supplied = given.supplied.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
     ensure!(supplied <= outputs.len(), Argument, "{supplied} outputs were given, but there are {}", outputs.len());
+    let fill = if op.reads_outputs(call) { Fill::Zeros } else { Fill::Any };
     for (index, output) in outputs.iter_mut().enumerate() {
         let in_place = call.inputs.get(index).filter(|_| given.in_place);
         *output = match given.supplied.get(index).and_then(Option::as_ref).or(in_place) {
             Some(supplied) => {
                 fit(supplied, output, given.any_shape || given.in_place).within(format_args!("output {index}"))?
             }
-            None => Array::allocate(output.dtype(), output.layout().clone(), Fill::Any)?,
+            None => Array::allocate(output.dtype(), output.layout().clone(), fill)?,
         };
     }
     if settings::tracing() {

@@ -1,6 +1,7 @@
 //! ND4J's named ("custom") ops. Each family is one file with one list of descriptors.
 
 mod join;
+mod product;
 
 use super::{Call, Operation, Outlines};
 use crate::array::Array;
@@ -9,6 +10,7 @@ use crate::error::{Result, ensure};
 /// Every family's list.
 pub(super) const FAMILIES: &[&[Op]] = &[
     join::OPS, //
+    product::OPS,
 ];
 
 /// The counts that ND4J's catalogue lists for an op, and that its Java acts on. A positive count is a minimum,
@@ -40,6 +42,7 @@ pub struct Op {
     shapes: fn(&Call<'_>) -> Result<Outlines>,
     run: fn(&Call<'_>, &[Array]) -> Result<()>,
     handles_overlap: bool,
+    reads_outputs: fn(&Call<'_>) -> bool,
 }
 
 impl Op {
@@ -52,7 +55,7 @@ impl Op {
         run: fn(&Call<'_>, &[Array]) -> Result<()>,
     ) -> Self {
         let counts = Counts { inputs: 1, outputs: 1, floats: 0, ints: 0, in_place: false };
-        Self { name, synonyms: &[], summary, counts, shapes, run, handles_overlap: false }
+        Self { name, synonyms: &[], summary, counts, shapes, run, handles_overlap: false, reads_outputs: |_| false }
     }
 
     const fn synonyms(self, synonyms: &'static [&'static str]) -> Self {
@@ -77,6 +80,11 @@ impl Op {
 
     const fn in_place(self) -> Self {
         Self { counts: Counts { in_place: true, ..self.counts }, ..self }
+    }
+
+    /// See [`Operation::reads_outputs`].
+    const fn reads_outputs_if(self, reads_outputs: fn(&Call<'_>) -> bool) -> Self {
+        Self { reads_outputs, ..self }
     }
 
     /// See [`Operation::handles_overlap`].
@@ -108,5 +116,9 @@ impl Operation for Op {
 
     fn handles_overlap(&self) -> bool {
         self.handles_overlap
+    }
+
+    fn reads_outputs(&self, call: &Call<'_>) -> bool {
+        (self.reads_outputs)(call)
     }
 }

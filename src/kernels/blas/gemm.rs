@@ -1,0 +1,56 @@
+//! The general matrix product.
+
+use super::view::block;
+use super::{Field, Matrix};
+use crate::error::Result;
+use crate::runtime;
+
+/// A product of `t³` times this many multiplications is cut in `t` tiles, so that tiles grow as their number does.
+const TILE_WORK: usize = 1 << 18;
+
+/// `c = alpha a b + beta c`. If `beta` is 0, `c` is not read; if `alpha` is 0, `a` and `b` are not.
+pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) -> Result<()> {
+    assert!(a.rows() == c.rows() && a.columns() == b.rows() && b.columns() == c.columns());
+    if c.is_empty() || a.columns() == 0 || alpha.is_zero() {
+        c.rescale(beta);
+    } else {
+        on_faer(alpha, a, b, beta, c);
+    }
+    Ok(())
+}
+
+/// The cost of a product with these sizes, in the unit of [`runtime::split`].
+pub fn cost<T>(rows: usize, depth: usize, columns: usize) -> usize {
+    rows.saturating_mul(columns).saturating_mul(depth.max(1)).saturating_mul(size_of::<T>()) / 16
+}
+
+/// faer picks kernels by shape, so the tiles follow from the shape alone and one thread walks the same ones.
+fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) {
+    let (m, k, n) = (c.rows(), a.columns(), c.columns());
+    let (mut down, mut across) = (1usize, 1usize);
+    while (2 * down * across).pow(3) <= (m * n).saturating_mul(k) / TILE_WORK {
+        *(if m / down > n / across { &mut down } else { &mut across }) *= 2;
+    }
+    let (height, width) = (m.div_ceil(down).next_multiple_of(8), n.div_ceil(across).next_multiple_of(8));
+    let (down, across) = (m.div_ceil(height), n.div_ceil(width));
+    runtime::split(down * across, cost::<T>(height, k, width), |tiles| {
+        for tile in tiles {
+            let (rows, columns) = (block(tile % down, height, m), block(tile / down, width, n));
+            let (a, b, c) = (a.row_range(rows.clone()), b.column_range(columns.clone()), c.block(rows, columns));
+            if !beta.is_zero() {
+                c.rescale(beta);
+            }
+            // SAFETY: parts of valid views, and no other thread has this tile of `c`.
+            unsafe { T::multiply(alpha, a.raw(), b.raw(), !beta.is_zero(), c.raw()) };
+        }
+    });
+}
+
+/// Calls `product` for each of `0..count`. Threads share out the products, unless those are few and large enough to
+/// be split themselves. `cost` is the [`cost`] of one.
+pub fn for_each_product(count: usize, cost: usize, product: impl Fn(usize) -> Result<()> + Sync) -> Result<()> {
+    let few_and_large = count < 4 * runtime::settings::threads() && cost > 8 * TILE_WORK;
+    runtime::try_split(count, if few_and_large { 0 } else { cost.saturating_add(64) }, |mut range| {
+        range.try_for_each(&product)
+    })
+}

@@ -1,0 +1,292 @@
+//! Strided vectors and matrices.
+//!
+//! Like an `Array`, a view shares its elements, and routines write through copies of it. Elements are reached only
+//! through pointers, so views that overlap give wrong numbers at worst. Every index is checked.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use nativeops_faer::View;
+
+use super::Field;
+
+/// Evenly spaced elements.
+#[derive(Clone, Copy)]
+pub struct Vector<'a, T> {
+    first: *mut T,
+    len: usize,
+    step: isize,
+    conjugated: bool,
+    memory: PhantomData<&'a ()>,
+}
+
+/// Evenly spaced rows and columns.
+#[derive(Clone, Copy)]
+pub struct Matrix<'a, T> {
+    view: View<T>,
+    memory: PhantomData<&'a ()>,
+}
+
+// SAFETY: routines give each thread its own part of an output, and do not write their inputs.
+unsafe impl<T: Sync> Sync for Vector<'_, T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Matrix<'_, T> {}
+
+impl<'a, T: Copy> Vector<'a, T> {
+    /// `len` elements from `first` on, `step` apart.
+    ///
+    /// # Safety
+    /// They are readable for `'a`, and writable if the view is used as an output.
+    #[inline(always)]
+    pub unsafe fn new(first: *mut T, len: usize, step: isize) -> Self {
+        Self { first, len, step: if len > 1 { step } else { 1 }, conjugated: false, memory: PhantomData }
+    }
+
+    /// All of `values`.
+    pub fn of(values: &'a mut [T]) -> Self {
+        // SAFETY: the slice stays borrowed.
+        unsafe { Self::new(values.as_mut_ptr(), values.len(), 1) }
+    }
+
+    /// The number of elements.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.len
+    }
+
+    /// Whether there is no element.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    /// The distance from one element to the next.
+    #[inline(always)]
+    pub fn step(self) -> isize {
+        self.step
+    }
+
+    /// Where element `index` is or would be.
+    #[inline(always)]
+    pub fn address(self, index: usize) -> *mut T {
+        self.first.wrapping_offset(index as isize * self.step)
+    }
+
+    /// The elements in `range`.
+    #[inline(always)]
+    pub fn part(self, range: Range<usize>) -> Self {
+        assert!(range.start <= range.end && range.end <= self.len);
+        Self { first: self.address(range.start), len: range.len(), ..self }
+    }
+
+    /// Element `index` as it is stored.
+    #[inline(always)]
+    pub fn stored(self, index: usize) -> T {
+        assert!(index < self.len);
+        // SAFETY: an element of the view.
+        unsafe { self.address(index).read() }
+    }
+
+    /// Stores `value` as element `index`.
+    #[inline(always)]
+    pub fn set(self, index: usize, value: T) {
+        assert!(index < self.len);
+        // SAFETY: an element of the view.
+        unsafe { self.address(index).write(value) }
+    }
+}
+
+impl<'a, T: Field> Vector<'a, T> {
+    /// The input that stands for the conjugates of this one's values if `conjugate` holds.
+    #[inline(always)]
+    pub fn conj_if(self, conjugate: bool) -> Self {
+        Self { conjugated: self.conjugated != conjugate, ..self }
+    }
+
+    /// Whether the values are the conjugates of what is stored.
+    #[inline(always)]
+    pub fn is_conjugated(self) -> bool {
+        T::COMPLEX && self.conjugated
+    }
+
+    /// The value of element `index`.
+    #[inline(always)]
+    pub fn get(self, index: usize) -> T {
+        self.stored(index).conj_if(self.conjugated)
+    }
+
+    /// The values, first to last.
+    #[inline(always)]
+    pub fn values(self) -> impl Iterator<Item = T> {
+        (0..self.len).map(move |index| self.get(index))
+    }
+
+    /// Replaces each value with `change` of it.
+    #[inline(always)]
+    pub fn update(self, change: impl Fn(T) -> T) {
+        (0..self.len).for_each(|index| self.set(index, change(self.get(index))));
+    }
+
+    /// The matrix whose only column this is.
+    pub fn as_column(self) -> Matrix<'a, T> {
+        // SAFETY: the same elements.
+        unsafe { Matrix::new(self.first, [self.len, 1], [self.step, 0]) }.conj_if(self.conjugated)
+    }
+}
+
+impl<'a, T: Copy> Matrix<'a, T> {
+    /// The matrix at `first` with this many rows and columns, and these steps from one of them to the next.
+    ///
+    /// # Safety
+    /// `first` is aligned and not null. The elements are readable for `'a`, and distinct and writable if the view is
+    /// used as an output.
+    #[inline(always)]
+    pub unsafe fn new(first: *mut T, [rows, columns]: [usize; 2], [row_step, column_step]: [isize; 2]) -> Self {
+        Self { view: View { first, rows, columns, row_step, column_step, conjugated: false }, memory: PhantomData }
+    }
+
+    /// The column-major matrix at the start of `values`.
+    #[inline(always)]
+    pub fn of(values: &'a mut [T], rows: usize, columns: usize) -> Self {
+        // SAFETY: that many elements of a slice that stays borrowed.
+        unsafe { Self::new(values[..rows * columns].as_mut_ptr(), [rows, columns], [1, rows as isize]) }
+    }
+
+    /// The number of rows.
+    #[inline(always)]
+    pub fn rows(self) -> usize {
+        self.view.rows
+    }
+
+    /// The number of columns.
+    #[inline(always)]
+    pub fn columns(self) -> usize {
+        self.view.columns
+    }
+
+    /// Whether there is no element.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.rows() == 0 || self.columns() == 0
+    }
+
+    /// The distance from one row to the next.
+    #[inline(always)]
+    pub fn row_step(self) -> isize {
+        self.view.row_step
+    }
+
+    /// The distance from one column to the next.
+    #[inline(always)]
+    pub fn column_step(self) -> isize {
+        self.view.column_step
+    }
+
+    /// Whether walking down the columns suits the memory at least as well as walking along the rows.
+    #[inline(always)]
+    pub fn prefers_columns(self) -> bool {
+        self.columns() == 1 || (self.rows() > 1 && self.row_step().unsigned_abs() <= self.column_step().unsigned_abs())
+    }
+
+    /// Where an element is or would be.
+    #[inline(always)]
+    pub fn address(self, row: usize, column: usize) -> *mut T {
+        self.view.first.wrapping_offset(row as isize * self.row_step() + column as isize * self.column_step())
+    }
+
+    /// The view as faer's entry points take it.
+    #[inline(always)]
+    pub fn raw(self) -> View<T> {
+        self.view
+    }
+
+    /// The transpose.
+    #[inline(always)]
+    pub fn t(self) -> Self {
+        let View { rows, columns, row_step, column_step, .. } = self.view;
+        let view = View { rows: columns, columns: rows, row_step: column_step, column_step: row_step, ..self.view };
+        Self { view, ..self }
+    }
+
+    /// The transpose if `transpose` holds.
+    #[inline(always)]
+    pub fn t_if(self, transpose: bool) -> Self {
+        if transpose { self.t() } else { self }
+    }
+
+    /// The input that stands for the conjugates of this one's values if `conjugate` holds.
+    #[inline(always)]
+    pub fn conj_if(self, conjugate: bool) -> Self {
+        Self { view: View { conjugated: self.view.conjugated != conjugate, ..self.view }, ..self }
+    }
+
+    /// The block where `rows` and `columns` cross.
+    #[inline(always)]
+    pub fn block(self, rows: Range<usize>, columns: Range<usize>) -> Self {
+        assert!(rows.start <= rows.end && rows.end <= self.rows());
+        assert!(columns.start <= columns.end && columns.end <= self.columns());
+        let first = self.address(rows.start, columns.start);
+        Self { view: View { first, rows: rows.len(), columns: columns.len(), ..self.view }, ..self }
+    }
+
+    /// The rows in `range`.
+    #[inline(always)]
+    pub fn row_range(self, range: Range<usize>) -> Self {
+        self.block(range, 0..self.columns())
+    }
+
+    /// The columns in `range`.
+    #[inline(always)]
+    pub fn column_range(self, range: Range<usize>) -> Self {
+        self.block(0..self.rows(), range)
+    }
+
+    /// Column `index`.
+    #[inline(always)]
+    pub fn column(self, index: usize) -> Vector<'a, T> {
+        assert!(index < self.columns());
+        // SAFETY: elements of this view.
+        let column = unsafe { Vector::new(self.address(0, index), self.rows(), self.row_step()) };
+        Vector { conjugated: self.view.conjugated, ..column }
+    }
+
+    /// Row `index`.
+    #[inline(always)]
+    pub fn row(self, index: usize) -> Vector<'a, T> {
+        self.t().column(index)
+    }
+
+    /// Stores `value` as an element.
+    #[inline(always)]
+    pub fn set(self, row: usize, column: usize, value: T) {
+        self.column(column).set(row, value);
+    }
+}
+
+impl<T: Field> Matrix<'_, T> {
+    /// The value of an element.
+    #[inline(always)]
+    pub fn get(self, row: usize, column: usize) -> T {
+        self.column(column).get(row)
+    }
+
+    /// Multiplies every element by `beta`. If that is 0, they are not read.
+    pub fn rescale(self, beta: T) {
+        if beta.is_one() || self.is_empty() {
+            return;
+        }
+        let matrix = self.t_if(!self.prefers_columns());
+        for column in (0..matrix.columns()).map(|index| matrix.column(index)) {
+            match beta.is_zero() {
+                true => (0..column.len()).for_each(|index| column.set(index, beta)),
+                false => column.update(|value| beta * value),
+            }
+        }
+    }
+}
+
+/// Block number `index` of those of length `size` that cover `0..len`.
+#[inline(always)]
+pub fn block(index: usize, size: usize, len: usize) -> Range<usize> {
+    (index * size).min(len)..((index + 1) * size).min(len)
+}

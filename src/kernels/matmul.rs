@@ -1,0 +1,129 @@
+//! The matrix product of arrays of any numeric dtype and layout.
+
+use std::num::Wrapping;
+
+use num_complex::Complex;
+
+use super::blas::{self, Field, Stack};
+use crate::array::{Aliasing, Array};
+use crate::dtype::{DType, with_dtype};
+use crate::error::{Result, ensure};
+use crate::layout::Order;
+use crate::math::{Cast, Number};
+use crate::simd::dispatch;
+use crate::{iter, runtime};
+
+/// `c = alpha a b + beta c` for each matrix of a stack.
+#[derive(Clone)]
+pub struct Product {
+    /// The factor of the product. A real dtype takes its real part.
+    pub alpha: Complex<f64>,
+    /// The left matrices, `[…, m, k]`.
+    pub a: Array,
+    /// The right matrices, `[…, k, n]`, of the same dtype.
+    pub b: Array,
+    /// The factor of the output's old values. If it is 0, they are not read.
+    pub beta: Complex<f64>,
+    /// Whether `a` and `b` stand for their conjugates.
+    pub conjugated: [bool; 2],
+}
+
+impl Product {
+    /// The plain product.
+    pub fn new(a: Array, b: Array) -> Self {
+        Self { alpha: Complex::ONE, a, b, beta: Complex::ZERO, conjugated: [false; 2] }
+    }
+
+    /// Computes the product in `c`, which is `[…, m, n]` of any dtype and may overlap the inputs.
+    /// The 16-bit floats accumulate in `f32`, and integers wrap.
+    pub fn write(&self, c: &Array) -> Result<()> {
+        c.address_for_writing()?;
+        match self.a.dtype() {
+            _ if c.is_empty() => Ok(()),
+            DType::I64 | DType::U64 => self.of_integers::<Wrapping<i64>>(c),
+            dtype if dtype.is_integer() => self.of_integers::<Wrapping<i32>>(c),
+            dtype => with_dtype!(
+                [F32 f32, F64 f64, C64 Complex<f32>, C128 Complex<f64>],
+                dtype.compute(),
+                T => self.of_floats::<T>(c)
+            ),
+        }
+    }
+
+    /// Lets `work` compute in `c` itself if that has `dtype`, else in a stand-in that is then converted.
+    fn computed_as(&self, dtype: DType, c: &Array, work: impl FnOnce(&Array) -> Result<()>) -> Result<()> {
+        if c.dtype() == dtype {
+            return work(c);
+        }
+        let result = match self.beta == Complex::ZERO {
+            true => Array::unfilled(dtype, c.shape())?,
+            false => iter::temporary(c, dtype, Order::C)?,
+        };
+        work(&result)?;
+        iter::copy(&result, c)
+    }
+
+    fn of_floats<T: Field>(&self, c: &Array) -> Result<()> {
+        let [alpha, beta] = [self.alpha, self.beta].map(|factor| T::new(factor.re.cast(), factor.im.cast()));
+        self.computed_as(T::DTYPE, c, |c| {
+            let usable = |input: &Array| match input.dtype() == T::DTYPE && input.aliasing(c) == Aliasing::Disjoint {
+                true => Ok(input.clone()),
+                false => iter::temporary(input, T::DTYPE, input.layout().order()),
+            };
+            let (a, b) = (usable(&self.a)?, usable(&self.b)?);
+            let (a, b, c) = (Stack::new(&a)?, Stack::new(&b)?, Stack::new(c)?);
+            let ([conjugate_a, conjugate_b], [m, k, n]) = (self.conjugated, self.sizes());
+            blas::for_each_product(c.count(), blas::cost::<T>(m, k, n), |index| {
+                let (a, b) = (a.matrix(index).conj_if(conjugate_a), b.matrix(index).conj_if(conjugate_b));
+                blas::gemm(alpha, a, b, beta, c.matrix(index))
+            })
+        })
+    }
+
+    /// Narrow integers compute in `T` too: the low bits of a wrapping sum depend on the low bits alone.
+    fn of_integers<T: Number>(&self, c: &Array) -> Result<()> {
+        let whole = |factor: f64, name| {
+            let fits = factor.fract() == 0.0 && factor.abs() < i64::MAX as f64;
+            ensure!(fits, Argument, "{name} must be an integer for {}, but is {factor}", self.a.dtype());
+            Ok(T::from_i64(factor as i64))
+        };
+        let (alpha, beta) = (whole(self.alpha.re, "alpha")?, whole(self.beta.re, "beta")?);
+        let [m, k, n] = self.sizes();
+        let multiply = |[a, b]: [&[T]; 2], c: &mut [T]| {
+            runtime::split_mut(c, n, blas::cost::<T>(4, k, n), |first, rows| {
+                for (row, c) in (first..).zip(rows.chunks_mut(n)) {
+                    let (a, b) = (&a[row * k..][..k], &b[row / m * k * n..][..k * n]);
+                    dispatch!(_simd => combine_rows(alpha, a, b, beta, c));
+                }
+                Ok(())
+            })
+        };
+        self.computed_as(self.a.dtype(), c, |c| match beta == T::ZERO {
+            true => iter::write([&self.a, &self.b], c, multiply),
+            false => iter::update([&self.a, &self.b], c, multiply),
+        })
+    }
+
+    /// `[m, k, n]`.
+    fn sizes(&self) -> [usize; 3] {
+        let last = self.a.rank() - 1;
+        [self.a.shape()[last - 1], self.a.shape()[last], self.b.shape()[last]]
+    }
+}
+
+/// `c = alpha Σ weights[i] rows[i] + beta c`.
+#[inline(always)]
+fn combine_rows<T: Number>(alpha: T, weights: &[T], rows: &[T], beta: T, c: &mut [T]) {
+    for sum in c.iter_mut() {
+        *sum = beta * *sum;
+    }
+    if let [sum] = c {
+        *sum = *sum + alpha * weights.iter().zip(rows).fold(T::ZERO, |sum, (&weight, &value)| sum + weight * value);
+        return;
+    }
+    for (&weight, row) in weights.iter().zip(rows.chunks_exact(c.len())) {
+        for (sum, &value) in c.iter_mut().zip(row) {
+            *sum = *sum + alpha * weight * value;
+        }
+    }
+}

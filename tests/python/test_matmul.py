@@ -1,0 +1,58 @@
+"""What the case table cannot say about `matmul`: outputs that are read, copies, and complex numbers."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import nativeops as nd
+from abi import NUMBERS
+from layouts import LAYOUTS, arranged, as_dtype, assert_only_view_written, sample
+
+
+def whole(dtype, *shape, seed=0):
+    values = np.trunc(sample(*shape, low=-3, high=3, seed=seed))
+    return (values + 1j * np.roll(values, 1)).astype(dtype) if dtype.kind == "c" else as_dtype(values, dtype)
+
+
+@pytest.mark.parametrize("dtype", [*NUMBERS, np.dtype("c8"), np.dtype("c16")], ids=str)
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_beta_scales_the_output(dtype, layout):
+    for x, y in [((19, 6), (6, 21)), ((2, 5, 3), (2, 3, 4)), ((6,), (6, 9)), ((6,), (6,)), ((3, 0), (0, 2))]:
+        x, y = arranged(whole(dtype, *x), layout), whole(dtype, *y, seed=1)
+        product = x.astype(complex) @ y.astype(complex)
+        z = arranged(whole(dtype, *product.shape, seed=2), layout)
+        expected = 2 * product + 3 * z.astype(complex)
+        nd.run("matmul", x, y, out=z, floats=[2, 3])
+        np.testing.assert_array_equal(z.astype(complex), expected)
+        assert_only_view_written(z)
+
+
+@pytest.mark.parametrize("size", [1, 5, 40, 300])
+def test_with_beta_zero_the_output_is_not_read(size):
+    x, z = whole(np.dtype("f4"), size, size), np.full((size, size), np.nan, "f4")
+    nd.run("matmul", x, x, out=z)
+    np.testing.assert_array_equal(z, x @ x)
+
+
+def test_an_output_that_the_library_allocates_starts_as_zeros():
+    x = whole(np.dtype("f8"), 9, 9)
+    for _ in range(3):
+        np.testing.assert_array_equal(nd.run("matmul", x, x, floats=[1, 1]), x @ x)
+
+
+def test_an_output_of_another_dtype_gets_the_converted_result():
+    x, z = np.full((2, 2), 100, "i1"), np.empty((2, 2))
+    nd.run("matmul", x, x, out=z)
+    np.testing.assert_array_equal(z, x @ x)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_no_layout_is_copied(dtype):
+    values = whole(np.dtype(dtype), 40, 40)
+    before = nd.stats().bytes_copied
+    for layouts in itertools.product(LAYOUTS, repeat=3):
+        x, y, z = (arranged(values, layout) for layout in layouts)
+        nd.run("matmul", x, y, out=z)
+        np.testing.assert_array_equal(z, values @ values)
+    assert nd.stats().bytes_copied == before
