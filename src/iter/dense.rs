@@ -35,6 +35,13 @@ pub fn read<T: Element, R>(array: &Array, work: impl FnOnce(&[T]) -> Result<R>) 
     work(elements(&as_input::<T>(array, None)?)?)
 }
 
+/// Calls `work` with the bytes of the elements of `array`, in row-major order.
+pub fn read_bytes<R>(array: &Array, work: impl FnOnce(&[u8]) -> Result<R>) -> Result<R> {
+    let dense = if array.layout().is_dense(Order::C) { array } else { &temporary(array, array.dtype(), Order::C)? };
+    // SAFETY: a checked array that is a dense run of this many bytes, which nothing here writes.
+    work(unsafe { slice::from_raw_parts(dense.address()?, dense.len() * dense.dtype().width()) })
+}
+
 /// The elements of `array`, as `T` in row-major order.
 pub fn to_vec<T: Element>(array: &Array) -> Result<Vec<T>> {
     read(array, |values: &[T]| {
