@@ -30,6 +30,11 @@ typedef struct OpaqueDataBuffer OpaqueDataBuffer;
 #define ND_MAX_RANK 32
 
 /**
+ * An open file of named arrays. Many threads may load from it at once. Closed with `nd_archive_close`.
+ */
+typedef struct nd_archive nd_archive;
+
+/**
  * An n-dimensional array: a dtype, a shape and strides over shared memory. Every array that a function
  * gives you, views included, is freed with `nd_free`; the memory goes with its last user.
  */
@@ -534,6 +539,65 @@ void nd_seed(int64_t seed);
  */
 const char *nd_op_names(void);
 
+/**
+ * Loads a .npy file, or a .npz that holds one array. The content tells the format, not the name. The array keeps
+ * the file's order, and gets this machine's byte order.
+ */
+nd_status nd_load(const char *path, struct nd_array **out);
+
+/**
+ * `nd_load` that maps a .npy file into memory, so that only the pages in use are read. Writes to the array never
+ * reach the file. The file may be deleted or saved over, but must not be shortened in place while the array lives.
+ * What cannot be used as it lies (swapped, misaligned, strings, another format) is read instead.
+ */
+nd_status nd_load_mapped(const char *path, struct nd_array **out);
+
+/**
+ * Saves any view as a .npy file at exactly `path`. An existing file is replaced atomically, and is untouched after
+ * an error. Strings become NumPy's `U` type, or `S` if any is not UTF-8. NumPy has no bfloat16: cast it first.
+ */
+nd_status nd_save(const char *path, const struct nd_array *array);
+
+/**
+ * `nd_save` for a .npz archive of `count` arrays, deflated if `compress`. The names are distinct and in UTF-8.
+ */
+nd_status nd_save_npz(const char *path,
+                      int64_t count,
+                      const char *const *names,
+                      const struct nd_array *const *arrays,
+                      bool compress);
+
+/**
+ * Opens any file that `nd_load` knows. Members of a .npz that are not arrays are left out. A lone array is named
+ * after its file, without directory and extension. `*out` is null after an error.
+ */
+nd_status nd_archive_open(const char *path, struct nd_archive **out);
+
+/**
+ * Stores the number of arrays, counting those that will be refused when they are loaded.
+ */
+nd_status nd_archive_count(const struct nd_archive *archive, int64_t *count);
+
+/**
+ * Stores the name of array number `index`, in UTF-8 and without ".npy". It is valid until the archive is closed.
+ */
+nd_status nd_archive_name(const struct nd_archive *archive, int64_t index, const char **name);
+
+/**
+ * Loads array number `index`. If it is refused, the others can still be loaded.
+ */
+nd_status nd_archive_load_at(const struct nd_archive *archive, int64_t index, struct nd_array **out);
+
+/**
+ * Loads the array called `name`. If it is refused, the others can still be loaded.
+ */
+nd_status nd_archive_load(const struct nd_archive *archive, const char *name, struct nd_array **out);
+
+/**
+ * Closes an archive. Arrays that were loaded from it stay valid. Null is accepted.
+ */
+void nd_archive_close(struct nd_archive *archive);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
@@ -798,6 +862,140 @@ const int64_t *getSpecialOffsets(struct OpaqueTadPack *pack);
  * Ends the use of the handle. The pack stays cached.
  */
 void deleteTadPack(struct OpaqueTadPack *pointer);
+
+/**
+ * Reads a .npy file into a new image, or gives null. The image has version 1.0, this machine's byte order and a
+ * payload that is complete and aligned to 64 bytes, whatever the file has. Free it with `releaseNumpy`.
+ */
+void *numpyFromFile(const char *path);
+
+/**
+ * A new image of the view whose first element is at `data`, or null. `wordSize` is the size of an element. It has
+ * `numpyHeaderLength` bytes and then the elements. Free it with `releaseNumpy`.
+ */
+void *numpyFromNd4j(void *data, void *shapeBuffer, int64_t wordSize);
+
+/**
+ * The header of `numpyFromNd4j`'s image and then a NUL, which `*length` counts; or null. It states Fortran order for
+ * an array that is dense in that order only, so a dense array's memory can follow it as it is. `data` is not used.
+ * Free it with `releaseNumpy`.
+ */
+void *numpyHeaderForNd4j(void *data, void *shapeBuffer, int64_t wordSize, int64_t *length);
+
+/**
+ * The number of bytes before the payload in `numpyFromNd4j`'s image, or 0 on failure. `dataBuffer` is not used.
+ */
+int64_t numpyHeaderLength(OpaqueDataBuffer *dataBuffer, void *shapeBuffer);
+
+/**
+ * Frees what `numpyFromFile`, `numpyFromNd4j` or `numpyHeaderForNd4j` gave. Null is accepted; any other address is
+ * an error.
+ */
+void releaseNumpy(void *npyArray);
+
+/**
+ * The cached shapeInfo, with dtype and order, of an image: a whole .npy file in memory. Null on failure, as for
+ * strings, complex numbers and the other byte order.
+ */
+void *shapeBufferForNumpy(void *npyArray);
+
+/**
+ * The same as `shapeBufferForNumpy`.
+ */
+void *shapeBufferForNumpyHeader(void *npyArray);
+
+/**
+ * The address of the payload inside an image. Null on failure, as for complex numbers and the other byte order.
+ */
+void *dataPointForNumpy(void *npyArray);
+
+/**
+ * The same as `dataPointForNumpy`.
+ */
+void *dataPointForNumpyHeader(void *npyArray);
+
+/**
+ * The size in bytes of one element of an image, or 0 on failure.
+ */
+int32_t elementSizeForNpyArray(void *npyArray);
+
+/**
+ * The same as `elementSizeForNpyArray`.
+ */
+int32_t elementSizeForNpyArrayHeader(void *npyArray);
+
+/**
+ * The dtype code of an image, or 0 on failure, as for strings and complex numbers.
+ */
+int32_t dataTypeFromNpyHeader(void *numpyHeader);
+
+/**
+ * Loads the arrays of a .npz archive, in its order and in this machine's byte order, or gives null. An array that
+ * is refused keeps its entry, and `getNpyArrayFromMap` tells why. Free the map with `deleteNPArrayMap`.
+ */
+void *mapFromNpzFile(const char *path);
+
+/**
+ * The number of entries, or 0 on failure.
+ */
+int32_t getNumNpyArraysInMap(void *map);
+
+/**
+ * The name of an entry, in UTF-8 and without ".npy", or null. The map owns it. `buffer`, unless null, gets as many
+ * whole characters as fit in 254 bytes, and a NUL.
+ */
+const char *getNpyArrayNameFromMap(void *map, int32_t index, char *buffer);
+
+/**
+ * A new record of an entry, or null if the array was refused. Its payload lives until the map and all such records
+ * are freed. Free it with `deleteNPArrayStruct`.
+ */
+void *getNpyArrayFromMap(void *map, int32_t index);
+
+/**
+ * Frees a map. Null is accepted.
+ */
+void deleteNPArrayMap(void *pointer);
+
+/**
+ * A new record that points into the caller's image, or null. Free it with `deleteNPArrayStruct`.
+ */
+void *loadNpyFromHeader(void *data);
+
+/**
+ * The address of a record's payload, or null. Strings lie there as in the file, at a fixed width.
+ */
+void *getNpyArrayData(void *npArray);
+
+/**
+ * The same as `getNpyArrayData`.
+ */
+void *dataPointForNumpyStruct(void *npyArrayStruct);
+
+/**
+ * A new array of a record's sizes, not a shapeInfo; or null. Free it with `deleteLongArray`.
+ */
+int64_t *getNpyArrayShape(void *npArray);
+
+/**
+ * The rank of a record, or 0 on failure.
+ */
+int32_t getNpyArrayRank(void *npArray);
+
+/**
+ * The order of a record, 'c' or 'f', or 0 on failure.
+ */
+char getNpyArrayOrder(void *npArray);
+
+/**
+ * The size in bytes of one element of a record, or 0 on failure.
+ */
+int32_t getNpyArrayElemSize(void *npArray);
+
+/**
+ * Frees a record. Null is accepted.
+ */
+void deleteNPArrayStruct(void *pointer);
 
 /**
  * A new context. Free it with `deleteGraphContext`.

@@ -29,4 +29,6 @@ pub mod kernels;
 
 pub mod ops;
 
+pub mod io;
+
 pub mod ffi;

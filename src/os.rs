@@ -116,3 +116,16 @@ impl Drop for Mapping {
 pub fn descriptor(file: &File) -> i64 {
     file.as_raw_fd().into()
 }
+
+/// Fills `buffer` from `offset` on, without moving the file's own position.
+pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> std::io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
+}
+
+/// Gives `file` the group, owner and permissions of `model`, as far as this process and the file system allow.
+pub fn copy_access(model: &fs::Metadata, file: &File) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    _ = fchown(file, None, Some(model.gid()));
+    _ = fchown(file, Some(model.uid()), None);
+    _ = file.set_permissions(model.permissions());
+}

@@ -7,19 +7,24 @@ array([2., 4., 6.])
 
 from ._library import Error
 from .array import Array, asarray, zeros
+from .files import Archive, load, save, save_npz
 from .ops import op_names, reduce, run, run_all, seed
 from .runtime import build_info, instruction_set, set_threads, stats, threads
 
 __all__ = [
+    "Archive",
     "Array",
     "Error",
     "asarray",
     "build_info",
     "instruction_set",
+    "load",
     "op_names",
     "reduce",
     "run",
     "run_all",
+    "save",
+    "save_npz",
     "seed",
     "set_threads",
     "stats",

@@ -10,6 +10,10 @@ mod shape;
 
 mod tad;
 
+mod npy;
+
+mod npz;
+
 mod context;
 
 mod custom_op;

@@ -9,3 +9,5 @@ pub mod array;
 pub mod view;
 
 pub mod exec;
+
+pub mod file;

@@ -1,0 +1,138 @@
+//! Loading and saving.
+
+use std::ffi::{CString, c_char};
+use std::ptr;
+
+use super::array::{give, nd_array, pinned};
+use super::status::nd_status;
+use crate::buffer::reserved;
+use crate::error::{Within, error};
+use crate::ffi::guard::{c_string, guard, status};
+use crate::ffi::handles::CBool;
+use crate::ffi::pointers::{self, borrow, boxed, list, release, store, text};
+use crate::io::{self, Archive};
+
+/// Loads a .npy file, or a .npz that holds one array. The content tells the format, not the name. The array keeps
+/// the file's order, and gets this machine's byte order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_load(path: *const c_char, out: *mut *mut nd_array) -> nd_status {
+    unsafe {
+        give("nd_load", out, || {
+            let archive = Archive::open(pointers::path(path, "path")?)?;
+            archive.load(archive.only()?)
+        })
+    }
+}
+
+/// `nd_load` that maps a .npy file into memory, so that only the pages in use are read. Writes to the array never
+/// reach the file. The file may be deleted or saved over, but must not be shortened in place while the array lives.
+/// What cannot be used as it lies (swapped, misaligned, strings, another format) is read instead.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_load_mapped(path: *const c_char, out: *mut *mut nd_array) -> nd_status {
+    unsafe {
+        give("nd_load_mapped", out, || {
+            let archive = Archive::open(pointers::path(path, "path")?)?;
+            archive.map(archive.only()?)
+        })
+    }
+}
+
+/// Saves any view as a .npy file at exactly `path`. An existing file is replaced atomically, and is untouched after
+/// an error. Strings become NumPy's `U` type, or `S` if any is not UTF-8. NumPy has no bfloat16: cast it first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_save(path: *const c_char, array: *const nd_array) -> nd_status {
+    status("nd_save", || unsafe { io::save_npy(pointers::path(path, "path")?, &pinned(array, "array")?) })
+}
+
+/// `nd_save` for a .npz archive of `count` arrays, deflated if `compress`. The names are distinct and in UTF-8.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_save_npz(
+    path: *const c_char,
+    count: i64,
+    names: *const *const c_char,
+    arrays: *const *const nd_array,
+    compress: CBool,
+) -> nd_status {
+    status("nd_save_npz", || unsafe {
+        let (names, arrays) = (list(names, count, "names")?, list(arrays, count, "arrays")?);
+        let mut members = reserved(names.len())?;
+        for (&name, &array) in names.iter().zip(arrays) {
+            let name = text(name, "a name")?;
+            members.push((name, pinned(array, "the array").within(format_args!("\"{name}\""))?));
+        }
+        io::save_npz(pointers::path(path, "path")?, &members, compress != 0)
+    })
+}
+
+/// An open file of named arrays. Many threads may load from it at once. Closed with `nd_archive_close`.
+pub struct nd_archive {
+    archive: Archive,
+    names: Vec<CString>,
+}
+
+/// Opens any file that `nd_load` knows. Members of a .npz that are not arrays are left out. A lone array is named
+/// after its file, without directory and extension. `*out` is null after an error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_archive_open(path: *const c_char, out: *mut *mut nd_archive) -> nd_status {
+    status("nd_archive_open", || unsafe {
+        store(out, "out", ptr::null_mut())?;
+        let archive = Archive::open(pointers::path(path, "path")?)?;
+        let names = archive.names().iter().map(|name| c_string(name)).collect();
+        store(out, "out", boxed(nd_archive { archive, names }))
+    })
+}
+
+/// Stores the number of arrays, counting those that will be refused when they are loaded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_archive_count(archive: *const nd_archive, count: *mut i64) -> nd_status {
+    status("nd_archive_count", || unsafe { store(count, "count", borrow(archive, "archive")?.names.len() as i64) })
+}
+
+/// Stores the name of array number `index`, in UTF-8 and without ".npy". It is valid until the archive is closed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_archive_name(
+    archive: *const nd_archive,
+    index: i64,
+    name: *mut *const c_char,
+) -> nd_status {
+    status("nd_archive_name", || unsafe {
+        let names = &borrow(archive, "archive")?.names;
+        let found = names.get(pointers::count(index, "index")?);
+        let found =
+            found.ok_or_else(|| error!(Argument, "index {index} is out of range for {} arrays", names.len()))?;
+        store(name, "name", found.as_ptr())
+    })
+}
+
+/// Loads array number `index`. If it is refused, the others can still be loaded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_archive_load_at(
+    archive: *const nd_archive,
+    index: i64,
+    out: *mut *mut nd_array,
+) -> nd_status {
+    unsafe {
+        give("nd_archive_load_at", out, || borrow(archive, "archive")?.archive.load(pointers::count(index, "index")?))
+    }
+}
+
+/// Loads the array called `name`. If it is refused, the others can still be loaded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_archive_load(
+    archive: *const nd_archive,
+    name: *const c_char,
+    out: *mut *mut nd_array,
+) -> nd_status {
+    unsafe {
+        give("nd_archive_load", out, || {
+            let archive = &borrow(archive, "archive")?.archive;
+            archive.load(archive.find(text(name, "name")?)?)
+        })
+    }
+}
+
+/// Closes an archive. Arrays that were loaded from it stay valid. Null is accepted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_archive_close(archive: *mut nd_archive) {
+    guard("nd_archive_close", || unsafe { release(archive) });
+}

@@ -1,0 +1,81 @@
+//! Reading an archive.
+
+use std::collections::HashMap;
+
+use zip::read::{ArchiveOffset, Config};
+use zip::{CompressionMethod, ZipArchive};
+
+use super::SUFFIX;
+use crate::error::{ErrorKind, Result};
+use crate::io::cursor::Cursor;
+use crate::io::input::{DEFLATE_RATIO, Input};
+use crate::io::npy::MAGIC;
+
+/// The members of an archive that are arrays.
+pub struct Directory {
+    zip: ZipArchive<Cursor>,
+    file_bytes: u64,
+    /// Each array's name and its index among all members.
+    arrays: Vec<(String, usize)>,
+    by_name: HashMap<String, usize>,
+}
+
+impl Directory {
+    /// Lists the archive that starts at `start`.
+    pub fn read(start: Cursor) -> Result<Self> {
+        let file_bytes = start.len();
+        // Left to search for the start, the reader could take an archive inside a cut one for the whole.
+        let zip = ZipArchive::with_config(Config { archive_offset: ArchiveOffset::Known(0) }, start)?;
+        let mut directory = Self { zip, file_bytes, arrays: Vec::new(), by_name: HashMap::new() };
+        for (entry, name) in directory.zip.file_names().enumerate() {
+            let name = name?;
+            let stem = name.strip_suffix(SUFFIX);
+            if directory.is_array(entry, stem.is_some()) {
+                let name = stem.unwrap_or(&name);
+                directory.by_name.insert(name.to_owned(), directory.arrays.len());
+                directory.arrays.push((name.to_owned(), entry));
+            }
+        }
+        Ok(directory)
+    }
+
+    /// The content decides, as in NumPy. A member that is named like an array but cannot be read counts too, so that
+    /// its damage is reported and not passed over.
+    fn is_array(&self, entry: usize, named_so: bool) -> bool {
+        let sniff = |input: &mut Input<'_>| {
+            let is_array = input.lead(MAGIC.len())? == MAGIC;
+            if named_so && !is_array {
+                input.verify()?;
+            }
+            Ok(is_array)
+        };
+        self.entry(entry, sniff).unwrap_or(named_so)
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.arrays.iter().map(|(name, _)| name.clone()).collect()
+    }
+
+    /// The index of the array called `name`, with or without the suffix.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).or_else(|| self.by_name.get(name.strip_suffix(SUFFIX)?)).copied()
+    }
+
+    /// Calls `read` at the start of array number `index`, and checks the member's CRC.
+    pub fn member<T>(&self, index: usize, read: impl FnOnce(&mut Input<'_>) -> Result<T>) -> Result<T> {
+        self.entry(self.arrays[index].1, |input| match read(input) {
+            Err(error) if error.kind() != ErrorKind::Format => Err(error),
+            // A wrong CRC is the better explanation of malformed content.
+            outcome => input.verify().and(outcome),
+        })
+    }
+
+    fn entry<T>(&self, entry: usize, read: impl FnOnce(&mut Input<'_>) -> Result<T>) -> Result<T> {
+        let mut zip = self.zip.clone();
+        let member = zip.by_index(entry)?;
+        let ratio = if member.compression() == CompressionMethod::Stored { 1 } else { DEFLATE_RATIO };
+        let backed = member.compressed_size().min(self.file_bytes).saturating_mul(ratio);
+        let limit = member.size().min(backed);
+        read(&mut Input::new(member, limit))
+    }
+}

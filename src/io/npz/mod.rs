@@ -1,0 +1,31 @@
+//! NumPy's `.npz`: a zip archive of `.npy` files.
+
+mod directory;
+mod encoder;
+
+use std::io::ErrorKind;
+
+pub use directory::Directory;
+pub use encoder::Encoder;
+use zip::result::ZipError;
+
+use crate::error::{Error, error};
+
+/// How an archive starts: with a member, or with the end record if it has none.
+pub const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
+
+/// What a member's name has beyond its array's.
+const SUFFIX: &str = ".npy";
+
+impl From<ZipError> for Error {
+    fn from(error: ZipError) -> Self {
+        let error = if let ZipError::Io(error) = error { error } else { error.into() };
+        match error.kind() {
+            ErrorKind::Unsupported => error!(Unsupported, "{error}; members must be stored or deflated, unencrypted"),
+            ErrorKind::InvalidData | ErrorKind::InvalidInput | ErrorKind::UnexpectedEof => {
+                error!(Format, "the zip archive is truncated or corrupt ({error})")
+            }
+            _ => error.into(),
+        }
+    }
+}
