@@ -10,6 +10,7 @@ mod plane;
 mod reduce;
 mod run;
 mod scratch;
+mod slices;
 mod tiling;
 mod walk;
 
@@ -18,3 +19,4 @@ pub use dense::{item, read, read_bytes, to_vec, transform_slices, update, write}
 pub use map::map;
 pub use reduce::{Fold, Tile, reduce};
 pub use run::{Form, Kernel, Params, Run};
+pub use slices::{Slices, check_indices, gather, scatter};

@@ -1,7 +1,17 @@
 //! ND4J's named ("custom") ops. Each family is one file with one list of descriptors.
 
+mod cross;
+mod diagonal;
+mod gather;
+mod hash;
+mod image;
 mod join;
+mod mask;
+mod pad;
 mod product;
+mod rearrange;
+mod replicate;
+mod sequence;
 
 use super::{Call, Operation, Outlines};
 use crate::array::Array;
@@ -9,6 +19,16 @@ use crate::error::{Result, ensure};
 
 /// Every family's list.
 pub(super) const FAMILIES: &[&[Op]] = &[
+    cross::OPS,
+    diagonal::OPS,
+    gather::OPS,
+    hash::OPS,
+    image::OPS,
+    mask::OPS,
+    pad::OPS,
+    rearrange::OPS,
+    replicate::OPS,
+    sequence::OPS,
     join::OPS, //
     product::OPS,
 ];

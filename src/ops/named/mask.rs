@@ -1,0 +1,219 @@
+//! Ops that select by a mask or a condition. A mask may have any dtype: what is not 0 is true.
+
+use super::Op;
+use crate::array::Array;
+use crate::buffer::filled;
+use crate::dtype::{Bool, DType, Scalar, refused, with_dtype};
+use crate::error::{Result, ensure, fail};
+use crate::iter::{self, Params};
+use crate::kernels::map::{Constants, Function, Speed};
+use crate::layout::{Dims, Layout, Order, Span};
+use crate::math::{Condition, Number};
+use crate::ops::{Call, Outlines, outline};
+use crate::simd::Simd;
+
+pub const OPS: &[Op] = &[
+    Op::new(
+        "Where",
+        "With a mask: the int64 coordinates [count, rank] of its true elements. With (mask, x, y): x where it is true, \
+         else y. That mask has their shape, or one element for each index of their first axis.",
+        |call| match Masked::parse(call)? {
+            Masked::Alone(mask) => coordinate_outlines(mask, |count| outline(DType::I64, &[count, mask.rank()], Order::C)),
+            Masked::Elements(_, x, y) | Masked::Rows(_, x, y) => same_shape(x, y).and_then(|()| like(call, x)),
+        },
+        |call, outputs| match Masked::parse(call)? {
+            Masked::Alone(mask) => write_coordinates(&true_positions(mask)?, mask.shape(), 0..mask.rank(), &outputs[0]),
+            Masked::Elements(mask, x, y) => select(mask, x, y, &outputs[0]),
+            Masked::Rows(mask, x, y) => select(&mask, x, y, &outputs[0]),
+        },
+    ),
+    Op::new(
+        "where_np",
+        "With a mask: for each axis, the int64 coordinates of its true elements. With (mask, x, y): x, but with y[k] at \
+         the k-th true element, or y if that is one value. A mask of the first axis alone acts as in `Where`.",
+        where_np_shapes,
+        where_np,
+    )
+    .inputs(-1),
+    Op::new(
+        "choose",
+        "The floats of input 0 that pass condition i0 against input 1, or else t0; and their int64 count.",
+        choose_shapes,
+        choose,
+    )
+    .inputs(-1)
+    .outputs(2)
+    .floats(-2)
+    .ints(-1),
+];
+
+struct Select;
+
+impl<T: Number> Function<T, 3> for Select {
+    type Output = T;
+    const SPEED: Speed = Speed::Plain(2);
+
+    #[inline(always)]
+    fn apply<S: Simd>([mask, x, y]: [T; 3], _: &Constants<T>) -> T {
+        if mask == T::ZERO { y } else { x }
+    }
+}
+
+/// Sets `output` to `x` where `mask` is true and to `y` elsewhere, in `x`'s dtype. All three are broadcast.
+pub(super) fn select(mask: &Array, x: &Array, y: &Array, output: &Array) -> Result<()> {
+    let kernel = with_dtype!(numbers, x.dtype().compute(), T => Ok(&<Select as Function<T, 3>>::KERNEL))?;
+    iter::map(kernel, &Params::NONE, &[&iter::cast(mask, DType::Bool)?, x, &iter::cast(y, x.dtype())?], output)
+}
+
+/// The places of the true values among `flags`.
+fn positions(flags: impl Iterator<Item = bool> + Clone) -> Result<Vec<i64>> {
+    // Every place is stored, and kept only if it counts: there is no branch to mispredict.
+    let (mut places, mut count) = (filled(0, flags.clone().filter(|&flag| flag).count() + 1)?, 0);
+    for (place, flag) in (0..).zip(flags) {
+        places[count] = place;
+        count += usize::from(flag);
+    }
+    places.truncate(count);
+    Ok(places)
+}
+
+/// The row-major positions of the true elements of `mask`.
+fn true_positions(mask: &Array) -> Result<Vec<i64>> {
+    iter::read(mask, |flags: &[Bool]| positions(flags.iter().map(|flag| flag.get())))
+}
+
+/// The forms that `Where` and `where_np` take.
+enum Masked<'a> {
+    Alone(&'a Array),
+    /// A mask with the shape of x; x; y.
+    Elements(&'a Array, &'a Array, &'a Array),
+    /// A mask that broadcasts along the first axis of x; x; y.
+    Rows(Array, &'a Array, &'a Array),
+}
+
+impl<'a> Masked<'a> {
+    fn parse(call: &Call<'a>) -> Result<Self> {
+        match call.inputs {
+            [mask] => Ok(Self::Alone(mask)),
+            [mask, x, y] if mask.layout().same_shape(x.layout()) => Ok(Self::Elements(mask, x, y)),
+            [mask, x, y] if x.shape().first() == Some(&mask.len()) => {
+                let shape: Dims = (0..x.rank()).map(|axis| if axis == 0 { mask.len() } else { 1 }).collect();
+                Ok(Self::Rows(iter::reshape(mask, &shape)?, x, y))
+            }
+            [mask, x, _] => fail!(Shape, "the mask {mask} fits neither {x} nor its first axis"),
+            inputs => fail!(Argument, "1 or 3 inputs are needed, not {}", inputs.len()),
+        }
+    }
+}
+
+fn same_shape(x: &Array, y: &Array) -> Result<()> {
+    ensure!(x.layout().same_shape(y.layout()), Shape, "{x} and {y} differ in shape");
+    Ok(())
+}
+
+/// One output like `x`.
+fn like(call: &Call<'_>, x: &Array) -> Result<Outlines> {
+    Call { inputs: std::slice::from_ref(x), ..*call }.like_first(x.dtype())
+}
+
+/// `outlines` of the number of true elements. If there is none, ND4J expects one empty array of rank 0.
+fn coordinate_outlines(mask: &Array, outlines: impl FnOnce(usize) -> Result<Outlines>) -> Result<Outlines> {
+    match iter::read(mask, |flags: &[Bool]| Ok(flags.iter().filter(|flag| flag.get()).count()))? {
+        0 => Ok([Array::outline(DType::I64, Layout::nothing())].into()),
+        count => outlines(count),
+    }
+}
+
+/// Sets `output` to a row for each of the row-major `positions` in `shape`: its coordinates along `axes`.
+fn write_coordinates(positions: &[i64], shape: &[usize], axes: std::ops::Range<usize>, output: &Array) -> Result<()> {
+    iter::write([], output, |[]: [&[i64]; 0], rows: &mut [i64]| {
+        for (column, axis) in axes.clone().enumerate() {
+            let (size, step) = (shape[axis] as i64, shape[axis + 1..].iter().product::<usize>() as i64);
+            // Positions ascend, so most share the run of `size * step` of the one before, and need one division.
+            let mut start = 0;
+            for (coordinate, &position) in rows[column..].iter_mut().step_by(axes.len()).zip(positions) {
+                if position - start >= size * step {
+                    start = position - position % (size * step);
+                }
+                *coordinate = if step == 1 { position - start } else { (position - start) / step };
+            }
+        }
+        Ok(())
+    })
+}
+
+fn where_np_shapes(call: &Call<'_>) -> Result<Outlines> {
+    match Masked::parse(call)? {
+        Masked::Alone(mask) => coordinate_outlines(mask, |count| {
+            Ok(Outlines::from_elem(Array::outline(DType::I64, Layout::dense(&[count], Order::C)?), mask.rank().max(1)))
+        }),
+        Masked::Elements(_, x, _) => like(call, x),
+        Masked::Rows(_, x, y) => same_shape(x, y).and_then(|()| like(call, x)),
+    }
+}
+
+fn where_np(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+    match Masked::parse(call)? {
+        Masked::Alone(mask) => {
+            let (positions, shape) = (true_positions(mask)?, if mask.rank() == 0 { &[1] } else { mask.shape() });
+            (0..)
+                .zip(outputs)
+                .try_for_each(|(axis, output)| write_coordinates(&positions, shape, axis..axis + 1, output))
+        }
+        Masked::Elements(mask, x, y) if y.len() == 1 => select(mask, &iter::cast(y, x.dtype())?, x, &outputs[0]),
+        Masked::Elements(mask, x, y) => {
+            let positions = true_positions(mask)?;
+            ensure!(positions.len() <= y.len(), Shape, "{y} has too few values for {} true elements", positions.len());
+            let values =
+                iter::reshape(&iter::cast(y, x.dtype())?, &[y.len()])?.sliced(0, Span::run(0, positions.len()))?;
+            iter::write_as(&outputs[0], &[x.len()], |flat| {
+                iter::write_as(flat, x.shape(), |output| iter::copy(x, output))?;
+                iter::scatter(&values, 0, &positions, flat)
+            })
+        }
+        Masked::Rows(mask, x, y) => select(&mask, x, y, &outputs[0]),
+    }
+}
+
+/// The candidates of `choose` as a vector, and the positions of those that pass.
+fn chosen(call: &Call<'_>) -> Result<(Array, Vec<i64>)> {
+    const TOLERANCE: f64 = 1e-5;
+    let (mode, dtype) = (call.ints[0], call.inputs[0].dtype());
+    let condition = Condition::from_mode(mode)?;
+    let (values, against) = match call.inputs {
+        // As in ND4J, a single value is the comparand on whichever side it stands.
+        [single, values, ..] if single.len() == 1 && values.len() != 1 => (values, single.clone()),
+        [values, against, ..] => (values, against.clone()),
+        _ if call.floats.is_empty() && !matches!(mode, 8 | 9 | 14 | 15) => {
+            fail!(Argument, "condition {mode} needs a comparand: input 1, or t0")
+        }
+        _ => (&call.inputs[0], Array::from_slice(&[call.float_or(0, 0.0)], &[])?),
+    };
+    ensure!(against.len() == 1 || against.len() == values.len(), Shape, "cannot compare {values} with {against}");
+    if !dtype.is_float() {
+        return Err(refused(dtype));
+    }
+    let values = iter::reshape(&iter::cast(values, dtype)?, &[values.len()])?;
+    let against = iter::cast(&against, dtype)?;
+    let passed = with_dtype!(floats, dtype.compute(), T => iter::read(&values, |values: &[T]| {
+        iter::read(&against, |against: &[T]| {
+            let pairs = values.iter().zip(against.iter().cycle());
+            positions(pairs.map(|(&value, &comparand)| condition.holds(value, comparand, T::of(TOLERANCE))))
+        })
+    }))?;
+    Ok((values, passed))
+}
+
+fn choose_shapes(call: &Call<'_>) -> Result<Outlines> {
+    let (values, passed) = chosen(call)?;
+    let mut outlines = outline(values.dtype(), &[passed.len()], Order::C)?;
+    outlines.push(Array::outline(DType::I64, Layout::scalar()));
+    Ok(outlines)
+}
+
+fn choose(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+    let (values, passed) = chosen(call)?;
+    outputs[1].address()?;
+    iter::gather(&values, 0, &passed, &outputs[0])?;
+    iter::fill(&outputs[1], Scalar::Int(passed.len() as i64))
+}

@@ -1,0 +1,141 @@
+//! Ops that repeat their input.
+
+use super::Op;
+use super::join::common_dtype;
+use crate::array::Array;
+use crate::buffer::reserved;
+use crate::error::{Result, ensure};
+use crate::iter;
+use crate::layout::{Dims, Layout, resolve_axis};
+use crate::ops::{Call, Outlines, outline};
+
+pub const OPS: &[Op] = &[
+    Op::new(
+        "tile",
+        "Lays copies of the input side by side. The integer arguments, or else input 1, give a count for each axis.",
+        |call| Tile::parse(call)?.outline(),
+        |call, outputs| Tile::parse(call)?.run(&outputs[0]),
+    )
+    .ints(-2)
+    .overlap_safe(),
+    Op::new(
+        "repeat",
+        "Repeats each index of the axis in the last integer argument. \
+         Those before it are one count for all indices, or one for each.",
+        |call| Repeat::parse(call)?.outline(),
+        |call, outputs| Repeat::parse(call)?.run(&outputs[0]),
+    )
+    .ints(-1)
+    .in_place()
+    .overlap_safe(),
+    Op::new(
+        "meshgrid",
+        "Spreads each input along its own axis of a grid. Unless i0 is 0, the first two axes are swapped.",
+        meshgrid_shapes,
+        meshgrid,
+    )
+    .inputs(-1)
+    .outputs(-1),
+];
+
+/// Sets `output`, in row-major order, to the view of `input` with these sizes and strides.
+fn spread(input: &Array, axes: impl Iterator<Item = (usize, isize)>, output: &Array) -> Result<()> {
+    if output.is_empty() {
+        return Ok(());
+    }
+    let (shape, strides): (Dims, Dims<isize>) = axes.filter(|&(size, _)| size > 1).unzip();
+    input.address()?;
+    let view = input.view(Layout::new(&shape, &strides)?, 0)?;
+    iter::write_as(output, &shape, |output| iter::copy(&view, output))
+}
+
+fn sizes_and_strides(array: &Array) -> impl Iterator<Item = (usize, isize)> {
+    array.shape().iter().copied().zip(array.layout().strides().iter().copied())
+}
+
+struct Tile<'a> {
+    input: &'a Array,
+    counts: Dims,
+}
+
+impl<'a> Tile<'a> {
+    fn parse(call: &Call<'a>) -> Result<Self> {
+        let input = &call.inputs[0];
+        let counts = if call.ints.len() == input.rank() { call.ints.to_vec() } else { call.input_or_ints(1)? };
+        ensure!(counts.len() == input.rank(), Shape, "{input} needs one count for each axis, not {counts:?}");
+        ensure!(counts.iter().all(|&count| count > 0), Argument, "the counts {counts:?} must be positive");
+        Ok(Self { input, counts: counts.iter().map(|&count| count as usize).collect() })
+    }
+
+    fn outline(&self) -> Result<Outlines> {
+        let Self { input, counts } = self;
+        if input.layout().is_nothing() {
+            return Ok([Array::outline(input.dtype(), Layout::nothing())].into());
+        }
+        let shape: Dims = input.shape().iter().zip(counts).map(|(size, &count)| size.saturating_mul(count)).collect();
+        outline(input.dtype(), &shape, input.layout().order())
+    }
+
+    fn run(&self, output: &Array) -> Result<()> {
+        let axes = self.counts.iter().zip(sizes_and_strides(self.input)).flat_map(|(&count, axis)| [(count, 0), axis]);
+        spread(self.input, axes, output)
+    }
+}
+
+struct Repeat<'a> {
+    input: &'a Array,
+    axis: usize,
+    counts: &'a [i64],
+}
+
+impl<'a> Repeat<'a> {
+    fn parse(call: &Call<'a>) -> Result<Self> {
+        let (input, (counts, axis)) = (&call.inputs[0], call.ints.split_at(call.ints.len() - 1));
+        let axis = resolve_axis(axis[0], input.rank())?;
+        let (given, size) = (counts.len(), input.shape()[axis]);
+        ensure!(given == 1 || given == size, Shape, "axis {axis} of {input} needs 1 or {size} counts, not {given}");
+        let least = counts.iter().copied().min().unwrap_or(0);
+        ensure!(least >= 0, Argument, "the count {least} is negative");
+        Ok(Self { input, axis, counts })
+    }
+
+    fn outline(&self) -> Result<Outlines> {
+        let mut shape = Dims::from_slice(self.input.shape());
+        shape[self.axis] = match *self.counts {
+            [count] => shape[self.axis].saturating_mul(count as usize),
+            _ => self.counts.iter().fold(0, |total, &count| total.saturating_add(count as usize)),
+        };
+        outline(self.input.dtype(), &shape, self.input.layout().order())
+    }
+
+    fn run(&self, output: &Array) -> Result<()> {
+        if let [count] = *self.counts {
+            let mut axes: Dims<_> = sizes_and_strides(self.input).collect();
+            axes.insert(self.axis + 1, (count as usize, 0));
+            return spread(self.input, axes.into_iter(), output);
+        }
+        let mut indices = reserved(output.shape()[self.axis])?;
+        indices.extend((0..).zip(self.counts).flat_map(|(index, &count)| std::iter::repeat_n(index, count as usize)));
+        iter::gather(self.input, self.axis, &indices, output)
+    }
+}
+
+/// The axis of the grid along which input number `index` runs, and also the reverse.
+fn grid_axis(call: &Call<'_>, index: usize) -> usize {
+    if index < 2 && call.inputs.len() > 1 && call.int_or(0, 1) != 0 { 1 - index } else { index }
+}
+
+fn meshgrid_shapes(call: &Call<'_>) -> Result<Outlines> {
+    let shape: Dims = (0..call.inputs.len()).map(|axis| call.inputs[grid_axis(call, axis)].len()).collect();
+    let grid = Array::outline(common_dtype(call.inputs)?, Layout::dense(&shape, call.inputs[0].layout().order())?);
+    Ok(Outlines::from_elem(grid, shape.len()))
+}
+
+fn meshgrid(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+    for (index, (input, output)) in call.inputs.iter().zip(outputs).enumerate() {
+        let mut shape = Dims::from_elem(1, output.rank());
+        shape[grid_axis(call, index)] = input.len();
+        iter::copy(&iter::reshape(input, &shape)?, output)?;
+    }
+    Ok(())
+}
