@@ -11,6 +11,7 @@ mod elements;
 mod input;
 pub mod npy;
 mod npz;
+pub mod print;
 mod replace;
 
 use std::path::Path;

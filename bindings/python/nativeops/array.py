@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ctypes
+import textwrap
 from collections.abc import Callable, Sequence
-from ctypes import POINTER, byref, c_char, c_char_p, c_int32, c_int64, c_void_p
+from ctypes import POINTER, byref, c_char, c_char_p, c_int32, c_int64, c_size_t, c_void_p
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ _reshape = checked("nd_reshape", _P, c_int32, _P, _P)
 _tad = checked("nd_tad", _P, c_int32, _P, c_int64, _P)
 _copy = checked("nd_copy", _P, c_char, _P)
 _cast = checked("nd_cast", _P, c_int32, _P)
+_format = checked("nd_format", _P, _P, c_size_t, _P)
 _assign = checked("nd_assign", _P, _P)
 
 _FIRST, _LAST = -(2**63), 2**63 - 1
@@ -65,6 +67,17 @@ class Array:
     def __reduce__(self) -> tuple[Any, ...]:
         # Copying the handle itself would free it twice.
         return asarray, (self.numpy().copy(),)
+
+    def __str__(self) -> str:
+        length = c_size_t()
+        _format(self, None, 0, byref(length))
+        text = ctypes.create_string_buffer(length.value + 1)
+        _format(self, text, len(text), None)
+        return text.value.decode()
+
+    def __repr__(self) -> str:
+        elements = textwrap.indent(str(self), " " * len("Array(")).lstrip()
+        return f"Array({elements}, shape={self.shape}, dtype={self.dtype})"
 
     def _info(self) -> _Info:
         info = _Info()

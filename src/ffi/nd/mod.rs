@@ -8,6 +8,8 @@ pub mod array;
 
 pub mod view;
 
+pub mod print;
+
 pub mod exec;
 
 pub mod file;
