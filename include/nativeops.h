@@ -483,6 +483,19 @@ nd_status nd_cast(const struct nd_array *array, nd_dtype dtype, struct nd_array 
 nd_status nd_assign(struct nd_array *target, const struct nd_array *source);
 
 /**
+ * Writes the array and a newline to `stream`, as NumPy prints it: in nested brackets, with aligned columns and
+ * at most 8 decimals. Of more than 1000 elements, only the first and last three along each axis are shown.
+ */
+nd_status nd_print(const struct nd_array *array, FILE *stream);
+
+/**
+ * Stores `nd_print`'s text without the newline, as `snprintf` would: at most `capacity` bytes, the final NUL
+ * included, and never part of a UTF-8 character. `text` may be null if `capacity` is 0. `length`, if not null,
+ * gets the number of bytes of the whole text without its NUL.
+ */
+nd_status nd_format(const struct nd_array *array, char *text, size_t capacity, size_t *length);
+
+/**
  * Runs the op called `op`: one of ND4J's named ops ("add", "matmul"), a short name ("exp", "sum"), or a numbered
  * op with its family ("transform_strict.Mish"). `args` may be null.
  *
@@ -603,6 +616,11 @@ void nd_archive_close(struct nd_archive *archive);
 #endif  // __cplusplus
 
 #ifndef ND_NO_NATIVEOPS
+
+/**
+ * Cached constant values.
+ */
+typedef struct OpaqueConstantDataBuffer OpaqueConstantDataBuffer;
 
 /**
  * A cached shapeInfo. The handle is the address of the words themselves.
@@ -778,6 +796,58 @@ void dbTickDeviceRead(OpaqueDataBuffer *dataBuffer);
 void dbTickDeviceWrite(OpaqueDataBuffer *dataBuffer);
 
 /**
+ * A block of `memorySize` bytes that holds anything and starts at a multiple of 64, or null.
+ * Free it with `freeHost`.
+ */
+void *mallocHost(int64_t memorySize, int32_t flags);
+
+/**
+ * Frees a block from `mallocHost`, on any thread, and returns 1. Null is accepted.
+ */
+int32_t freeHost(void *pointer);
+
+/**
+ * The integer as a pointer.
+ */
+void *pointerForAddress(int64_t address);
+
+/**
+ * Maps the first `length` bytes of a file that has that many, so that writes reach the file. Returns two words, the
+ * address and the file descriptor; or null. Free them with `munmapFile`.
+ */
+int64_t *mmapFile(void **extraPointers, const char *fileName, int64_t length);
+
+/**
+ * Unmaps all that `mmapFile` mapped, closes the file and frees the two words. Null is accepted.
+ */
+void munmapFile(void **extraPointers, int64_t *ptrMap, int64_t length);
+
+/**
+ * Frees an int32 array that the library returned. Null is accepted.
+ */
+void deleteIntArray(void *pointer);
+
+/**
+ * Frees an int64 array that the library returned, such as `getNpyArrayShape`'s. Null is accepted.
+ */
+void deleteLongArray(void *pointer);
+
+/**
+ * Frees a pointer array that the library returned. Null is accepted.
+ */
+void deletePointerArray(void *pointer);
+
+/**
+ * Reads `numBytesToRead` bytes at `buffer`, so that a memory checker reports a bad address here.
+ */
+void tryPointer(void *extras, void *buffer, int32_t numBytesToRead);
+
+/**
+ * The bytes that the cache of `constantBufferDouble` and `constantBufferLong` holds.
+ */
+int64_t getCachedMemory(int32_t deviceId);
+
+/**
  * `shapeBufferEx` with extras 8 if `empty`, else 0.
  */
 struct OpaqueConstantShapeBuffer *shapeBuffer(int32_t rank,
@@ -820,6 +890,53 @@ void deleteConstantShapeBuffer(struct OpaqueConstantShapeBuffer *state);
  * The number of words of a shapeInfo, 2 * rank + 4, or 0 on failure.
  */
 int32_t lengthForShapeBufferPointer(void *buffer);
+
+/**
+ * Stores in `flatIndices` the offset that the strides of `shapeInfo` give each of the `length` rows of `indices`.
+ * A coordinate out of range is an error in `mode` 0, wraps round in mode 1, and is clipped in mode 2.
+ */
+void ravelMultiIndex(void **extraPointers,
+                     int64_t *indices,
+                     int64_t *flatIndices,
+                     int64_t length,
+                     int64_t *shapeInfo,
+                     int32_t mode);
+
+/**
+ * The inverse of `ravelMultiIndex`: stores in `indices` a row for each of the `length` offsets in `flatIndices`.
+ * An offset at which no element lies is an error.
+ */
+void unravelIndex(void **extraPointers, int64_t *indices, int64_t *flatIndices, int64_t length, int64_t *shapeInfo);
+
+/**
+ * The cached copy of `length` values, converted to `dtype`; or null. Free the handle with `deleteConstantDataBuffer`.
+ */
+struct OpaqueConstantDataBuffer *constantBufferDouble(int32_t dtype, double *data, int32_t length);
+
+/**
+ * `constantBufferDouble` for integers.
+ */
+struct OpaqueConstantDataBuffer *constantBufferLong(int32_t dtype, const int64_t *data, int32_t length);
+
+/**
+ * The values, or null on failure. They are read-only, and stay at this address for the life of the process.
+ */
+void *getConstantDataBufferPrimary(struct OpaqueConstantDataBuffer *dbf);
+
+/**
+ * The device copy: null, since there is no device.
+ */
+void *getConstantDataBufferSpecial(struct OpaqueConstantDataBuffer *dbf);
+
+/**
+ * The number of values, or 0 on failure.
+ */
+int64_t getConstantDataBufferLength(struct OpaqueConstantDataBuffer *dbf);
+
+/**
+ * Ends the use of the handle. The values stay cached.
+ */
+void deleteConstantDataBuffer(struct OpaqueConstantDataBuffer *state);
 
 /**
  * The pack of the sub-arrays that span the listed dimensions, or null. The list is a set, and negative numbers count
@@ -996,6 +1113,57 @@ int32_t getNpyArrayElemSize(void *npArray);
  * Frees a record. Null is accepted.
  */
 void deleteNPArrayStruct(void *pointer);
+
+/**
+ * Sorts all elements of `x` in place as one sequence: in memory order if `x` is dense, else in row-major order.
+ * NaN counts as the greatest value.
+ */
+void sort(void **extraPointers,
+          void *x,
+          const int64_t *xShapeInfo,
+          void *dx,
+          const int64_t *dxShapeInfo,
+          bool descending);
+
+/**
+ * `sort` for each TAD along the listed dimensions. The TAD pointers are not read, and may be null.
+ */
+void sortTad(void **extraPointers,
+             void *x,
+             const int64_t *xShapeInfo,
+             void *dx,
+             const int64_t *dxShapeInfo,
+             int32_t *dimension,
+             int32_t dimensionLength,
+             const int64_t *tadShapeInfo,
+             const int64_t *tadOffsets,
+             bool descending);
+
+/**
+ * Sorts the `length` rows of `indices`, and moves the `length` values at `x` with them. Equal rows keep their order.
+ * `shapeInfo` gives the values' dtype, and its rank is the length of a row.
+ */
+void sortCooIndices(void **extraPointers, int64_t *indices, void *x, int64_t length, const int64_t *shapeInfo);
+
+/**
+ * A new string with a copy of `length` bytes, or null. Free it with `deleteUtf8String`.
+ */
+void *createUtf8String(void **extraPointers, const char *string, int32_t length);
+
+/**
+ * The number of bytes of a string, or 0 on failure.
+ */
+int64_t getUtf8StringLength(void **extraPointers, void *ptr);
+
+/**
+ * The bytes of a string, followed by a NUL; or null. The string owns them.
+ */
+char *getUtf8StringBuffer(void **extraPointers, void *ptr);
+
+/**
+ * Frees a string. Null is accepted.
+ */
+void deleteUtf8String(void **extraPointers, void *ptr);
 
 /**
  * A new context. Free it with `deleteGraphContext`.

@@ -128,6 +128,20 @@ pub fn admit(bytes: usize) -> Result<()> {
     if bytes < HUGE || bytes <= os::memory_limit() { Ok(()) } else { Err(out_of_memory(bytes)) }
 }
 
+/// A block that holds anything, for a caller who releases it with C's `free`. Never null, even for no bytes.
+pub fn allocate_for_c(bytes: usize) -> Result<*mut libc::c_void> {
+    admit(bytes)?;
+    let mut address = ptr::null_mut();
+    // SAFETY: a plain allocation, with an alignment that is a power of two.
+    if unsafe { libc::posix_memalign(&raw mut address, ALIGNMENT, bytes.max(1)) } != 0 {
+        return Err(out_of_memory(bytes));
+    }
+    if bytes >= HUGE {
+        os::advise_huge_pages(address.cast(), bytes);
+    }
+    Ok(address)
+}
+
 /// An empty vector with room for `capacity` values, or an error. For every size that a caller controls:
 /// `Vec`'s own allocation aborts the process when it fails.
 pub fn reserved<T>(capacity: usize) -> Result<Vec<T>> {

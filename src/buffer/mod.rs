@@ -3,7 +3,7 @@
 mod block;
 mod storage;
 
-pub use block::{ALIGNMENT, Block, Fill, admit, filled, reserved};
+pub use block::{ALIGNMENT, Block, Fill, admit, allocate_for_c, filled, reserved};
 pub use storage::Pin;
 use storage::Storage;
 

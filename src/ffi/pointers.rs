@@ -11,7 +11,7 @@ use super::handles::OpaqueDataBuffer;
 use crate::array::{Array, ArrayHandle};
 use crate::dtype::DType;
 use crate::error::{Error, Result, Within, ensure, error};
-use crate::layout::{Layout, shape_info};
+use crate::layout::{Layout, Order, shape_info};
 use crate::os;
 
 #[cold]
@@ -128,6 +128,16 @@ pub unsafe fn buffer_array(buffer: *const OpaqueDataBuffer, words: *const i64, n
 /// The array that a bare address and a shapeInfo make. Its extent cannot be checked.
 pub unsafe fn raw_array(data: *const c_void, words: *const i64, name: &str) -> Result<Array> {
     let (dtype, layout) = unsafe { described(words) }.within(name)?;
+    unsafe { raw_view(data, dtype, layout, name) }
+}
+
+/// The row-major array at a bare address.
+pub unsafe fn raw_dense(data: *const c_void, dtype: DType, shape: &[usize], name: &str) -> Result<Array> {
+    unsafe { raw_view(data, dtype, Layout::dense(shape, Order::C)?, name) }
+}
+
+/// The array with any layout at a bare address.
+pub unsafe fn raw_view(data: *const c_void, dtype: DType, layout: Layout, name: &str) -> Result<Array> {
     unsafe { ArrayHandle::wrap(data.cast_mut().cast(), dtype, layout, None) }
         .and_then(|handle| handle.pin())
         .within(name)

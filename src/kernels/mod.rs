@@ -4,3 +4,4 @@ pub mod blas;
 pub mod fold;
 pub mod map;
 pub mod matmul;
+pub mod sort;

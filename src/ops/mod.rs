@@ -3,9 +3,13 @@
 #![forbid(unsafe_code)]
 
 mod call;
+pub mod constant;
+pub mod coordinates;
 mod executor;
+pub mod inspect;
 pub mod named;
 pub mod registry;
+pub mod sort;
 
 pub use call::{Call, Outlines, outline};
 pub use executor::{Operation, Outputs, execute, output_shapes};

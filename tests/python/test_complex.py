@@ -1,9 +1,10 @@
 """Complex arrays against NumPy."""
 
-import nativeops as nd
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+
+import nativeops as nd
 
 COMPLEX = ["complex64", "complex128"]
 

@@ -6,13 +6,20 @@ mod error;
 
 mod buffer;
 
+mod memory;
+
 mod shape;
+
+mod constant;
 
 mod tad;
 
 mod npy;
 
 mod npz;
+mod sort;
+
+mod string;
 
 mod context;
 

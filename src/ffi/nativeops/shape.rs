@@ -7,8 +7,9 @@ use crate::dtype::DType;
 use crate::error::Result;
 use crate::ffi::guard::guard;
 use crate::ffi::handles::CBool;
-use crate::ffi::pointers::{borrow, list, shape_words};
+use crate::ffi::pointers::{borrow, count, described, list, list_mut, shape_words};
 use crate::layout::{Order, shape_info};
+use crate::ops::coordinates::{self, Overflow};
 
 /// A cached shapeInfo. The handle is the address of the words themselves.
 pub struct OpaqueConstantShapeBuffer(#[expect(dead_code, reason = "only its address is used")] i64);
@@ -80,4 +81,39 @@ pub extern "C" fn deleteConstantShapeBuffer(_state: *mut OpaqueConstantShapeBuff
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lengthForShapeBufferPointer(buffer: *mut c_void) -> i32 {
     guard("lengthForShapeBufferPointer", || Ok(unsafe { shape_words(buffer.cast()) }?.len() as i32))
+}
+
+/// Stores in `flatIndices` the offset that the strides of `shapeInfo` give each of the `length` rows of `indices`.
+/// A coordinate out of range is an error in `mode` 0, wraps round in mode 1, and is clipped in mode 2.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ravelMultiIndex(
+    _extra_pointers: *mut *mut c_void,
+    indices: *mut i64,
+    flat_indices: *mut i64,
+    length: i64,
+    shape_info: *mut i64,
+    mode: i32,
+) {
+    guard("ravelMultiIndex", || unsafe {
+        let (layout, length) = (described(shape_info)?.1, count(length, "length")?);
+        let rows = list(indices, length.saturating_mul(layout.rank()), "indices")?;
+        let offsets = coordinates::ravel(&layout, rows, length, Overflow::from_mode(mode)?)?;
+        list_mut(flat_indices, length, "flatIndices").map(|target| target.copy_from_slice(&offsets))
+    });
+}
+
+/// The inverse of `ravelMultiIndex`: stores in `indices` a row for each of the `length` offsets in `flatIndices`.
+/// An offset at which no element lies is an error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn unravelIndex(
+    _extra_pointers: *mut *mut c_void,
+    indices: *mut i64,
+    flat_indices: *mut i64,
+    length: i64,
+    shape_info: *mut i64,
+) {
+    guard("unravelIndex", || unsafe {
+        let rows = coordinates::unravel(&described(shape_info)?.1, list(flat_indices, length, "flatIndices")?)?;
+        list_mut(indices, rows.len(), "indices").map(|target| target.copy_from_slice(&rows))
+    });
 }
