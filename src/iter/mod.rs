@@ -17,6 +17,6 @@ mod walk;
 pub use copy::{cast, copy, duplicate, fill, reshape, temporary, write_as};
 pub use dense::{item, read, read_bytes, to_vec, transform_slices, update, write};
 pub use map::map;
-pub use reduce::{Fold, Tile, reduce};
+pub use reduce::{Fold, MAX_COLUMNS, Tile, reduce};
 pub use run::{Form, Kernel, Params, Run};
 pub use slices::{Slices, check_indices, gather, scatter};

@@ -23,8 +23,9 @@ use crate::error::{Result, ensure};
 use crate::layout::{Axes, Order};
 use crate::runtime;
 
-/// The most accumulators of a tile, and the most bytes of each.
-const RESULTS: usize = 1024;
+/// The most accumulators of a tile, and so the most columns of one that goes across.
+pub const MAX_COLUMNS: usize = 1024;
+/// The most bytes of an accumulator.
 const STATE_BYTES: usize = 32;
 /// The longest run that goes along, and the most rows that go across, in one tile.
 const RUN: usize = 4096;
@@ -193,11 +194,11 @@ impl<'a> Plan<'a> {
         });
         let staged = planes.map(|plane| plane.dtype != fold.input() || !plane.has_runs());
         let (height, width) = match (staged[1] || staged[2], across) {
-            (false, true) => (ROWS, RESULTS),
-            (false, false) => ((RUN / columns.size).clamp(1, RESULTS), RUN),
+            (false, true) => (ROWS, MAX_COLUMNS),
+            (false, false) => ((RUN / columns.size).clamp(1, MAX_COLUMNS), RUN),
             (true, _) => {
-                let width = (CAPACITY / rows.size.min(SHORT)).min(RESULTS).min(columns.size);
-                ((CAPACITY / width).min(RESULTS), width)
+                let width = (CAPACITY / rows.size.min(SHORT)).min(MAX_COLUMNS).min(columns.size);
+                ((CAPACITY / width).min(MAX_COLUMNS), width)
             }
         };
         let (height, width) = (rows.even_block(height), columns.even_block(width));
@@ -215,7 +216,7 @@ impl<'a> Plan<'a> {
         if parts == 1 {
             return runtime::try_split(tiles, cost, |range| {
                 let scratch = Scratch::take()?;
-                assert!(bytes <= RESULTS * STATE_BYTES);
+                assert!(bytes <= MAX_COLUMNS * STATE_BYTES);
                 // SAFETY: the output's block has room for this many bytes, and nothing else uses it.
                 let accumulators = unsafe { slice::from_raw_parts_mut(scratch.block(OUTPUT).cast(), bytes) };
                 let mut tile = Cursor::new(&self.outer, range.start);

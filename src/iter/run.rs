@@ -79,12 +79,11 @@ impl Run<'_> {
         assert!(arity_fits && T::DTYPE == self.kernel.input && U::DTYPE == self.kernel.output);
         let inputs = std::array::from_fn(|k| {
             let len = if k == N - 1 && self.form.scalar { 1 } else { self.len };
-            // SAFETY: the driver gave `len` aligned elements of the kernel's input type, apart from the output.
             if k == 0 && self.form.in_place {
-                &[]
-            } else {
-                unsafe { slice::from_raw_parts(self.inputs[k].cast(), len) }
+                return &[][..];
             }
+            // SAFETY: the driver gave `len` aligned elements of the kernel's input type, apart from the output.
+            unsafe { slice::from_raw_parts(self.inputs[k].cast(), len) }
         });
         // SAFETY: the driver gave `len` aligned elements of the kernel's output type to this thread alone.
         (inputs, unsafe { slice::from_raw_parts_mut(self.output.cast(), self.len) })

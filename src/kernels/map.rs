@@ -57,6 +57,12 @@ pub trait Function<T: Number, const N: usize>: Sized {
     /// The function. Must be `#[inline(always)]`.
     fn apply<S: Simd>(inputs: [T; N], constants: &Constants<T>) -> Self::Output;
 
+    /// The function without constants, for building other functions from it.
+    #[inline(always)]
+    fn at<S: Simd>(inputs: [T; N]) -> Self::Output {
+        Self::apply::<S>(inputs, &Constants::new(&Params::NONE))
+    }
+
     /// The loop that suits the CPU and the run.
     fn run(run: &mut Run<'_>) {
         if Self::VECTORISED {
@@ -93,7 +99,6 @@ pub trait Function<T: Number, const N: usize>: Sized {
         for input in &mut inputs[streamed.clone()] {
             *input = &input[..output.len()];
         }
-        #[expect(clippy::needless_range_loop, reason = "only indices let the compiler drop the bounds checks")]
         for i in 0..output.len() {
             let mut values = [last; N];
             for k in streamed.clone() {

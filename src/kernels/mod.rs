@@ -1,7 +1,12 @@
 //! Loops over slices. A kernel knows its arithmetic and nothing of views, checks or names.
 
 pub mod blas;
+pub mod count;
+pub mod extreme;
 pub mod fold;
 pub mod map;
 pub mod matmul;
 pub mod sort;
+pub mod random;
+pub mod softmax;
+pub mod sum;

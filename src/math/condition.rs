@@ -1,7 +1,9 @@
 //! ND4J's sixteen conditions.
 
 use super::Number;
-use crate::error::{Result, fail};
+use crate::error::{Result, error};
+use Left::{Distance, Magnitude, Value};
+use Right::{Comparand, Infinity, Tolerance};
 
 /// A test of a value against a comparand. Every mode is one comparison, and is held as the choices that make it
 /// up, so that a loop over any of them has no branch.
@@ -29,45 +31,73 @@ enum Right {
 
 impl Condition {
     /// The condition that nothing passes.
-    pub const NEVER: Self = Self { left: Left::Value, right: Right::Comparand, passes: [false; 4] };
+    pub const NEVER: Self = Self::new(Value, Comparand, "");
+    /// Below the comparand.
+    pub const LESS: Self = Self::new(Value, Comparand, "<");
+    /// Above the comparand.
+    pub const GREATER: Self = Self::new(Value, Comparand, ">");
+    /// Exactly the comparand.
+    pub const EQUAL: Self = Self::new(Value, Comparand, "=");
+    /// Anything else, NaN included.
+    pub const UNEQUAL: Self = Self::new(Value, Comparand, "<>?");
+    /// Plus or minus infinity.
+    pub const INFINITE: Self = Self::new(Magnitude, Infinity, "=");
+    /// NaN.
+    pub const NAN: Self = Self::new(Magnitude, Infinity, "?");
+    /// Neither infinite nor NaN.
+    pub const FINITE: Self = Self::new(Magnitude, Infinity, "<");
+    /// Infinite or NaN.
+    pub const NOT_FINITE: Self = Self::new(Magnitude, Infinity, "=?");
+
+    /// By ND4J's mode numbers.
+    const MODES: [Self; 16] = [
+        Self::new(Distance, Tolerance, "<="),
+        Self::new(Distance, Tolerance, ">"),
+        Self::LESS,
+        Self::GREATER,
+        Self::new(Value, Comparand, "<="),
+        Self::new(Value, Comparand, ">="),
+        Self::new(Magnitude, Comparand, "<"),
+        Self::new(Magnitude, Comparand, ">"),
+        Self::INFINITE,
+        Self::NAN,
+        Self::EQUAL,
+        Self::UNEQUAL,
+        Self::new(Magnitude, Comparand, ">="),
+        Self::new(Magnitude, Comparand, "<="),
+        Self::FINITE,
+        Self::NOT_FINITE,
+    ];
+
+    /// `outcomes` are those that pass; `?` is "unordered".
+    const fn new(left: Left, right: Right, outcomes: &str) -> Self {
+        let (mut passes, mut outcomes) = ([false; 4], outcomes.as_bytes());
+        while let [outcome, rest @ ..] = outcomes {
+            // The four signs are neighbours in ASCII.
+            passes[(*outcome - b'<') as usize] = true;
+            outcomes = rest;
+        }
+        Self { left, right, passes }
+    }
 
     /// The condition with ND4J's number `mode`.
     pub fn from_mode(mode: i64) -> Result<Self> {
-        use {Left::*, Right::*};
-        let (left, right, outcomes) = match mode {
-            0 => (Distance, Tolerance, "<="),
-            1 => (Distance, Tolerance, ">"),
-            2 => (Value, Comparand, "<"),
-            3 => (Value, Comparand, ">"),
-            4 => (Value, Comparand, "<="),
-            5 => (Value, Comparand, ">="),
-            6 => (Magnitude, Comparand, "<"),
-            7 => (Magnitude, Comparand, ">"),
-            8 => (Magnitude, Infinity, "="),
-            9 => (Magnitude, Infinity, "?"),
-            10 => (Value, Comparand, "="),
-            11 => (Value, Comparand, "<>?"),
-            12 => (Magnitude, Comparand, ">="),
-            13 => (Magnitude, Comparand, "<="),
-            14 => (Magnitude, Infinity, "<"),
-            15 => (Magnitude, Infinity, "=?"),
-            _ => fail!(Argument, "condition mode {mode} is not between 0 and 15"),
-        };
-        Ok(Self { left, right, passes: ['<', '=', '>', '?'].map(|outcome| outcomes.contains(outcome)) })
+        let known = Self::MODES.get(mode as usize).copied();
+        known.ok_or_else(|| error!(Argument, "condition mode {mode} is not between 0 and 15"))
     }
 
     /// Whether `value` passes. Only modes 0 and 1 use `tolerance`.
     #[inline(always)]
     pub fn holds<T: Number>(self, value: T, comparand: T, tolerance: T) -> bool {
         let [less, equal, greater, unordered] = self.passes;
-        let shifted = value - if self.left == Left::Distance { comparand } else { T::ZERO };
-        let left = if self.left == Left::Value { value } else { shifted.abs() };
-        let finite = if self.right == Right::Tolerance { tolerance } else { comparand };
-        let right = if self.right == Right::Infinity { T::HIGHEST } else { finite };
+        let shifted = value - if self.left == Distance { comparand } else { T::ZERO };
+        let left = if self.left == Value { value } else { shifted.abs() };
+        let finite = if self.right == Tolerance { tolerance } else { comparand };
+        let right = if self.right == Infinity { T::HIGHEST } else { finite };
         let outcome = (less & (left < right))
             | (equal & (left == right))
             | (greater & (left > right))
             | (unordered & (left.is_nan() | right.is_nan()));
-        if !T::IS_FLOAT && self.right == Right::Infinity { less } else { outcome }
+        if !T::IS_FLOAT && self.right == Infinity { less } else { outcome }
     }
 }

@@ -7,9 +7,16 @@ pub mod constant;
 pub mod coordinates;
 mod executor;
 pub mod inspect;
+pub mod elementwise;
+mod executor;
+mod family;
 pub mod named;
+pub mod numbered;
+pub mod random;
+pub mod reduction;
 pub mod registry;
 pub mod sort;
 
 pub use call::{Call, Outlines, outline};
 pub use executor::{Operation, Outputs, execute, output_shapes};
+pub use family::{Extras, Family, Signature};

@@ -5,13 +5,25 @@ use std::fmt::Write;
 
 use once_cell::race::OnceBox;
 
-use super::Operation;
 use super::named::{Counts, FAMILIES, Op};
+use super::{Family, Operation, elementwise, random, reduction};
 use crate::error::{Result, error};
 
 /// Every named op.
 pub fn named_ops() -> impl Iterator<Item = &'static Op> {
     FAMILIES.iter().copied().flatten()
+}
+
+/// Every numbered op, in order: family, number, name and the op.
+pub fn numbered_ops() -> Vec<(Family, i32, &'static str, &'static dyn Operation)> {
+    let mut ops: Vec<(_, _, _, &dyn Operation)> = Vec::new();
+    for op in elementwise::all() {
+        ops.extend(op.numbers.iter().map(|&(family, number, name)| (family, number, name, op as _)));
+    }
+    ops.extend(reduction::all().map(|op| (op.family, op.number, op.name, op as _)));
+    ops.extend(random::ALL.iter().map(|op| (Family::Random, op.number, op.name, op as _)));
+    ops.sort_by_key(|&(family, number, ..)| (family as usize, number));
+    ops
 }
 
 /// ND4J's hash of an op's name. Saved SameDiff graphs hold these values.
@@ -43,13 +55,21 @@ pub fn by_hash(wanted: i64) -> Result<&'static Op> {
     found.map(|index| sorted[index].1).map_err(|_| error!(Argument, "unknown op hash {wanted}"))
 }
 
-/// Every name that [`by_name`] knows.
+/// Every name that [`by_name`] knows: those of the named ops, `family.Name` for each numbered op, and short names.
 pub fn names() -> &'static HashMap<String, &'static dyn Operation> {
     static NAMES: OnceBox<HashMap<String, &'static dyn Operation>> = OnceBox::new();
     NAMES.get_or_init(|| {
         let mut names = HashMap::new();
         for op in named_ops() {
             names.extend(op.synonyms.iter().chain([&op.name]).map(|&name| (name.to_owned(), op as &dyn Operation)));
+        }
+        for (family, _, name, op) in numbered_ops() {
+            names.insert(format!("{family}.{name}"), op);
+        }
+        let formulas = elementwise::all().filter_map(|op| Some((op.short_name?, op as &dyn Operation)));
+        let reducers = reduction::all().filter_map(|op| Some((op.short_name?, op as &dyn Operation)));
+        for (name, op) in formulas.chain(reducers) {
+            names.entry(name.to_owned()).or_insert(op);
         }
         Box::new(names)
     })
@@ -70,4 +90,10 @@ pub fn catalogue() -> String {
         }
     }
     text
+}
+
+/// The text of `getAllOperations`: a line with family, number and name for each op. A named op's number is its hash.
+pub fn listing() -> String {
+    let numbered = numbered_ops().into_iter().map(|(family, number, name, _)| format!("{family} {number} {name}\n"));
+    numbered.chain(named_ops().map(|op| format!("custom {} {}\n", hash(op.name), op.name))).collect()
 }

@@ -58,6 +58,14 @@ pub extern "C" fn getAllCustomOps() -> *const c_char {
     TEXT.get_or_init(|| Box::new(c_string(&registry::catalogue()))).as_ptr()
 }
 
+/// A line `family number name` for every op. Named ops are the family `custom`, numbered by their hash.
+/// The library owns the text.
+#[unsafe(no_mangle)]
+pub extern "C" fn getAllOperations() -> *const c_char {
+    static TEXT: OnceBox<CString> = OnceBox::new();
+    TEXT.get_or_init(|| Box::new(c_string(&registry::listing()))).as_ptr()
+}
+
 /// Runs the op with this hash on an `OpaqueContext`. Returns 0, or 20 and sets the error. Outputs that the context
 /// lacks are computed and dropped.
 #[unsafe(no_mangle)]

@@ -20,6 +20,11 @@ mod npz;
 mod sort;
 
 mod string;
+mod exec_args;
+
+mod exec_map;
+
+mod exec_reduce;
 
 mod context;
 

@@ -3,10 +3,13 @@
 use std::cell::Cell;
 use std::ffi::c_void;
 
+use super::exec_args::exec;
 use crate::error::Result;
 use crate::ffi::guard::guard;
+use crate::ffi::handles::OpaqueDataBuffer;
 use crate::ffi::pointers::{borrow, boxed, release};
 use crate::math::random::Generator;
+use crate::ops::numbered;
 
 /// A random generator. One thread uses it at a time.
 #[derive(Default)]
@@ -135,4 +138,62 @@ pub unsafe extern "C" fn reSeedBuffer(_extra_pointers: *mut *mut c_void, seed: i
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn destroyRandom(pointer: *mut c_void) {
     guard("destroyRandom", || unsafe { release(pointer.cast::<OpaqueRandomGenerator>()) });
+}
+
+/// Fills a floating z from the `OpaqueRandomGenerator` in `state`, and advances it. `extraParams` has the dtype of z.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn execRandom(
+    _extra_pointers: *mut *mut c_void,
+    op_num: i32,
+    state: *mut c_void,
+    z: *mut OpaqueDataBuffer,
+    z_shape: *const i64,
+    _device_z_shape: *const i64,
+    extra_params: *mut c_void,
+) {
+    exec!("execRandom", z(z, z_shape); extras(extra_params) => {
+        numbered::random(op_num, generator(state.cast())?, &[], z, extras)
+    });
+}
+
+/// `execRandom` for an op that reads x, which may be z.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn execRandom2(
+    _extra_pointers: *mut *mut c_void,
+    op_num: i32,
+    state: *mut c_void,
+    x: *mut OpaqueDataBuffer,
+    x_shape: *const i64,
+    _device_x_shape: *const i64,
+    z: *mut OpaqueDataBuffer,
+    z_shape: *const i64,
+    _device_z_shape: *const i64,
+    extra_params: *mut c_void,
+) {
+    exec!("execRandom2", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
+        numbered::random(op_num, generator(state.cast())?, &[x.clone()], z, extras)
+    });
+}
+
+/// `execRandom` for an op that reads x and y. The normal and binomial ops take y for means or probabilities, unless
+/// it is z.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn execRandom3(
+    _extra_pointers: *mut *mut c_void,
+    op_num: i32,
+    state: *mut c_void,
+    x: *mut OpaqueDataBuffer,
+    x_shape: *const i64,
+    _device_x_shape: *const i64,
+    y: *mut OpaqueDataBuffer,
+    y_shape: *const i64,
+    _device_y_shape: *const i64,
+    z: *mut OpaqueDataBuffer,
+    z_shape: *const i64,
+    _device_z_shape: *const i64,
+    extra_params: *mut c_void,
+) {
+    exec!("execRandom3", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
+        numbered::random(op_num, generator(state.cast())?, &[x.clone(), y.clone()], z, extras)
+    });
 }

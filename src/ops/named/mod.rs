@@ -12,6 +12,12 @@ mod product;
 mod rearrange;
 mod replicate;
 mod sequence;
+mod activation;
+mod binary;
+mod join;
+mod position;
+mod product;
+mod sampling;
 
 use super::{Call, Operation, Outlines};
 use crate::array::Array;
@@ -30,7 +36,12 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     replicate::OPS,
     sequence::OPS,
     join::OPS, //
+    activation::OPS, //
+    binary::OPS,
+    join::OPS,
+    position::OPS,
     product::OPS,
+    sampling::OPS,
 ];
 
 /// The counts that ND4J's catalogue lists for an op, and that its Java acts on. A positive count is a minimum,

@@ -1,0 +1,230 @@
+//! The greatest or least element or magnitude, and its position. NaN is skipped.
+
+use std::marker::PhantomData;
+
+use bytemuck::{bytes_of, bytes_of_mut, pod_read_unaligned};
+
+use super::fold::{Reduction, sweep, sweep_pairs};
+use crate::iter::{MAX_COLUMNS, Tile};
+use crate::math::Number;
+use crate::simd::Simd;
+
+/// Elements that one step of a search looks at: several vectors, so that their comparisons overlap.
+const BLOCK: usize = 32;
+
+/// Looks for the greatest (`MAX`) or least of the elements or their magnitudes, and gives that value.
+pub struct Extreme<T, const MAX: bool, const MAGNITUDE: bool> {
+    /// A NaN wins if it is the first element, as it does in a loop that starts from that element.
+    leading_nan_wins: bool,
+    input: PhantomData<T>,
+}
+
+impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Extreme<T, MAX, MAGNITUDE> {
+    const WORST: T = if MAX { T::LOWEST } else { T::HIGHEST };
+
+    /// `leading_nan_wins`: a NaN is the answer if it is the first element.
+    pub fn new(leading_nan_wins: bool) -> Self {
+        Self { leading_nan_wins: leading_nan_wins && T::IS_FLOAT, input: PhantomData }
+    }
+
+    #[inline(always)]
+    fn key(x: T) -> T {
+        if MAGNITUDE { x.abs() } else { x }
+    }
+
+    #[inline(always)]
+    fn beats(key: T, best: T) -> bool {
+        if MAX { key > best } else { key < best }
+    }
+
+    /// A NaN `key` loses, and a NaN `best` stays.
+    #[inline(always)]
+    fn better(best: T, key: T) -> T {
+        if Self::beats(key, best) { key } else { best }
+    }
+
+    /// The best key of `x`, or the worst possible if there is only NaN.
+    #[inline(always)]
+    pub fn of(x: &[T]) -> T {
+        // Integers vectorise as they are. Floats need their lanes spelt out, and the last block overlaps the others.
+        let Some(last) = x.last_chunk::<BLOCK>().filter(|_| T::IS_FLOAT) else {
+            return x.iter().fold(
+                Self::WORST,
+                #[inline(always)]
+                |best, &x| Self::better(best, Self::key(x)),
+            );
+        };
+        let mut lanes = [Self::WORST; BLOCK];
+        for block in x.as_chunks::<BLOCK>().0 {
+            for lane in 0..BLOCK {
+                lanes[lane] = Self::better(lanes[lane], Self::key(block[lane]));
+            }
+        }
+        for lane in 0..BLOCK {
+            lanes[lane] = Self::better(lanes[lane], Self::key(last[lane]));
+        }
+        let mut width = BLOCK;
+        while width > 1 {
+            width /= 2;
+            for lane in 0..width {
+                lanes[lane] = Self::better(lanes[lane], lanes[lane + width]);
+            }
+        }
+        lanes[0]
+    }
+
+    /// Whether `x`, the first element of its side of `tile`, wins for being NaN.
+    #[inline(always)]
+    fn leads(&self, x: T, tile: &Tile) -> bool {
+        self.leading_nan_wins && tile.position(0) == 0 && x.is_nan()
+    }
+}
+
+impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Extreme<T, MAX, MAGNITUDE> {
+    type Input = T;
+    type State = T;
+    type Output = T;
+
+    fn positional(&self) -> bool {
+        self.leading_nan_wins
+    }
+
+    fn start(&self) -> T {
+        Self::WORST
+    }
+
+    /// Only the first part of a slice can be NaN, and that part is always `a`.
+    fn merge(&self, a: T, b: T) -> T {
+        Self::better(a, b)
+    }
+
+    fn finish(&self, state: T, _: usize) -> T {
+        state
+    }
+
+    #[inline(always)]
+    fn along<S: Simd>(&self, _: S, state: T, x: &[T], _: &[T], tile: &Tile) -> T {
+        if self.leads(x[0], tile) { x[0] } else { Self::better(state, Self::of(x)) }
+    }
+
+    #[inline(always)]
+    fn across<S: Simd>(&self, _: S, states: &mut [T], tile: &Tile) {
+        if self.leading_nan_wins {
+            let first = states.iter_mut().zip(tile.row::<T>(0).0);
+            first.filter(|(_, x)| self.leads(**x, tile)).for_each(|(state, &x)| *state = x);
+        }
+        sweep(
+            states,
+            tile,
+            #[inline(always)]
+            |best, x, _| Self::better(best, Self::key(x)),
+        );
+    }
+}
+
+/// Gives the position of an [`Extreme`]: the first of ties, and 0 if there is only NaN.
+/// A state is the bits of the best key, and its position.
+pub struct Position<E>(pub E);
+
+const NOWHERE: u64 = u64::MAX;
+
+#[inline(always)]
+fn pack<T: Number>(key: T, position: u64) -> [u64; 2] {
+    let mut bits = 0u64;
+    bytes_of_mut(&mut bits)[..size_of::<T>()].copy_from_slice(bytes_of(&key));
+    [bits, position]
+}
+
+#[inline(always)]
+fn unpack<T: Number>([bits, position]: [u64; 2]) -> (T, u64) {
+    (pod_read_unaligned(&bytes_of(&bits)[..size_of::<T>()]), position)
+}
+
+/// The index of the first element that `matches`.
+#[inline(always)]
+pub fn find<T: Number>(x: &[T], matches: impl Fn(T) -> bool) -> Option<usize> {
+    let mut start = 0;
+    for block in x.as_chunks::<BLOCK>().0 {
+        if block.iter().fold(
+            false,
+            #[inline(always)]
+            |found, &x| found | matches(x),
+        ) {
+            break;
+        }
+        start += BLOCK;
+    }
+    x[start..].iter().position(|&x| matches(x)).map(|index| start + index)
+}
+
+impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Position<Extreme<T, MAX, MAGNITUDE>> {
+    type Input = T;
+    type State = [u64; 2];
+    type Output = i64;
+
+    fn cost(&self) -> usize {
+        2 * self.0.cost()
+    }
+
+    fn positional(&self) -> bool {
+        true
+    }
+
+    fn start(&self) -> [u64; 2] {
+        pack(self.0.start(), NOWHERE)
+    }
+
+    #[inline(always)]
+    fn merge(&self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+        let ((best, place), (key, position)) = (unpack::<T>(a), unpack::<T>(b));
+        if Extreme::<T, MAX, MAGNITUDE>::beats(key, best) || (key == best && position < place) { b } else { a }
+    }
+
+    fn finish(&self, [_, position]: [u64; 2], _: usize) -> i64 {
+        if position == NOWHERE { 0 } else { position as i64 }
+    }
+
+    /// Finds the best key first, and looks for its position only if it can win.
+    #[inline(always)]
+    fn along<S: Simd>(&self, _: S, state: [u64; 2], x: &[T], _: &[T], tile: &Tile) -> [u64; 2] {
+        if self.0.leads(x[0], tile) {
+            return pack(x[0], 0);
+        }
+        let best = Extreme::<T, MAX, MAGNITUDE>::of(x);
+        if self.merge(state, pack(best, tile.position(0) as u64)) == state {
+            return state;
+        }
+        let index = find(
+            x,
+            #[inline(always)]
+            |x| Extreme::<T, MAX, MAGNITUDE>::key(x) == best,
+        );
+        index.map_or(state, |index| self.merge(state, pack(best, tile.position(index) as u64)))
+    }
+
+    #[inline(always)]
+    fn across<S: Simd>(&self, _: S, states: &mut [[u64; 2]], tile: &Tile) {
+        let (key, beats) = (Extreme::<T, MAX, MAGNITUDE>::key, Extreme::<T, MAX, MAGNITUDE>::beats);
+        let (mut keys, mut rows) = ([self.0.start(); MAX_COLUMNS], [u32::MAX; MAX_COLUMNS]);
+        sweep_pairs(
+            &mut keys[..states.len()],
+            &mut rows,
+            tile,
+            #[inline(always)]
+            |(best, place), (x, _), (row, _)| {
+                let wins = beats(key(x), best);
+                (if wins { key(x) } else { best }, if wins { row as u32 } else { place })
+            },
+        );
+        for (column, (state, &first)) in states.iter_mut().zip(tile.row::<T>(0).0).enumerate() {
+            let best = keys[column];
+            // If nothing beat the worst key, that key itself may be there.
+            let search = || (0..tile.rows()).find(|&row| key(tile.row::<T>(row).0[column]) == best);
+            if self.0.leads(first, tile) {
+                *state = pack(first, 0);
+            } else if let Some(row) = if rows[column] == u32::MAX { search() } else { Some(rows[column] as usize) } {
+                *state = self.merge(*state, pack(best, tile.position(row) as u64));
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Functions that choose between their inputs and constants.
+
+use super::formulas;
+
+formulas! {
+    Identity [TransformSame 15, TransformSame 21 as Copy, TransformAny 0 as Assign]: numbers, Plain(1) => |x| x;
+    Ones [TransformSame 2]: numbers, Plain(1) => |_x| T::ONE;
+    ClipByValue [TransformSame 19]: numbers, Tuned(1) => |x; low, high| x.clipped(low, high);
+    CompareAndSetTransform [TransformSame 13]: numbers, Tuned(3)
+        => |x; comparand, value, eps; test| if test.holds(x, comparand, eps) { value } else { x };
+    Stabilize [TransformStrict 19]: floats, Plain(2) => |x; k| {
+        let limit = T::of(3.792_977_736_65);
+        if x * k > limit { limit / k } else if x * k < -limit { -limit / k } else { x }
+    };
+    StabilizeFP16 [TransformStrict 20]: floats, Plain(1) => |x| if x <= T::ZERO { T::of(1.0 / 16384.0) } else { x };
+
+    CopyPws [Pairwise 1, Pairwise 9 as Copy2, Broadcast 6, Scalar 14]: numbers, Tuned(1) => |_x, y| y;
+    MaxPairwise [Pairwise 7, Broadcast 14, Scalar 6]: numbers, Tuned(1) => |x, y| x.larger(y);
+    MinPairwise [Pairwise 8, Broadcast 13, Scalar 13]: numbers, Tuned(1) => |x, y| x.smaller(y);
+    AMaxPairwise [Pairwise 34, Broadcast 16, Scalar 24]: numbers, Plain(2) => |x, y| if x.abs() > y.abs() { x } else { y };
+    AMinPairwise [Pairwise 35, Broadcast 15, Scalar 25]: numbers, Plain(2) => |x, y| if x.abs() < y.abs() { x } else { y };
+    ReplaceNans [Pairwise 37, Scalar 37]: numbers, Plain(1) => |x, y| if x.is_nan() { y } else { x };
+    LstmClip [Scalar 42]: numbers, Plain(2) => |x, y| x.clipped(-y, y);
+    CompareAndSet [Pairwise 12, Scalar 33]: numbers, Plain(4)
+        => |x, y; comparand, _value, eps; test| if test.holds(y, comparand, eps) { y } else { x };
+    CompareAndReplace [Pairwise 13]: numbers, Plain(4)
+        => |x, y; comparand, _value, eps; test| if test.holds(x, comparand, eps) { y } else { x };
+}

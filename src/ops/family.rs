@@ -1,0 +1,109 @@
+//! What all numbered ops share: their families, and how their constants arrive.
+
+use std::fmt;
+
+use crate::dtype::{DType, Scalar};
+use crate::error::{Result, ensure, error, fail};
+use crate::iter::Params;
+use crate::math::{Cast, Condition};
+
+macro_rules! families {
+    ($($variant:ident $name:literal)*) => {
+        /// A family of numbered ops. Each has its own entry points and its own numbering.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Family {
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
+        }
+
+        impl Family {
+            /// How many families there are.
+            pub const COUNT: usize = [$($name),*].len();
+        }
+
+        impl fmt::Display for Family {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str([$($name),*][*self as usize])
+            }
+        }
+    };
+}
+
+families! {
+    TransformSame "transform_same" TransformFloat "transform_float" TransformStrict "transform_strict"
+    TransformBool "transform_bool" TransformAny "transform_any" Pairwise "pairwise" PairwiseBool "pairwise_bool"
+    Broadcast "broadcast" BroadcastBool "broadcast_bool" Scalar "scalar" ScalarBool "scalar_bool"
+    ReduceFloat "reduce_float" ReduceSame "reduce_same" ReduceBool "reduce_bool" ReduceLong "reduce_long"
+    IndexReduce "index_reduce" Reduce3 "reduce3" SummaryStats "summary_stats" Random "random"
+}
+
+impl Family {
+    /// The error for a number that the family does not have.
+    #[cold]
+    pub fn unknown(self, number: i32) -> crate::error::Error {
+        error!(Argument, "unknown op number {number} in family {self}")
+    }
+}
+
+/// The constants of a call.
+#[derive(Clone, Copy)]
+pub enum Extras<'a> {
+    /// None were given.
+    Absent,
+    /// ND4J's `extraParams`, which has no length or type of its own: reads entry `i` as a dtype.
+    Untyped(&'a dyn Fn(usize, DType) -> Result<Scalar>),
+    /// The floating arguments of a call by name.
+    Floats(&'a [f64]),
+}
+
+/// Which constants an op reads.
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    /// Their names. A leading underscore marks one that only holds a place.
+    pub names: &'static [&'static str],
+    /// Whether the mode of a [`Condition`] follows them.
+    pub condition: bool,
+    /// Whether they may be left out, and are then 0.
+    pub optional: bool,
+}
+
+impl Signature {
+    /// These constants, all of them required.
+    pub const fn of(names: &'static [&'static str]) -> Self {
+        Self { names, condition: false, optional: false }
+    }
+
+    /// Reads the constants. `dtype` is that of untyped ones.
+    #[inline]
+    pub fn read(&self, extras: Extras<'_>, dtype: DType) -> Result<Params> {
+        if self.names.is_empty() { Ok(Params::NONE) } else { self.read_some(extras, dtype) }
+    }
+
+    fn read_some(&self, extras: Extras<'_>, dtype: DType) -> Result<Params> {
+        let mut params = Params::NONE;
+        if self.optional && matches!(extras, Extras::Absent | Extras::Floats([])) {
+            return Ok(params);
+        }
+        let entry = |index: usize| match extras {
+            Extras::Absent => fail!(Argument, "extraParams is null, but must hold {self}"),
+            Extras::Untyped(read) => read(index, dtype),
+            Extras::Floats(values) => {
+                ensure!(index < values.len(), Argument, "the floating arguments must be {self}, not {values:?}");
+                Ok(Scalar::Float(values[index]))
+            }
+        };
+        for (index, value) in params.values.iter_mut().enumerate().take(self.names.len()) {
+            *value = entry(index)?;
+        }
+        if self.condition {
+            params.condition = Condition::from_mode(i64::from_scalar(entry(self.names.len())?))?;
+        }
+        Ok(params)
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.names.iter().map(|&name| if name.starts_with('_') { "unused" } else { name });
+        write!(f, "({})", names.chain(self.condition.then_some("mode")).collect::<Vec<_>>().join(", "))
+    }
+}

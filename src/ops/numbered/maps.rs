@@ -1,0 +1,163 @@
+//! The elementwise families. Operands pair by row-major position in their own shapes, so `[2, 3]` goes with `[6]`.
+//! An empty input leaves the output as it is.
+
+use super::{expect, expect_float};
+use crate::array::Array;
+use crate::dtype::DType;
+use crate::error::{Result, Within, ensure};
+use crate::iter;
+use crate::layout::{Axes, Order, Span};
+use crate::ops::elementwise::{self, Formula};
+use crate::ops::{Extras, Family};
+
+/// `z = op(x)`. A shorter `x` fills only the start of `z`, as in ND4J.
+#[inline]
+pub fn transform(family: Family, number: i32, x: &Array, z: &Array, extras: Extras<'_>) -> Result<()> {
+    let op = elementwise::numbered(family, number)?;
+    let run = || {
+        match family {
+            Family::TransformSame => expect("z", z, x.dtype())?,
+            Family::TransformStrict => expect_float("x", x).and_then(|()| expect("z", z, x.dtype()))?,
+            Family::TransformFloat => expect_float("z", z)?,
+            Family::TransformBool => expect("z", z, DType::Bool)?,
+            _ => {}
+        }
+        let dtype = if family == Family::TransformFloat { z.dtype() } else { x.dtype() };
+        let params = &op.signature.read(extras, dtype)?;
+        let apply = |z: &Array| {
+            if family == Family::TransformAny { iter::copy(x, z) } else { op.apply(dtype, params, &[x], z) }
+        };
+        if x.layout().same_shape(z.layout()) { apply(z) } else { write_start(z, x, &apply) }
+    };
+    run().within(op.name)
+}
+
+/// Lets `write` fill the first elements of `z`, as an array with the shape of `x`.
+fn write_start(z: &Array, x: &Array, write: &dyn Fn(&Array) -> Result<()>) -> Result<()> {
+    ensure!(x.len() <= z.len(), Shape, "x has shape {:?}, which does not fit in z's {:?}", x.shape(), z.shape());
+    if x.is_empty() {
+        return Ok(());
+    }
+    if x.len() == z.len() {
+        return iter::write_as(z, x.shape(), write);
+    }
+    // Without a flat view this is a copy, and has to be put back.
+    let flat = iter::reshape(z, &[z.len()])?;
+    iter::write_as(&flat.sliced(0, Span::run(0, x.len()))?, x.shape(), write)?;
+    iter::copy(&iter::reshape(&flat, z.shape())?, z)
+}
+
+/// The dtype rules of the binary families. Those with a numeric result convert `y` and `z`, since Java lets other
+/// dtypes through to them.
+#[inline]
+fn check(family: Family, x: &Array, y: &Array, z: &Array) -> Result<()> {
+    if matches!(family, Family::Scalar | Family::ScalarBool | Family::PairwiseBool) {
+        expect("y", y, x.dtype())?;
+    }
+    match family {
+        Family::Scalar => expect("z", z, x.dtype()),
+        Family::Pairwise | Family::Broadcast => Ok(()),
+        _ => expect("z", z, DType::Bool),
+    }
+}
+
+/// Checks a binary call, and has `apply` run it unless an input is empty.
+#[inline(always)]
+fn binary(
+    family: Family,
+    op: &Formula,
+    [x, y, z]: [&Array; 3],
+    extras: Extras<'_>,
+    apply: impl FnOnce(&dyn Fn(&Array, &Array, &Array) -> Result<()>) -> Result<()>,
+) -> Result<()> {
+    let run = || {
+        check(family, x, y, z)?;
+        let params = &op.signature.read(extras, if family == Family::Pairwise { z.dtype() } else { x.dtype() })?;
+        if x.is_empty() || y.is_empty() {
+            return Ok(());
+        }
+        apply(&|x, y, z| op.apply(x.dtype(), params, &[x, y], z))
+    };
+    run().within(op.name)
+}
+
+/// Calls `work` with `operand` in the shape of `z` if it has as many elements. Otherwise it is left to broadcast.
+#[inline(always)]
+fn paired(operand: &Array, z: &Array, work: impl FnOnce(&Array) -> Result<()>) -> Result<()> {
+    ensure!(!z.is_empty(), Shape, "z is empty, but an input has shape {:?}", operand.shape());
+    let reshaped;
+    work(if operand.len() == z.len() && !operand.layout().same_shape(z.layout()) {
+        reshaped = iter::reshape(operand, z.shape())?;
+        &reshaped
+    } else {
+        operand
+    })
+}
+
+/// `z = op(x, y)`. An operand whose length is not that of `z` is broadcast to it.
+#[inline]
+pub fn pairwise(family: Family, number: i32, x: &Array, y: &Array, z: &Array, extras: Extras<'_>) -> Result<()> {
+    // ND4J's three relative-error classes send numbers that are two too high. Their constants give them away.
+    let number = match (family, number, extras) {
+        (Family::Pairwise, 26, Extras::Absent) | (Family::Pairwise, 27 | 28, Extras::Untyped(_)) => number - 2,
+        _ => number,
+    };
+    let op = elementwise::numbered(family, number)?;
+    binary(family, op, [x, y, z], extras, |apply| paired(x, z, |x| paired(y, z, |y| apply(x, y, z))))
+}
+
+/// `z = op(x, y)` for a `y` of one element.
+#[inline]
+pub fn scalar(family: Family, number: i32, x: &Array, y: &Array, z: &Array, extras: Extras<'_>) -> Result<()> {
+    binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |apply| {
+        ensure!(y.len() == 1, Shape, "the scalar has shape {:?}", y.shape());
+        ensure!(x.len() == z.len(), Shape, "x has shape {:?}, but z {:?}", x.shape(), z.shape());
+        paired(x, z, |x| apply(x, y, z))
+    })
+}
+
+/// `y` laid along `axes` of `x`, with size 1 in every other axis.
+fn along(y: &Array, x: &Array, axes: Axes) -> Result<Array> {
+    iter::reshape(y, &axes.others().reduce(x.shape(), true))
+}
+
+/// `z = op(x, y)`, where each slice of `x` that spans `axes` has its own element of `y`, in memory order.
+pub fn scalar_per_slice(
+    family: Family,
+    number: i32,
+    [x, y, z]: [&Array; 3],
+    axes: &[i64],
+    extras: Extras<'_>,
+) -> Result<()> {
+    binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |apply| {
+        let others = Axes::parse(axes, x.rank())?.others();
+        let slices = others.count(x.shape());
+        ensure!(
+            y.len() == slices,
+            Shape,
+            "shape {:?} has {slices} slices along {axes:?}, but there are {} scalars",
+            x.shape(),
+            y.len()
+        );
+        let y = along(&if y.layout().is_dense(Order::F) { y.transposed() } else { y.clone() }, x, others)?;
+        iter::write_as(z, x.shape(), |z| apply(x, &y, z))
+    })
+}
+
+/// `z = op(x, y)`, where each slice of `x` that spans `axes` meets the whole of `y`. A `y` of another length but
+/// of the same rank is broadcast instead.
+pub fn broadcast(family: Family, number: i32, [x, y, z]: [&Array; 3], axes: &[i64], extras: Extras<'_>) -> Result<()> {
+    binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |apply| {
+        let spanned = Axes::parse(axes, x.rank())?;
+        let fits = y.len() == spanned.count(x.shape());
+        ensure!(
+            fits || y.rank() == x.rank(),
+            Shape,
+            "y has shape {:?}, which does not span axes {axes:?} of {:?}",
+            y.shape(),
+            x.shape()
+        );
+        let y = if fits { along(y, x, spanned)? } else { y.clone() };
+        iter::write_as(z, x.shape(), |z| apply(x, &y, z))
+    })
+}
