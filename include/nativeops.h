@@ -1166,6 +1166,529 @@ char *getUtf8StringBuffer(void **extraPointers, void *ptr);
 void deleteUtf8String(void **extraPointers, void *ptr);
 
 /**
+ * z = op(x), where z has the dtype of x, as `extraParams` does. In every exec function `opNum` numbers the op within
+ * its family (see `getAllOperations`), `extraParams` holds the constants that the op needs or is null, an empty
+ * array needs no buffer, and a failure sets the error. Elements pair by row-major position in their own shapes; a
+ * shorter x fills the start of z.
+ */
+void execTransformSame(void **extraPointers,
+                       int32_t opNum,
+                       OpaqueDataBuffer *x,
+                       const int64_t *xShape,
+                       const int64_t *deviceXShape,
+                       OpaqueDataBuffer *z,
+                       const int64_t *zShape,
+                       const int64_t *deviceZShape,
+                       void *extraParams);
+
+/**
+ * z = op(x) for a floating z, whose dtype x is converted to and `extraParams` has.
+ */
+void execTransformFloat(void **extraPointers,
+                        int32_t opNum,
+                        OpaqueDataBuffer *x,
+                        const int64_t *xShape,
+                        const int64_t *deviceXShape,
+                        OpaqueDataBuffer *z,
+                        const int64_t *zShape,
+                        const int64_t *deviceZShape,
+                        void *extraParams);
+
+/**
+ * z = op(x) for a floating x, whose dtype z and `extraParams` have.
+ */
+void execTransformStrict(void **extraPointers,
+                         int32_t opNum,
+                         OpaqueDataBuffer *x,
+                         const int64_t *xShape,
+                         const int64_t *deviceXShape,
+                         OpaqueDataBuffer *z,
+                         const int64_t *zShape,
+                         const int64_t *deviceZShape,
+                         void *extraParams);
+
+/**
+ * z = op(x) for a bool z. `extraParams` has the dtype of x.
+ */
+void execTransformBool(void **extraPointers,
+                       int32_t opNum,
+                       OpaqueDataBuffer *x,
+                       const int64_t *xShape,
+                       const int64_t *deviceXShape,
+                       OpaqueDataBuffer *z,
+                       const int64_t *zShape,
+                       const int64_t *deviceZShape,
+                       void *extraParams);
+
+/**
+ * z = x, converted between any two dtypes.
+ */
+void execTransformAny(void **extraPointers,
+                      int32_t opNum,
+                      OpaqueDataBuffer *x,
+                      const int64_t *xShape,
+                      const int64_t *deviceXShape,
+                      OpaqueDataBuffer *z,
+                      const int64_t *zShape,
+                      const int64_t *deviceZShape,
+                      void *extraParams);
+
+/**
+ * z = op(x, y), computed in the dtype of x. An operand whose length is not that of z is broadcast to it.
+ * `extraParams` has the dtype of z.
+ */
+void execPairwiseTransform(void **extraPointers,
+                           int32_t opNum,
+                           OpaqueDataBuffer *x,
+                           const int64_t *xShape,
+                           const int64_t *deviceXShape,
+                           OpaqueDataBuffer *y,
+                           const int64_t *yShape,
+                           const int64_t *deviceYShape,
+                           OpaqueDataBuffer *z,
+                           const int64_t *zShape,
+                           const int64_t *deviceZShape,
+                           void *extraParams);
+
+/**
+ * `execPairwiseTransform` for a bool z. y and `extraParams` have the dtype of x.
+ */
+void execPairwiseTransformBool(void **extraPointers,
+                               int32_t opNum,
+                               OpaqueDataBuffer *x,
+                               const int64_t *xShape,
+                               const int64_t *deviceXShape,
+                               OpaqueDataBuffer *y,
+                               const int64_t *yShape,
+                               const int64_t *deviceYShape,
+                               OpaqueDataBuffer *z,
+                               const int64_t *zShape,
+                               const int64_t *deviceZShape,
+                               void *extraParams);
+
+/**
+ * z = op(x, y) for a y of one element. All three and `extraParams` have one dtype.
+ */
+void execScalar(void **extraPointers,
+                int32_t opNum,
+                OpaqueDataBuffer *x,
+                const int64_t *xShape,
+                const int64_t *deviceXShape,
+                OpaqueDataBuffer *z,
+                const int64_t *zShape,
+                const int64_t *deviceZShape,
+                OpaqueDataBuffer *y,
+                const int64_t *yShape,
+                const int64_t *deviceYShape,
+                void *extraParams);
+
+/**
+ * `execScalar` for a bool z.
+ */
+void execScalarBool(void **extraPointers,
+                    int32_t opNum,
+                    OpaqueDataBuffer *x,
+                    const int64_t *xShape,
+                    const int64_t *deviceXShape,
+                    OpaqueDataBuffer *z,
+                    const int64_t *zShape,
+                    const int64_t *deviceZShape,
+                    OpaqueDataBuffer *y,
+                    const int64_t *yShape,
+                    const int64_t *deviceYShape,
+                    void *extraParams);
+
+/**
+ * `execScalar` where TAD k along the dimensions uses element k of y. The TAD pointers are ignored and may be null.
+ */
+void execScalarTad(void **extraPointers,
+                   int32_t opNum,
+                   OpaqueDataBuffer *x,
+                   const int64_t *xShape,
+                   const int64_t *deviceXShape,
+                   OpaqueDataBuffer *z,
+                   const int64_t *zShape,
+                   const int64_t *deviceZShape,
+                   OpaqueDataBuffer *y,
+                   const int64_t *yShape,
+                   const int64_t *deviceYShape,
+                   void *extraParams,
+                   OpaqueDataBuffer *dimensions,
+                   const int64_t *dimensionsShape,
+                   const int64_t *deviceDimensionsShape,
+                   const int64_t *tadShapeInfo,
+                   const int64_t *tadOffsets,
+                   const int64_t *tadShapeInfoZ,
+                   const int64_t *tadOffsetsZ);
+
+/**
+ * `execScalarTad` for a bool z. `extraParams` has the dtype of x.
+ */
+void execScalarBoolTad(void **extraPointers,
+                       int32_t opNum,
+                       OpaqueDataBuffer *x,
+                       const int64_t *xShape,
+                       const int64_t *deviceXShape,
+                       OpaqueDataBuffer *z,
+                       const int64_t *zShape,
+                       const int64_t *deviceZShape,
+                       OpaqueDataBuffer *y,
+                       const int64_t *yShape,
+                       const int64_t *deviceYShape,
+                       void *extraParams,
+                       OpaqueDataBuffer *dimensions,
+                       const int64_t *dimensionsShape,
+                       const int64_t *deviceDimensionsShape,
+                       const int64_t *tadShapeInfo,
+                       const int64_t *tadOffsets,
+                       const int64_t *tadShapeInfoZ,
+                       const int64_t *tadOffsetsZ);
+
+/**
+ * z = op(x, y), where every TAD of x along the dimensions meets the whole of y. It is computed in the dtype of x.
+ */
+void execBroadcast(void **extraPointers,
+                   int32_t opNum,
+                   OpaqueDataBuffer *x,
+                   const int64_t *xShape,
+                   const int64_t *deviceXShape,
+                   OpaqueDataBuffer *y,
+                   const int64_t *yShape,
+                   const int64_t *deviceYShape,
+                   OpaqueDataBuffer *z,
+                   const int64_t *zShape,
+                   const int64_t *deviceZShape,
+                   OpaqueDataBuffer *dimensions,
+                   const int64_t *dimensionsShape,
+                   const int64_t *deviceDimensionsShape);
+
+/**
+ * `execBroadcast` for a bool z. `extraParams` has the dtype of x.
+ */
+void execBroadcastBool(void **extraPointers,
+                       int32_t opNum,
+                       OpaqueDataBuffer *x,
+                       const int64_t *xShape,
+                       const int64_t *deviceXShape,
+                       OpaqueDataBuffer *y,
+                       const int64_t *yShape,
+                       const int64_t *deviceYShape,
+                       OpaqueDataBuffer *z,
+                       const int64_t *zShape,
+                       const int64_t *deviceZShape,
+                       void *extraParams,
+                       OpaqueDataBuffer *dimensions,
+                       const int64_t *dimensionsShape,
+                       const int64_t *deviceDimensionsShape);
+
+/**
+ * Sets the error: ND4J has no aggregate ops left, and its own function does nothing.
+ */
+void execAggregate(void **extras,
+                   int32_t opNum,
+                   void **arguments,
+                   int32_t numArguments,
+                   void **shapes,
+                   int32_t numShapes,
+                   int32_t *indexArguments,
+                   int32_t numIndexArguments,
+                   void **intArrays,
+                   int32_t numIntArrays,
+                   void *realArguments,
+                   int32_t numRealArguments,
+                   int32_t dataType);
+
+/**
+ * Sets the error, as `execAggregate` does.
+ */
+void execAggregateBatch(void **extras,
+                        int32_t numAggregates,
+                        int32_t opNum,
+                        int32_t maxArgs,
+                        int32_t maxShapes,
+                        int32_t maxIntArrays,
+                        int32_t maxIntArraySize,
+                        int32_t maxIdx,
+                        int32_t maxReals,
+                        void *ptrToArguments,
+                        int32_t dataType);
+
+/**
+ * Reduces all of x to a floating z, whose dtype `extraParams` has.
+ */
+void execReduceFloat(void **extraPointers,
+                     int32_t opNum,
+                     OpaqueDataBuffer *x,
+                     const int64_t *xShape,
+                     const int64_t *deviceXShape,
+                     void *extraParams,
+                     OpaqueDataBuffer *z,
+                     const int64_t *zShape,
+                     const int64_t *deviceZShape);
+
+/**
+ * `execReduceFloat` for each TAD along the dimensions. In every reduction, the result for TAD k goes to row-major
+ * element k of z, whatever its shape; and the dimensions are a set of any integer dtype, where negative numbers
+ * count from the end and {2147483647} means all.
+ */
+void execReduceFloat2(void **extraPointers,
+                      int32_t opNum,
+                      OpaqueDataBuffer *x,
+                      const int64_t *xShape,
+                      const int64_t *deviceXShape,
+                      void *extraParams,
+                      OpaqueDataBuffer *z,
+                      const int64_t *zShape,
+                      const int64_t *deviceZShape,
+                      OpaqueDataBuffer *dimensions,
+                      const int64_t *dimensionsShape,
+                      const int64_t *deviceDimensionsShape);
+
+/**
+ * Reduces all of x to a z of the same dtype.
+ */
+void execReduceSame(void **extraPointers,
+                    int32_t opNum,
+                    OpaqueDataBuffer *x,
+                    const int64_t *xShape,
+                    const int64_t *deviceXShape,
+                    void *extraParams,
+                    OpaqueDataBuffer *z,
+                    const int64_t *zShape,
+                    const int64_t *deviceZShape);
+
+/**
+ * `execReduceSame` for each TAD along the dimensions.
+ */
+void execReduceSame2(void **extraPointers,
+                     int32_t opNum,
+                     OpaqueDataBuffer *x,
+                     const int64_t *xShape,
+                     const int64_t *deviceXShape,
+                     void *extraParams,
+                     OpaqueDataBuffer *z,
+                     const int64_t *zShape,
+                     const int64_t *deviceZShape,
+                     OpaqueDataBuffer *dimensions,
+                     const int64_t *dimensionsShape,
+                     const int64_t *deviceDimensionsShape);
+
+/**
+ * Reduces all of x to a bool z.
+ */
+void execReduceBool(void **extraPointers,
+                    int32_t opNum,
+                    OpaqueDataBuffer *x,
+                    const int64_t *xShape,
+                    const int64_t *deviceXShape,
+                    void *extraParams,
+                    OpaqueDataBuffer *z,
+                    const int64_t *zShape,
+                    const int64_t *deviceZShape);
+
+/**
+ * `execReduceBool` for each TAD along the dimensions.
+ */
+void execReduceBool2(void **extraPointers,
+                     int32_t opNum,
+                     OpaqueDataBuffer *x,
+                     const int64_t *xShape,
+                     const int64_t *deviceXShape,
+                     void *extraParams,
+                     OpaqueDataBuffer *z,
+                     const int64_t *zShape,
+                     const int64_t *deviceZShape,
+                     OpaqueDataBuffer *dimensions,
+                     const int64_t *dimensionsShape,
+                     const int64_t *deviceDimensionsShape);
+
+/**
+ * Reduces all of x to an int64 z. `extraParams` has the dtype of x.
+ */
+void execReduceLong(void **extraPointers,
+                    int32_t opNum,
+                    OpaqueDataBuffer *x,
+                    const int64_t *xShape,
+                    const int64_t *deviceXShape,
+                    void *extraParams,
+                    OpaqueDataBuffer *z,
+                    const int64_t *zShape,
+                    const int64_t *deviceZShape);
+
+/**
+ * `execReduceLong` for each TAD along the dimensions.
+ */
+void execReduceLong2(void **extraPointers,
+                     int32_t opNum,
+                     OpaqueDataBuffer *x,
+                     const int64_t *xShape,
+                     const int64_t *deviceXShape,
+                     void *extraParams,
+                     OpaqueDataBuffer *z,
+                     const int64_t *zShape,
+                     const int64_t *deviceZShape,
+                     OpaqueDataBuffer *dimensions,
+                     const int64_t *dimensionsShape,
+                     const int64_t *deviceDimensionsShape);
+
+/**
+ * Finds a row-major position in all of x, as int64 or int32. `extraParams` has the dtype of x.
+ */
+void execIndexReduceScalar(void **extraPointers,
+                           int32_t opNum,
+                           OpaqueDataBuffer *x,
+                           const int64_t *xShape,
+                           const int64_t *deviceXShape,
+                           void *extraParams,
+                           OpaqueDataBuffer *z,
+                           const int64_t *zShape,
+                           const int64_t *deviceZShape);
+
+/**
+ * `execIndexReduceScalar` for each TAD along the dimensions.
+ */
+void execIndexReduce(void **extraPointers,
+                     int32_t opNum,
+                     OpaqueDataBuffer *x,
+                     const int64_t *xShape,
+                     const int64_t *deviceXShape,
+                     void *extraParams,
+                     OpaqueDataBuffer *z,
+                     const int64_t *zShape,
+                     const int64_t *deviceZShape,
+                     OpaqueDataBuffer *dimensions,
+                     const int64_t *dimensionsShape,
+                     const int64_t *deviceDimensionsShape);
+
+/**
+ * The variance (op 0) or standard deviation (op 1) of all of x, to a floating z. `biasCorrected` divides by n - 1.
+ */
+void execSummaryStatsScalar(void **extraPointers,
+                            int32_t opNum,
+                            OpaqueDataBuffer *x,
+                            const int64_t *xShape,
+                            const int64_t *deviceXShape,
+                            void *extraParams,
+                            OpaqueDataBuffer *z,
+                            const int64_t *zShape,
+                            const int64_t *deviceZShape,
+                            bool biasCorrected);
+
+/**
+ * The same as `execSummaryStatsScalar`.
+ */
+void execSummaryStats(void **extraPointers,
+                      int32_t opNum,
+                      OpaqueDataBuffer *x,
+                      const int64_t *xShape,
+                      const int64_t *deviceXShape,
+                      void *extraParams,
+                      OpaqueDataBuffer *z,
+                      const int64_t *zShape,
+                      const int64_t *deviceZShape,
+                      bool biasCorrected);
+
+/**
+ * `execSummaryStatsScalar` for each TAD along the dimensions. The TAD pointers are ignored and may be null.
+ */
+void execSummaryStatsTad(void **extraPointers,
+                         int32_t opNum,
+                         OpaqueDataBuffer *x,
+                         const int64_t *xShape,
+                         const int64_t *deviceXShape,
+                         void *extraParams,
+                         OpaqueDataBuffer *z,
+                         const int64_t *zShape,
+                         const int64_t *deviceZShape,
+                         OpaqueDataBuffer *dimensions,
+                         const int64_t *dimensionsShape,
+                         const int64_t *deviceDimensionsShape,
+                         bool biasCorrected,
+                         const int64_t *tadShapeInfo,
+                         const int64_t *tadOffsets);
+
+/**
+ * Reduces x and y, which have the same length, to a floating z, whose dtype `extraParams` has. Op 4 takes its
+ * tolerance from the third constant here, and from the first along dimensions.
+ */
+void execReduce3Scalar(void **extraPointers,
+                       int32_t opNum,
+                       OpaqueDataBuffer *x,
+                       const int64_t *xShape,
+                       const int64_t *deviceXShape,
+                       void *extraParams,
+                       OpaqueDataBuffer *y,
+                       const int64_t *yShape,
+                       const int64_t *deviceYShape,
+                       OpaqueDataBuffer *z,
+                       const int64_t *zShape,
+                       const int64_t *deviceZShape);
+
+/**
+ * The same as `execReduce3Scalar`.
+ */
+void execReduce3(void **extraPointers,
+                 int32_t opNum,
+                 OpaqueDataBuffer *x,
+                 const int64_t *xShape,
+                 const int64_t *deviceXShape,
+                 void *extraParams,
+                 OpaqueDataBuffer *y,
+                 const int64_t *yShape,
+                 const int64_t *deviceYShape,
+                 OpaqueDataBuffer *z,
+                 const int64_t *zShape,
+                 const int64_t *deviceZShape);
+
+/**
+ * `execReduce3Scalar` for TAD k of both arrays; or, if their lengths differ, for the shorter array and each TAD of
+ * the longer. The TAD pointers are ignored and may be null.
+ */
+void execReduce3Tad(void **extraPointers,
+                    int32_t opNum,
+                    OpaqueDataBuffer *x,
+                    const int64_t *xShape,
+                    const int64_t *deviceXShape,
+                    void *extraParams,
+                    OpaqueDataBuffer *y,
+                    const int64_t *yShape,
+                    const int64_t *deviceYShape,
+                    OpaqueDataBuffer *z,
+                    const int64_t *zShape,
+                    const int64_t *deviceZShape,
+                    OpaqueDataBuffer *dimensions,
+                    const int64_t *dimensionsShape,
+                    const int64_t *deviceDimensionsShape,
+                    const int64_t *tadOnlyShapeInfo,
+                    const int64_t *tadOffsets,
+                    const int64_t *yTadOnlyShapeInfo,
+                    const int64_t *yTadOffsets);
+
+/**
+ * `execReduce3Scalar` for every TAD of x and every TAD of y: z is [TADs of x, TADs of y]. The TAD pointers are
+ * ignored and may be null.
+ */
+void execReduce3All(void **extraPointers,
+                    int32_t opNum,
+                    OpaqueDataBuffer *x,
+                    const int64_t *xShape,
+                    const int64_t *deviceXShape,
+                    void *extraParams,
+                    OpaqueDataBuffer *y,
+                    const int64_t *yShape,
+                    const int64_t *deviceYShape,
+                    OpaqueDataBuffer *z,
+                    const int64_t *zShape,
+                    const int64_t *deviceZShape,
+                    OpaqueDataBuffer *dimensions,
+                    const int64_t *dimensionsShape,
+                    const int64_t *deviceDimensionsShape,
+                    const int64_t *xTadShape,
+                    const int64_t *xOffsets,
+                    const int64_t *yTadShape,
+                    const int64_t *yOffsets);
+
+/**
  * A new context. Free it with `deleteGraphContext`.
  */
 struct OpaqueContext *createGraphContext(int32_t nodeId);
@@ -1276,6 +1799,12 @@ void deleteGraphContext(struct OpaqueContext *ptr);
  * The library owns the text.
  */
 const char *getAllCustomOps(void);
+
+/**
+ * A line `family number name` for every op. Named ops are the family `custom`, numbered by their hash.
+ * The library owns the text.
+ */
+const char *getAllOperations(void);
 
 /**
  * Runs the op with this hash on an `OpaqueContext`. Returns 0, or 20 and sets the error. Outputs that the context
@@ -1432,6 +1961,49 @@ void reSeedBuffer(void **extraPointers, int64_t seed, void *pointer);
  * Frees a generator from `initRandom`. Null is accepted.
  */
 void destroyRandom(void *pointer);
+
+/**
+ * Fills a floating z from the `OpaqueRandomGenerator` in `state`, and advances it. `extraParams` has the dtype of z.
+ */
+void execRandom(void **extraPointers,
+                int32_t opNum,
+                void *state,
+                OpaqueDataBuffer *z,
+                const int64_t *zShape,
+                const int64_t *deviceZShape,
+                void *extraParams);
+
+/**
+ * `execRandom` for an op that reads x, which may be z.
+ */
+void execRandom2(void **extraPointers,
+                 int32_t opNum,
+                 void *state,
+                 OpaqueDataBuffer *x,
+                 const int64_t *xShape,
+                 const int64_t *deviceXShape,
+                 OpaqueDataBuffer *z,
+                 const int64_t *zShape,
+                 const int64_t *deviceZShape,
+                 void *extraParams);
+
+/**
+ * `execRandom` for an op that reads x and y. The normal and binomial ops take y for means or probabilities, unless
+ * it is z.
+ */
+void execRandom3(void **extraPointers,
+                 int32_t opNum,
+                 void *state,
+                 OpaqueDataBuffer *x,
+                 const int64_t *xShape,
+                 const int64_t *deviceXShape,
+                 OpaqueDataBuffer *y,
+                 const int64_t *yShape,
+                 const int64_t *deviceYShape,
+                 OpaqueDataBuffer *z,
+                 const int64_t *zShape,
+                 const int64_t *deviceZShape,
+                 void *extraParams);
 
 /**
  * Sets how many threads one call may use, as `nd_set_threads` does.

@@ -6,7 +6,7 @@ pub mod extreme;
 pub mod fold;
 pub mod map;
 pub mod matmul;
-pub mod sort;
 pub mod random;
 pub mod softmax;
+pub mod sort;
 pub mod sum;

@@ -5,11 +5,10 @@
 mod call;
 pub mod constant;
 pub mod coordinates;
-mod executor;
-pub mod inspect;
 pub mod elementwise;
 mod executor;
 mod family;
+pub mod inspect;
 pub mod named;
 pub mod numbered;
 pub mod random;

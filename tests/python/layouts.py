@@ -66,3 +66,8 @@ def assert_matches(actual, expected, ulps=0, scale=0.0):
     smallest = {"float64": 5e-324, "float16": 6e-8, "bfloat16": 1e-40}.get(actual.dtype.name, 1.5e-45)
     rounded = expected.astype(actual.dtype).astype(float)
     np.testing.assert_allclose(actual.astype(float), rounded, rtol=tolerance, atol=tolerance * scale + ulps * smallest)
+
+
+def computed_in(values):
+    """`values` in the dtype that arithmetic on them runs in."""
+    return values.astype({"float16": "f4", "bfloat16": "f4", "bool": "i1"}.get(values.dtype.name, values.dtype))

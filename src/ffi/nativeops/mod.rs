@@ -19,8 +19,8 @@ mod npy;
 mod npz;
 mod sort;
 
-mod string;
 mod exec_args;
+mod string;
 
 mod exec_map;
 

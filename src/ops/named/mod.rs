@@ -1,5 +1,7 @@
 //! ND4J's named ("custom") ops. Each family is one file with one list of descriptors.
 
+mod activation;
+mod binary;
 mod cross;
 mod diagonal;
 mod gather;
@@ -8,16 +10,12 @@ mod image;
 mod join;
 mod mask;
 mod pad;
+mod position;
 mod product;
 mod rearrange;
 mod replicate;
-mod sequence;
-mod activation;
-mod binary;
-mod join;
-mod position;
-mod product;
 mod sampling;
+mod sequence;
 
 use super::{Call, Operation, Outlines};
 use crate::array::Array;
@@ -25,23 +23,22 @@ use crate::error::{Result, ensure};
 
 /// Every family's list.
 pub(super) const FAMILIES: &[&[Op]] = &[
+    activation::OPS,
+    binary::OPS,
     cross::OPS,
     diagonal::OPS,
     gather::OPS,
     hash::OPS,
     image::OPS,
+    join::OPS,
     mask::OPS,
     pad::OPS,
-    rearrange::OPS,
-    replicate::OPS,
-    sequence::OPS,
-    join::OPS, //
-    activation::OPS, //
-    binary::OPS,
-    join::OPS,
     position::OPS,
     product::OPS,
+    rearrange::OPS,
+    replicate::OPS,
     sampling::OPS,
+    sequence::OPS,
 ];
 
 /// The counts that ND4J's catalogue lists for an op, and that its Java acts on. A positive count is a minimum,
