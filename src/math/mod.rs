@@ -3,6 +3,7 @@
 pub mod cast;
 mod condition;
 pub mod elementary;
+pub mod float8;
 pub mod gamma;
 mod number;
 pub mod random;

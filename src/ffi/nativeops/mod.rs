@@ -17,6 +17,8 @@ mod tad;
 mod npy;
 
 mod npz;
+
+mod convert;
 mod sort;
 
 mod exec_args;

@@ -1,0 +1,91 @@
+//! The convert and compress groups.
+
+use std::ffi::c_void;
+
+use crate::array::{Aliasing, Array, ArrayHandle};
+use crate::dtype::DType;
+use crate::error::{Result, Within, ensure, fail};
+use crate::ffi::guard::guard;
+use crate::ffi::pointers::{borrow, count, raw_array};
+use crate::iter;
+use crate::kernels::narrow::{self, Narrow};
+use crate::kernels::threshold;
+use crate::layout::{Layout, Order};
+
+/// The type with one of `convertTypes`' codes, or `None` for the threshold code.
+fn coded(code: i32, name: &str) -> Result<Option<Narrow>> {
+    use DType::*;
+    match code {
+        0 => Ok(Some(Narrow::Float8)),
+        1..=7 => Ok(Some(Narrow::Plain([I8, U8, F16, I16, U16, F32, F64][code as usize - 1]))),
+        8 => Ok(None),
+        _ => fail!(DType, "{name} {code} is not between 0 and 8"),
+    }
+}
+
+unsafe fn vector(data: *mut c_void, dtype: DType, len: usize, name: &str) -> Result<Array> {
+    let layout = Layout::dense(&[len], Order::C)?;
+    unsafe { ArrayHandle::wrap(data.cast(), dtype, layout, None) }.and_then(|handle| handle.pin()).within(name)
+}
+
+/// The threshold code at `data`, which goes with `values`.
+unsafe fn threshold_code(data: *mut c_void, values: &Array, name: &str) -> Result<Array> {
+    let words = threshold::code_words(*unsafe { borrow(data.cast(), name) }?)?;
+    let code = unsafe { vector(data, DType::I32, words, name) }?;
+    ensure!(code.aliasing(values) == Aliasing::Disjoint, Argument, "the threshold code overlaps the values");
+    Ok(code)
+}
+
+/// Converts `n` contiguous values. The types are not dtype codes: 0 is an 8-bit float (E3M4), 1 int8, 2 uint8,
+/// 3 float16, 4 int16, 5 uint16, 6 float, 7 double and 8 the threshold code. Floats saturate in an integer type, and
+/// integers wrap.
+///
+/// A threshold code is int32 words: entry count, `n`, the threshold's float bits, 0, then the entries, each plus or
+/// minus (index + 1). It converts to and from types 3, 6 and 7. To encode, set its first and third words: the first
+/// values of `x` that reach the threshold get an entry and **are moved towards 0** by it, and spare entries become 0.
+/// Decoding **adds** plus or minus the threshold to `z`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn convertTypes(
+    _extras: *mut *mut c_void,
+    src_type: i32,
+    x: *mut c_void,
+    n: i64,
+    dst_type: i32,
+    z: *mut c_void,
+) {
+    guard("convertTypes", || unsafe {
+        let n = count(n, "N")?;
+        match (coded(src_type, "srcType")?, coded(dst_type, "dstType")?) {
+            (Some(from), Some(to)) => {
+                narrow::convert(&vector(x, from.storage(), n, "x")?, from, &vector(z, to.storage(), n, "z")?, to)
+            }
+            (Some(Narrow::Plain(dtype)), None) if dtype.is_float() => {
+                let values = vector(x, dtype, n, "x")?;
+                let code = threshold_code(z, &values, "z")?;
+                iter::update([], &code, |[]: [&[i32]; 0], code| threshold::encode(&values, code))
+            }
+            (None, Some(Narrow::Plain(dtype))) if dtype.is_float() => {
+                let values = vector(z, dtype, n, "z")?;
+                iter::read(&threshold_code(x, &values, "x")?, |code| threshold::decode(code, &values))
+            }
+            _ => fail!(DType, "type {src_type} does not convert to {dst_type}: the threshold code needs 3, 6 or 7"),
+        }
+    });
+}
+
+/// How many of the first `n` elements of a floating array have a magnitude of at least `threshold`, or 0 on failure.
+/// A column-major array is counted in that order, and any other in row-major order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn estimateThreshold(
+    _extra_pointers: *mut *mut c_void,
+    x: *mut c_void,
+    x_shape_info: *const i64,
+    n: i32,
+    threshold: f32,
+) -> i32 {
+    guard("estimateThreshold", || {
+        let x = unsafe { raw_array(x, x_shape_info, "x") }?;
+        let in_memory_order = if x.layout().is_dense(Order::F) { x.transposed() } else { x };
+        Ok(threshold::count(&in_memory_order, count(n, "N")?, threshold)? as i32)
+    })
+}
