@@ -168,6 +168,26 @@ typedef struct nd_args {
 } nd_args;
 
 /**
+ * How `nd_save_nd4j` writes. Zero the struct and set what differs.
+ */
+typedef struct nd_stream_options {
+  /**
+   * Null for "MIXED_DATA_TYPES", which ND4J reads from 1.0.0-beta4 on. For older releases "LONG_SHAPE", "JAVACPP",
+   * "HEAP" or "DIRECT", which hold float16, float32 and float64.
+   */
+  const char *mode;
+  /**
+   * Null, "GZIP" or "NOOP"; or, for floats and at a loss, "FLOAT16", "FLOAT8", "INT16", "INT8", "UINT8" or
+   * "THRESHOLD".
+   */
+  const char *compression;
+  /**
+   * The magnitude that "THRESHOLD" stores for each element that reaches it. The others become 0.
+   */
+  float threshold;
+} nd_stream_options;
+
+/**
  * The call succeeded.
  */
 #define ND_OK 0
@@ -553,8 +573,8 @@ void nd_seed(int64_t seed);
 const char *nd_op_names(void);
 
 /**
- * Loads a .npy file, or a .npz that holds one array. The content tells the format, not the name. The array keeps
- * the file's order, and gets this machine's byte order.
+ * Loads a .npy file, a .npz that holds one array, or what Java's `Nd4j.write` wrote. The content tells the format,
+ * not the name. The array keeps the file's order, and gets this machine's byte order.
  */
 nd_status nd_load(const char *path, struct nd_array **out);
 
@@ -579,6 +599,12 @@ nd_status nd_save_npz(const char *path,
                       const char *const *names,
                       const struct nd_array *const *arrays,
                       bool compress);
+
+/**
+ * `nd_save` in the format of Java's `Nd4j.write`, for `Nd4j.read` and `Nd4j.readBinary`. `options` may be null.
+ * It holds bfloat16, but no strings or complex numbers.
+ */
+nd_status nd_save_nd4j(const char *path, const struct nd_array *array, const struct nd_stream_options *options);
 
 /**
  * Opens any file that `nd_load` knows. Members of a .npz that are not arrays are left out. A lone array is named
@@ -1113,6 +1139,24 @@ int32_t getNpyArrayElemSize(void *npArray);
  * Frees a record. Null is accepted.
  */
 void deleteNPArrayStruct(void *pointer);
+
+/**
+ * Converts `n` contiguous values. The types are not dtype codes: 0 is an 8-bit float (E3M4), 1 int8, 2 uint8,
+ * 3 float16, 4 int16, 5 uint16, 6 float, 7 double and 8 the threshold code. Floats saturate in an integer type, and
+ * integers wrap.
+ *
+ * A threshold code is int32 words: entry count, `n`, the threshold's float bits, 0, then the entries, each plus or
+ * minus (index + 1). It converts to and from types 3, 6 and 7. To encode, set its first and third words: the first
+ * values of `x` that reach the threshold get an entry and **are moved towards 0** by it, and spare entries become 0.
+ * Decoding **adds** plus or minus the threshold to `z`.
+ */
+void convertTypes(void **extras, int32_t srcType, void *x, int64_t n, int32_t dstType, void *z);
+
+/**
+ * How many of the first `n` elements of a floating array have a magnitude of at least `threshold`, or 0 on failure.
+ * A column-major array is counted in that order, and any other in row-major order.
+ */
+int32_t estimateThreshold(void **extraPointers, void *x, const int64_t *xShapeInfo, int32_t n, float threshold);
 
 /**
  * Sorts all elements of `x` in place as one sequence: in memory order if `x` is dense, else in row-major order.

@@ -2,6 +2,7 @@
 
 use super::nd::array::*;
 use super::nd::exec::*;
+use super::nd::file::*;
 use super::nd::library::*;
 use super::nd::status::*;
 use crate::dtype::DType;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::cursor::Cursor;
 use super::input::Input;
-use super::{npy, npz};
+use super::{npy, npz, stream};
 use crate::array::Array;
 use crate::error::{Result, Within, ensure, error, fail};
 
@@ -21,6 +21,7 @@ pub struct Archive {
 enum Format {
     Npy,
     Npz(npz::Directory),
+    Stream,
 }
 
 impl Format {
@@ -32,8 +33,11 @@ impl Format {
             Ok(Self::Npy)
         } else if npz::SIGNATURES.into_iter().any(agrees) {
             npz::Directory::read(start.clone()).map(Self::Npz)
+        } else if stream::Mode::signatures().iter().any(|signature| agrees(signature)) {
+            Ok(Self::Stream)
         } else {
-            fail!(Format, "it starts with \"{}\", which is not the magic of a .npy or .npz file", lead.escape_ascii())
+            let lead = lead.escape_ascii();
+            fail!(Format, "it starts with \"{lead}\", which is not the magic of a .npy, a .npz or an ND4J stream")
         }
     }
 }
@@ -45,7 +49,7 @@ impl Archive {
         let format = Format::of(&start).within(path.display())?;
         let names = match &format {
             Format::Npz(directory) => directory.names(),
-            Format::Npy => vec![path.file_stem().unwrap_or_default().to_string_lossy().into_owned()],
+            _ => vec![path.file_stem().unwrap_or_default().to_string_lossy().into_owned()],
         };
         Ok(Self { path: path.to_owned(), start, format, names })
     }
@@ -59,7 +63,7 @@ impl Archive {
     pub fn find(&self, name: &str) -> Result<usize> {
         let index = match &self.format {
             Format::Npz(directory) => directory.find(name),
-            Format::Npy => self.names.iter().position(|known| known == name),
+            _ => self.names.iter().position(|known| known == name),
         };
         index.ok_or_else(|| error!(Argument, "{}: no array is called \"{name}\"; {}", self.path.display(), self.list()))
     }
@@ -80,7 +84,10 @@ impl Archive {
 
     /// Array number `index`.
     pub fn load(&self, index: usize) -> Result<Array> {
-        self.read(index, npy::read)
+        match self.format {
+            Format::Stream => self.read(index, stream::read),
+            _ => self.read(index, npy::read),
+        }
     }
 
     /// Array number `index` over a private mapping of the file, or a loaded copy if the file's bytes cannot be
@@ -88,11 +95,11 @@ impl Archive {
     pub fn map(&self, index: usize) -> Result<Array> {
         match self.format {
             Format::Npy => self.read(index, |input| npy::map(input, self.start.file())),
-            Format::Npz(_) => self.load(index),
+            _ => self.load(index),
         }
     }
 
-    /// Array number `index` as a `.npy` file in memory.
+    /// Array number `index` of a NumPy file, as a `.npy` file in memory.
     pub fn image(&self, index: usize) -> Result<npy::Image> {
         self.read(index, npy::Image::read)
     }
@@ -103,7 +110,7 @@ impl Archive {
         match &self.format {
             _ if index >= count => Err(error!(Argument, "index {index} is out of range for {count} arrays")),
             Format::Npz(directory) => directory.member(index, read).within(format_args!("\"{}\"", self.names[index])),
-            Format::Npy => read(&mut Input::new(self.start.clone(), self.start.len())),
+            _ => read(&mut Input::new(self.start.clone(), self.start.len())),
         }
         .within(self.path.display())
     }

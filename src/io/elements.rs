@@ -4,12 +4,17 @@ use bytemuck::{Pod, cast_slice_mut};
 
 use crate::array::Array;
 use crate::error::Result;
-use crate::layout::Span;
+use crate::layout::{Layout, Order, Span};
 use crate::simd::dispatch;
 use crate::{iter, runtime};
 
 /// The most bytes that are gathered from a view at a time.
 const PIECE: usize = 2 << 20;
+
+/// The order in which an array is saved: column-major if that is how it lies, else row-major.
+pub fn stored_order(layout: &Layout) -> Order {
+    if layout.is_dense(Order::F) && !layout.is_dense(Order::C) { Order::F } else { Order::C }
+}
 
 /// Calls `emit` with consecutive runs of the elements of `array`, in row-major order. Only runs that are not dense
 /// in memory are copied.

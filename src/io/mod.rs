@@ -1,4 +1,4 @@
-//! Files: NumPy's `.npy` and `.npz`.
+//! Files: NumPy's `.npy` and `.npz`, and ND4J's streams.
 //!
 //! A reader trusts no size in a file: it allocates only what the rest of the file can back. A writer checks its
 //! arrays first, and then replaces its target in one step.
@@ -13,6 +13,7 @@ pub mod npy;
 mod npz;
 pub mod print;
 mod replace;
+pub mod stream;
 
 use std::path::Path;
 
@@ -35,6 +36,20 @@ pub fn save_npy(path: &Path, array: &Array) -> Result<()> {
 pub fn save_npz(path: &Path, members: &[(&str, Array)], compress: bool) -> Result<()> {
     let save = || {
         let encoder = npz::Encoder::new(members, compress)?;
+        replace::replace(path, |output| encoder.write(output))
+    };
+    save().within(path.display())
+}
+
+/// Saves `array` as `Nd4j.write` would in `mode`.
+pub fn save_stream(
+    path: &Path,
+    array: &Array,
+    mode: stream::Mode,
+    compression: Option<stream::Compression>,
+) -> Result<()> {
+    let save = || {
+        let encoder = stream::Encoder::new(array, mode, compression)?;
         replace::replace(path, |output| encoder.write(output))
     };
     save().within(path.display())

@@ -77,6 +77,23 @@ pub fn decode(words: &[i64]) -> Result<(DType, Layout)> {
     Ok((dtype, layout))
 }
 
+/// [`decode`] for a shapeInfo from a file, which names no dtype if a release before 1.0.0-beta4 wrote it.
+pub fn decode_stored(words: &[i64]) -> Result<(Option<DType>, Layout)> {
+    let mut words = Words::from_slice(words);
+    let untyped = extras_mut(&mut words).filter(|extras| **extras & DTYPE_BITS == 0);
+    let typed = untyped.map(|extras| *extras |= dtype_bits(DType::F32)).is_none();
+    decode(&words).map(|(dtype, layout)| (typed.then_some(dtype), layout))
+}
+
+/// Zeroes the word of the extras, and gives what it held. Until early 2018 that was an offset in elements.
+pub fn take_extras(words: &mut [i64]) -> i64 {
+    extras_mut(words).map_or(0, std::mem::take)
+}
+
+fn extras_mut(words: &mut [i64]) -> Option<&mut i64> {
+    words.iter_mut().nth_back(2)
+}
+
 /// The shapeInfo of an array.
 pub fn encode(dtype: DType, layout: &Layout) -> Words {
     let flags = if layout.is_empty() { EMPTY } else { 0 };

@@ -90,7 +90,7 @@ def from_record(record, dtype):
     dtype = np.dtype(dtype).newbyteorder("=")
     sizes = c.getNpyArrayShape(record)
     shape = words_at(sizes, c.getNpyArrayRank(record))
-    ctypes.CDLL(None).free(ctypes.c_void_p(sizes))
+    c.deleteLongArray(sizes)
     assert c.getNpyArrayElemSize(record) == dtype.itemsize
     assert c.getNpyArrayData(record) == c.dataPointForNumpyStruct(record)
     array = _copied(c.getNpyArrayData(record), dtype, shape, c.getNpyArrayOrder(record).decode())

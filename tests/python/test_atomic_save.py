@@ -17,6 +17,8 @@ SAVES = {
     "npy": nd.save,
     "stored": lambda path, array: nd.save_npz(path, {"x": array}),
     "deflated": lambda path, array: nd.save_npz(path, {"x": array}, compress=True),
+    "stream": nd.save_nd4j,
+    "gzip": lambda path, array: nd.save_nd4j(path, array, compression="GZIP"),
 }
 
 

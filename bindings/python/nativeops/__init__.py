@@ -7,7 +7,7 @@ array([2., 4., 6.])
 
 from ._library import Error
 from .array import Array, asarray, zeros
-from .files import Archive, load, save, save_npz
+from .files import Archive, load, save, save_nd4j, save_npz
 from .ops import op_names, reduce, run, run_all, seed
 from .runtime import build_info, instruction_set, set_threads, stats, threads
 
@@ -24,6 +24,7 @@ __all__ = [
     "run",
     "run_all",
     "save",
+    "save_nd4j",
     "save_npz",
     "seed",
     "set_threads",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from ctypes import byref, c_bool, c_char_p, c_int64, c_void_p
+from ctypes import Structure, byref, c_bool, c_char_p, c_float, c_int64, c_void_p
 
 from numpy.typing import ArrayLike
 
@@ -16,6 +16,7 @@ _load = checked("nd_load", c_char_p, _P)
 _load_mapped = checked("nd_load_mapped", c_char_p, _P)
 _save = checked("nd_save", c_char_p, _P)
 _save_npz = checked("nd_save_npz", c_char_p, c_int64, _P, _P, c_bool)
+_save_nd4j = checked("nd_save_nd4j", c_char_p, _P, _P)
 _open = checked("nd_archive_open", c_char_p, _P)
 _count = checked("nd_archive_count", _P, _P)
 _name = checked("nd_archive_name", _P, c_int64, _P)
@@ -46,6 +47,23 @@ def save_npz(path: PathLike, arrays: Mapping[str, Array | ArrayLike], *, compres
     names = (c_char_p * len(arrays))(*map(c_text, arrays))
     held = [asarray(array) for array in arrays.values()]
     _save_npz(_c_path(path), len(held), names, (_P * len(held))(*(array._as_parameter_ for array in held)), compress)
+
+
+class _StreamOptions(Structure):
+    _fields_ = (("mode", c_char_p), ("compression", c_char_p), ("threshold", c_float))
+
+
+def save_nd4j(
+    path: PathLike,
+    array: Array | ArrayLike,
+    *,
+    mode: str = "MIXED_DATA_TYPES",
+    compression: str | None = None,
+    threshold: float = 0.0,
+) -> None:
+    """Saves what Java's `Nd4j.read` reads. `mode` and `compression` take ND4J's names, such as "GZIP"."""
+    options = _StreamOptions(c_text(mode), None if compression is None else c_text(compression), threshold)
+    _save_nd4j(_c_path(path), asarray(array), byref(options))
 
 
 class _OpenFile:

@@ -10,10 +10,11 @@ use crate::error::{Within, error};
 use crate::ffi::guard::{c_string, guard, status};
 use crate::ffi::handles::CBool;
 use crate::ffi::pointers::{self, borrow, boxed, list, release, store, text};
+use crate::io::stream::{Compression, Mode};
 use crate::io::{self, Archive};
 
-/// Loads a .npy file, or a .npz that holds one array. The content tells the format, not the name. The array keeps
-/// the file's order, and gets this machine's byte order.
+/// Loads a .npy file, a .npz that holds one array, or what Java's `Nd4j.write` wrote. The content tells the format,
+/// not the name. The array keeps the file's order, and gets this machine's byte order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_load(path: *const c_char, out: *mut *mut nd_array) -> nd_status {
     unsafe {
@@ -61,6 +62,38 @@ pub unsafe extern "C" fn nd_save_npz(
             members.push((name, pinned(array, "the array").within(format_args!("\"{name}\""))?));
         }
         io::save_npz(pointers::path(path, "path")?, &members, compress != 0)
+    })
+}
+
+/// How `nd_save_nd4j` writes. Zero the struct and set what differs.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct nd_stream_options {
+    /// Null for "MIXED_DATA_TYPES", which ND4J reads from 1.0.0-beta4 on. For older releases "LONG_SHAPE", "JAVACPP",
+    /// "HEAP" or "DIRECT", which hold float16, float32 and float64.
+    pub mode: *const c_char,
+    /// Null, "GZIP" or "NOOP"; or, for floats and at a loss, "FLOAT16", "FLOAT8", "INT16", "INT8", "UINT8" or
+    /// "THRESHOLD".
+    pub compression: *const c_char,
+    /// The magnitude that "THRESHOLD" stores for each element that reaches it. The others become 0.
+    pub threshold: f32,
+}
+
+/// `nd_save` in the format of Java's `Nd4j.write`, for `Nd4j.read` and `Nd4j.readBinary`. `options` may be null.
+/// It holds bfloat16, but no strings or complex numbers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_save_nd4j(
+    path: *const c_char,
+    array: *const nd_array,
+    options: *const nd_stream_options,
+) -> nd_status {
+    status("nd_save_nd4j", || unsafe {
+        let options = options.as_ref().copied().unwrap_or_default();
+        let given = |name: *const c_char, what| (!name.is_null()).then(|| text(name, what)).transpose();
+        let mode = given(options.mode, "mode")?.map_or(Ok(Mode::MixedDataTypes), Mode::named)?;
+        let compression = given(options.compression, "compression")?;
+        let compression = compression.map(|name| Compression::named(name, options.threshold)).transpose()?;
+        io::save_stream(pointers::path(path, "path")?, &pinned(array, "array")?, mode, compression)
     })
 }
 

@@ -4,6 +4,7 @@ use super::MAGIC;
 use super::descr::Item;
 use super::dictionary::Dictionary;
 use crate::error::{Result, ensure, fail};
+use crate::io::elements::stored_order;
 use crate::io::input::Input;
 use crate::layout::{Layout, Order};
 
@@ -29,11 +30,9 @@ impl Header {
         Ok(Self { item, swapped, layout })
     }
 
-    /// The header for saving an array with `layout`: column-major if that is how it lies, else row-major.
-    /// ND4J's empty array of rank 0 gets the shape `(0,)`.
+    /// The header for saving an array with `layout`. ND4J's empty array of rank 0 gets the shape `(0,)`.
     pub fn for_array(item: Item, layout: &Layout) -> Result<Self> {
-        let order = if layout.is_dense(Order::F) && !layout.is_dense(Order::C) { Order::F } else { Order::C };
-        Self::new(item, false, if layout.is_nothing() { &[0] } else { layout.shape() }, order)
+        Self::new(item, false, if layout.is_nothing() { &[0] } else { layout.shape() }, stored_order(layout))
     }
 
     /// Reads a header, and leaves `input` at the payload.
