@@ -106,7 +106,7 @@ def test_a_refused_member_does_not_stop_the_others(path, method):
 
 
 def test_other_compression_methods_are_refused(path):
-    with pytest.raises(nd.Error, match="method.*12"):
+    with pytest.raises(nd.Error, match=r"method.*12"):
         nd.load(written(path, zipped({"x.npy": saved(X)}, zipfile.ZIP_BZIP2)))
 
 

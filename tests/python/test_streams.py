@@ -93,7 +93,7 @@ def test_compressed_records_are_read_and_written(path, release, name):
     if name == "GZIP":
         assert len({gzip.decompress(file[file.index(b"\x1f\x8b") :]) for file in (content, theirs)}) == 1
     elif name == "NOOP":
-        # ND4J states a size of 0 twice, and so cannot read its own file.
+        # ND4J states a size of 0 twice, where we state the true one.
         assert sum(a != b for a, b in zip(content, theirs, strict=True)) == 2
     else:
         assert content == theirs
@@ -109,8 +109,7 @@ def test_empty_arrays(path):
     assert ours(path, np.zeros((0, 3), "f4"), compression="GZIP") == stream(CURRENT, "no-rows").read_bytes()
     nothing = nd.load(stream(CURRENT, "nothing"))
     assert (nothing.dtype, nothing.shape, nothing.numpy().size) == ("float32", (), 0)
-    data = text("MIXED_DATA_TYPES") + bytes(8) + text("FLOAT")
-    assert ours(path, nothing) == stream(CURRENT, "nothing").read_bytes() + data
+    assert ours(path, nothing) == stream(CURRENT, "nothing").read_bytes()
 
 
 @pytest.mark.parametrize("compression", [None, "GZIP", "NOOP"])

@@ -42,10 +42,11 @@ impl Encoder {
         })
     }
 
-    /// Writes the stream. Even the empty array of rank 0 gets a data record, without which ND4J cannot read it.
+    /// Writes the stream. As in ND4J, the empty array of rank 0 has no data record.
     pub fn write(&self, output: &mut (impl Write + Seek)) -> Result<()> {
         record::write(&self.shape_info, self.mode, output)?;
         match self.compression {
+            _ if self.elements.layout().is_nothing() => Ok(()),
             Some(compression) => compression.write(&self.elements, self.mode, output),
             None => record::write(&self.elements, self.mode, output),
         }
