@@ -50,7 +50,8 @@ pub fn resolve_shape(wanted: &[i64], len: usize) -> Result<Dims> {
 
 impl Layout {
     /// The layout of the given axes alone, in the given order.
-    pub(super) fn pick(&self, axes: impl Iterator<Item = usize>) -> Self {
+    #[must_use]
+    pub fn pick(&self, axes: impl Iterator<Item = usize>) -> Self {
         let (shape, strides): (Dims, Dims<isize>) = axes.map(|axis| (self.shape[axis], self.strides[axis])).unzip();
         Self::new(&shape, &strides).expect("part of a checked layout")
     }

@@ -25,4 +25,6 @@ formulas! {
         => |x, y; comparand, _value, eps; test| if test.holds(y, comparand, eps) { y } else { x };
     CompareAndReplace [Pairwise 13]: numbers, Plain(4)
         => |x, y; comparand, _value, eps; test| if test.holds(x, comparand, eps) { y } else { x };
+
+    Select []: numbers, Tuned(3) => |mask, x, y| if mask == T::ZERO { y } else { x };
 }

@@ -3,7 +3,7 @@
 use super::Op;
 use crate::array::Array;
 use crate::dtype::{DType, Scalar};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::iter;
 use crate::layout::Order;
 use crate::ops::outline;
@@ -12,7 +12,10 @@ pub const OPS: &[Op] = &[Op::new(
     "hashcode",
     "An int64 scalar: from r = 1, r = 31 r + v for each element in row-major order. \
      v is an integer's value, a float's signed bit pattern (16-bit ones as float32), or this hash of a string's bytes.",
-    |_| outline(DType::I64, &[], Order::C),
+    |call| {
+        ensure!(call.inputs.len() == 1, Argument, "{} inputs were given, but it takes 1", call.inputs.len());
+        outline(DType::I64, &[], Order::C)
+    },
     |call, outputs| iter::fill(&outputs[0], Scalar::Int(hash(&call.inputs[0])?)),
 )
 .overlap_safe()];

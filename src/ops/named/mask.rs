@@ -6,11 +6,10 @@ use crate::buffer::filled;
 use crate::dtype::{Bool, DType, Scalar, refused, with_dtype};
 use crate::error::{Result, ensure, fail};
 use crate::iter::{self, Params};
-use crate::kernels::map::{Constants, Function, Speed};
 use crate::layout::{Dims, Layout, Order, Span};
 use crate::math::{Condition, Number};
+use crate::ops::elementwise::selection::Select;
 use crate::ops::{Call, Outlines, outline};
-use crate::simd::Simd;
 
 pub const OPS: &[Op] = &[
     Op::new(
@@ -47,22 +46,9 @@ pub const OPS: &[Op] = &[
     .ints(-1),
 ];
 
-struct Select;
-
-impl<T: Number> Function<T, 3> for Select {
-    type Output = T;
-    const SPEED: Speed = Speed::Plain(2);
-
-    #[inline(always)]
-    fn apply<S: Simd>([mask, x, y]: [T; 3], _: &Constants<T>) -> T {
-        if mask == T::ZERO { y } else { x }
-    }
-}
-
 /// Sets `output` to `x` where `mask` is true and to `y` elsewhere, in `x`'s dtype. All three are broadcast.
 pub(super) fn select(mask: &Array, x: &Array, y: &Array, output: &Array) -> Result<()> {
-    let kernel = with_dtype!(numbers, x.dtype().compute(), T => Ok(&<Select as Function<T, 3>>::KERNEL))?;
-    iter::map(kernel, &Params::NONE, &[&iter::cast(mask, DType::Bool)?, x, &iter::cast(y, x.dtype())?], output)
+    Select::FORMULA.apply(x.dtype(), &Params::NONE, &[&iter::cast(mask, DType::Bool)?, x, y], output)
 }
 
 /// The places of the true values among `flags`.

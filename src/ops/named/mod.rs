@@ -9,6 +9,7 @@ mod hash;
 mod image;
 mod join;
 mod mask;
+mod maximum;
 mod pad;
 mod position;
 mod product;
@@ -32,6 +33,7 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     image::OPS,
     join::OPS,
     mask::OPS,
+    maximum::OPS,
     pad::OPS,
     position::OPS,
     product::OPS,

@@ -2,7 +2,7 @@ import numpy as np
 
 from abi import ALL, FLOATS
 from layouts import sample
-from named import Case
+from named import Case, Refusal
 
 
 def hashed(x):
@@ -19,4 +19,5 @@ CASES = [
     Case("hashcode", [sample(50, 30)], hashed),
     Case("hashcode", [np.array(2**64 - 1, "u8")], hashed),
     Case("hashcode", [sample(0)], hashed),
+    Refusal("hashcode", [sample(2, 3), np.array(0)], "takes 1"),
 ]
