@@ -73,6 +73,11 @@ impl Interner {
         Self { roots: [const { AtomicPtr::new(ptr::null_mut()) }; 256], counters }
     }
 
+    /// The entry for `key`, if there is one.
+    pub fn get(&self, key: &[i64]) -> Option<Entry> {
+        self.get_or_insert(key, || Err(error!(Argument, "no entry")), |_| ()).ok()
+    }
+
     /// The entry for `key`. On a miss, `value_len` checks the key and gives the length of its value,
     /// and `fill` writes that value.
     pub fn get_or_insert(

@@ -1,12 +1,20 @@
 //! TAD packs. A TAD (tensor along dimension) is the slice of an array that spans some axes; a pack is the
 //! shapeInfo that all such slices share, and the offset of each. Only callers need packs: ops walk strides.
 
+use std::cell::Cell;
+
 use super::intern::{Entry, Interner};
 use super::shape_info::{self, Words};
 use super::{Axes, Layout, Order};
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::stats;
+use crate::stats::{self, CacheCounters};
+
+/// From the address of each pack's offsets to their number. Its lookups are no traffic of the cache of packs.
+static COUNTS: Interner = {
+    static COUNTERS: CacheCounters = CacheCounters::new();
+    Interner::new(&COUNTERS)
+};
 
 /// An interned pack. Its value is the slices' shapeInfo followed by their offsets.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +37,26 @@ impl TadPack {
                 fill_offsets(offsets, &layout, axes.others());
             }
         };
-        CACHE.get_or_insert(&key, || Ok(words().len() + axes.others().count(layout.shape())), fill).map(Self)
+        let is_new = Cell::new(false);
+        let value_len = || {
+            is_new.set(true);
+            Ok(words().len() + axes.others().count(layout.shape()))
+        };
+        let pack = Self(CACHE.get_or_insert(&key, value_len, fill)?);
+        if is_new.get() {
+            let offsets = pack.offsets();
+            COUNTS.get_or_insert(
+                &[offsets.as_ptr().addr() as i64],
+                || Ok(1),
+                |count| count[0] = offsets.len() as i64,
+            )?;
+        }
+        Ok(pack)
+    }
+
+    /// The number of offsets at this address, if they are those of a pack. Some callers pass offsets alone.
+    pub fn count_at(offsets: *const i64) -> Option<usize> {
+        COUNTS.get(&[offsets.addr() as i64]).map(|entry| entry.value()[0] as usize)
     }
 
     fn split(self) -> (&'static [i64], &'static [i64]) {

@@ -6,6 +6,7 @@ mod call;
 pub mod constant;
 pub mod coordinates;
 pub mod elementwise;
+pub mod ensemble;
 mod executor;
 mod family;
 pub mod inspect;
@@ -15,6 +16,7 @@ pub mod random;
 pub mod reduction;
 pub mod registry;
 pub mod sort;
+pub mod tads;
 
 pub use call::{Call, Outlines, outline};
 pub use executor::{Operation, Outputs, execute, output_shapes};

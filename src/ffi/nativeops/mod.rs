@@ -19,6 +19,9 @@ mod npy;
 mod npz;
 
 mod convert;
+
+mod array;
+
 mod sort;
 
 mod exec_args;
