@@ -456,6 +456,16 @@ nd_status nd_slice(const struct nd_array *array,
 nd_status nd_index(const struct nd_array *array, int32_t axis, int64_t index, struct nd_array **out);
 
 /**
+ * A view of the real parts of a complex array. An array of real numbers gives a view of itself.
+ */
+nd_status nd_real(const struct nd_array *array, struct nd_array **out);
+
+/**
+ * A view of the imaginary parts of a complex array. Any other array has none to view, which is an error.
+ */
+nd_status nd_imag(const struct nd_array *array, struct nd_array **out);
+
+/**
  * A view whose axis `i` is the array's axis `axes[i]`. With `rank` 0 the axes are reversed: a transpose.
  */
 nd_status nd_permute(const struct nd_array *array, int32_t rank, const int64_t *axes, struct nd_array **out);
@@ -1157,6 +1167,134 @@ void convertTypes(void **extras, int32_t srcType, void *x, int64_t n, int32_t ds
  * A column-major array is counted in that order, and any other in row-major order.
  */
 int32_t estimateThreshold(void **extraPointers, void *x, const int64_t *xShapeInfo, int32_t n, float threshold);
+
+/**
+ * Joins `numArrays` arrays along `dimension` into `results`, as the op "concat" does. The TAD pointers are not read.
+ */
+void specialConcat(void **extraPointers,
+                   int32_t dimension,
+                   int32_t numArrays,
+                   void **data,
+                   void **inputShapeInfo,
+                   void *results,
+                   const int64_t *resultShapeInfo,
+                   void **tadPointers,
+                   void **tadOffsets);
+
+/**
+ * Copies TAD number `indexes[i]` of `x` to TAD `i` of `z`, for `i` below `n`. An index out of range is an error.
+ */
+void pullRows(void **extraPointers,
+              OpaqueDataBuffer *x,
+              const int64_t *xShapeInfo,
+              const int64_t *dxShapeInfo,
+              OpaqueDataBuffer *z,
+              const int64_t *zShapeInfo,
+              const int64_t *dzShapeInfo,
+              int64_t n,
+              int64_t *indexes,
+              const int64_t *tadShapeInfo,
+              const int64_t *tadOffsets,
+              const int64_t *zTadShapeInfo,
+              const int64_t *zTadOffsets);
+
+/**
+ * Stores the mean of `n` dense arrays of `length` elements, which share `xShapeInfo`, in `z` unless that is null,
+ * and in each of the arrays if `propagate`. An integer mean truncates.
+ */
+void average(void **extraPointers,
+             void **x,
+             const int64_t *xShapeInfo,
+             void **dx,
+             const int64_t *dxShapeInfo,
+             void *z,
+             const int64_t *zShapeInfo,
+             void *dz,
+             const int64_t *dzShapeInfo,
+             int32_t n,
+             int64_t length,
+             bool propagate);
+
+/**
+ * Adds `n` dense arrays of `length` elements, which share `xShapeInfo`, to the values of `z`.
+ */
+void accumulate(void **extraPointers,
+                void **x,
+                const int64_t *xShapeInfo,
+                void **dx,
+                const int64_t *dxShapeInfo,
+                void *z,
+                const int64_t *zShapeInfo,
+                void *dz,
+                const int64_t *dzShapeInfo,
+                int32_t n,
+                int64_t length);
+
+/**
+ * In each of the `n` arrays in `x`, for ascending `r`, exchanges TADs `r` and `shuffleMap[r]` unless that is negative.
+ * The TADs of a vector are its elements. All arrays need as many TADs as the map has entries. `z` is not used.
+ */
+void shuffle(void **extraPointers,
+             void **x,
+             void **xShapeInfo,
+             void **dx,
+             void **dxShapeInfo,
+             void **z,
+             void **zShapeInfo,
+             void **dz,
+             void **dzShapeInfo,
+             int32_t n,
+             int32_t *shuffleMap,
+             void **tadShapeInfo,
+             void **tadOffsets);
+
+/**
+ * Copies TAD `i` of `tensor` to the array at `targets[i]`. All targets have the dtype and layout of `zShapeInfo`.
+ */
+void tear(void **extras,
+          OpaqueDataBuffer *tensor,
+          const int64_t *xShapeInfo,
+          const int64_t *dxShapeInfo,
+          void **targets,
+          const int64_t *zShapeInfo,
+          const int64_t *tadShapeInfo,
+          const int64_t *tadOffsets);
+
+/**
+ * For `i` below `numOfUpdates` in turn, updates TAD `hIndices[i]` of `hX` with TAD `i` of `hY`. The shapeInfos of both
+ * describe one TAD. `opCode` is 0 add, 1 subtract, 2 multiply, 3 divide, 4 and 5 their reverses (y - x, y / x),
+ * 6 assign. A negative index is an error; so is one too large, if `hxOffsets` came from `getPrimaryOffsets`.
+ */
+void scatterUpdate(void **extraPointers,
+                   int32_t opCode,
+                   int32_t numOfUpdates,
+                   void *hX,
+                   const int64_t *hXShapeInfo,
+                   const int64_t *hxOffsets,
+                   void *dX,
+                   const int64_t *dXShapeInfo,
+                   const int64_t *dxOffsets,
+                   void *hY,
+                   const int64_t *hYShapeInfo,
+                   const int64_t *hyOffsets,
+                   void *dY,
+                   const int64_t *dYShapeInfo,
+                   const int64_t *dyOffsets,
+                   void *hIndices,
+                   const int64_t *hIndicesShapeInfo,
+                   void *dIndices,
+                   const int64_t *dIndicesShapeInfo);
+
+/**
+ * Fills the 72 bytes at `debugInfo`. Four doubles: minimum and maximum (without NaN), mean, and population standard
+ * deviation. Five int64 counts: zero (within 1e-5), positive, negative, infinite, NaN.
+ */
+void inspectArray(void **extraPointers,
+                  void *buffer,
+                  int64_t *shapeInfo,
+                  void *specialBuffer,
+                  int64_t *specialShapeInfo,
+                  void *debugInfo);
 
 /**
  * Sorts all elements of `x` in place as one sequence: in memory order if `x` is dense, else in row-major order.

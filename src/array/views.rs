@@ -30,7 +30,7 @@ impl Array {
         ensure!(fits, DType, "{} cannot be read as {dtype}", self.dtype);
         let first = self.first;
         ensure!(
-            first.addr().get() % dtype.alignment() == 0,
+            first.addr().get().is_multiple_of(dtype.alignment()),
             Argument,
             "the address {first:p} is not aligned for {dtype}"
         );

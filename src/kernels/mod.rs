@@ -1,6 +1,7 @@
 //! Loops over slices. A kernel knows its arithmetic and nothing of views, checks or names.
 
 pub mod blas;
+pub mod complex;
 pub mod count;
 pub mod extreme;
 pub mod fold;

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod call;
+mod complex;
 pub mod constant;
 pub mod coordinates;
 pub mod elementwise;

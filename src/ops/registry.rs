@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use once_cell::race::OnceBox;
 
+use super::complex::{CONJ, Extended};
 use super::named::{Counts, FAMILIES, Op};
 use super::{Family, Operation, elementwise, random, reduction};
 use crate::error::{Result, error};
@@ -71,6 +72,12 @@ pub fn names() -> &'static HashMap<String, &'static dyn Operation> {
         for (name, op) in formulas.chain(reducers) {
             names.entry(name.to_owned()).or_insert(op);
         }
+        for op in names.values_mut() {
+            if let Some(extended) = Extended::of(*op) {
+                *op = Box::leak(Box::new(extended));
+            }
+        }
+        names.insert(CONJ.name().to_owned(), &CONJ);
         Box::new(names)
     })
 }

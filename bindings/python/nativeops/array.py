@@ -22,6 +22,8 @@ _describe = checked("nd_describe", _P, _P)
 _string_at = checked("nd_string_at", _P, c_int64, _P, _P)
 _slice = checked("nd_slice", _P, c_int32, c_int64, c_int64, c_int64, _P)
 _index = checked("nd_index", _P, c_int32, c_int64, _P)
+_real = checked("nd_real", _P, _P)
+_imag = checked("nd_imag", _P, _P)
 _permute = checked("nd_permute", _P, c_int32, _P, _P)
 _reshape = checked("nd_reshape", _P, c_int32, _P, _P)
 _tad = checked("nd_tad", _P, c_int32, _P, c_int64, _P)
@@ -99,6 +101,16 @@ class Array:
         """The size of each axis."""
         info = self._info()
         return tuple(info.shape[: info.rank])
+
+    @property
+    def real(self) -> Array:
+        """The view of the real parts."""
+        return self._view(_real)
+
+    @property
+    def imag(self) -> Array:
+        """The view of the imaginary parts of a complex array."""
+        return self._view(_imag)
 
     def numpy(self) -> NDArray[Any]:
         """A NumPy array on the same memory. Strings are copied, into an object array of `str`."""

@@ -49,6 +49,23 @@ pub unsafe extern "C" fn nd_index(array: *const nd_array, axis: i32, index: i64,
     }
 }
 
+/// A view of the real parts of a complex array. An array of real numbers gives a view of itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_real(array: *const nd_array, out: *mut *mut nd_array) -> nd_status {
+    unsafe {
+        give("nd_real", out, || match pinned(array, "array")? {
+            array if array.dtype().is_real() => Ok(array),
+            array => array.parts().map(|[real, _]| real),
+        })
+    }
+}
+
+/// A view of the imaginary parts of a complex array. Any other array has none to view, which is an error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_imag(array: *const nd_array, out: *mut *mut nd_array) -> nd_status {
+    unsafe { give("nd_imag", out, || pinned(array, "array")?.parts().map(|[_, imaginary]| imaginary)) }
+}
+
 /// A view whose axis `i` is the array's axis `axes[i]`. With `rank` 0 the axes are reversed: a transpose.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_permute(

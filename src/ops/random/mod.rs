@@ -8,7 +8,7 @@ use std::cell::Cell;
 
 use super::{Call, Extras, Family, Operation, Outlines, Signature, outline};
 use crate::array::Array;
-use crate::dtype::{DType, bf16, f16, with_dtype};
+use crate::dtype::{DType, bf16, f16, refused, with_dtype};
 use crate::error::{Result, ensure};
 use crate::iter::Params;
 use crate::layout::{self, Order};
@@ -147,6 +147,9 @@ impl Operation for Distribution {
 
     fn shapes(&self, call: &Call<'_>) -> Result<Outlines> {
         self.check(call.inputs)?;
+        if let Some(input) = call.inputs.iter().find(|input| !input.dtype().is_real()) {
+            return Err(refused(input.dtype()));
+        }
         match call.inputs.first() {
             Some(first) if call.ints.is_empty() => call.like_first(first.dtype().or_float()),
             first => outline(
