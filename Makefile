@@ -3,6 +3,7 @@
 CARGO ?= cargo
 PYTHON ?= python3
 CFLAGS ?= -O2
+CXXFLAGS ?= -O2
 WARNINGS := -Wall -Wextra -Werror -pedantic
 TARGET := $(CURDIR)/target
 VENV := $(TARGET)/venv
@@ -14,7 +15,7 @@ QUICK := $(TARGET)/quick
 RELEASE := $(TARGET)/release
 PYTEST := NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python -m pytest
 
-.PHONY: all help quick header test test-rust test-python lint format clean
+.PHONY: all help quick header demo bench test test-rust test-c test-python test-levels test-shared lint format clean
 
 all: ## Build target/release/libnativeops.so
 	$(CARGO) build --release
@@ -33,13 +34,65 @@ $(VENV)/ready: tests/requirements.txt
 	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	touch $@
 
-test: test-rust test-python ## Run every test
+# $(call link,FOLDER) links against the library in FOLDER, and finds it there at run time.
+C_PROGRAM = $(CC) -std=c99 $(CFLAGS) $(WARNINGS) -Iinclude $< -o $@
+link = -L$(1) -Wl,-rpath,$(1) -lnativeops -lm
+
+$(RELEASE)/digits $(RELEASE)/summarise: $(RELEASE)/%: examples/%.c all
+	$(C_PROGRAM) $(call link,$(RELEASE))
+
+demo: $(RELEASE)/digits $(RELEASE)/summarise ## Classify handwritten digits from C, and summarise FILES (by default the demo's)
+	$(RELEASE)/digits examples/digits.npz target/predictions.npy
+	$(RELEASE)/summarise $(or $(FILES),examples/digits.npz target/predictions.npy)
+
+$(RELEASE)/small_ops: benches/small_ops.c all
+	$(C_PROGRAM) $(call link,$(RELEASE))
+
+# These variables would slow the peers down.
+BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE NATIVEOPS_LIBRARY=$(RELEASE)/libnativeops.so PYTHONPATH=bindings/python
+
+bench: $(RELEASE)/small_ops $(VENV)/ready ## Time the library beside its peers; ONLY=word picks rows by name
+	$(RELEASE)/small_ops
+	$(BENCH) $(VENV)/bin/python benches/arrays.py $(ONLY)
+
+test: test-rust test-c test-python test-levels ## Run every test
 
 test-rust:
 	$(CARGO) test --profile quick --workspace
 
 test-python: quick $(VENV)/ready ## Run the Python tests; ONLY=words picks some by name
 	$(PYTEST) -k '$(ONLY)'
+
+C_TESTS := $(addprefix $(QUICK)/ctests/,arrays nativeops threads from_cpp)
+
+$(QUICK)/ctests/loading: ctests/loading.c quick
+	mkdir -p $(@D)
+	$(C_PROGRAM) -ldl
+
+$(QUICK)/ctests/%: ctests/%.c quick
+	mkdir -p $(@D)
+	$(C_PROGRAM) -pthread $(call link,$(QUICK))
+
+$(QUICK)/ctests/%: ctests/%.cpp quick
+	mkdir -p $(@D)
+	$(CXX) -std=c++11 $(CXXFLAGS) $(WARNINGS) -Iinclude $< -o $@ $(call link,$(QUICK))
+
+test-c: $(C_TESTS) $(QUICK)/ctests/loading
+	for test in $(C_TESTS); do $$test || exit 1; done
+	$(QUICK)/ctests/loading $(QUICK)/libnativeops.so
+
+# The tests again at each instruction set below the machine's best.
+test-levels: quick $(VENV)/ready
+	best=$$(NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so PYTHONPATH=bindings/python $(VENV)/bin/python \
+	    -c 'import nativeops; print(nativeops.instruction_set())') && \
+	for level in baseline avx2; do \
+	    [ $$level != $$best ] || break; \
+	    echo "NATIVEOPS_SIMD=$$level"; export NATIVEOPS_SIMD=$$level; \
+	    $(CARGO) test --profile quick --test accuracy && $(PYTEST) || exit 1; \
+	done
+
+test-shared: quick $(VENV)/ready ## Run the acceptance checks, which read ../shared
+	$(PYTEST) -m shared
 
 lint: $(VENV)/ready ## Run the formatters' checks and the linters
 	$(CARGO) fmt --all --check

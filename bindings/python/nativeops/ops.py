@@ -43,6 +43,43 @@ def _args(ints: Sequence[int], floats: Sequence[float], bools: Sequence[bool], d
     return args
 
 
+class Call:
+    """An op bound to its inputs, arguments and outputs. Calling it runs the op and returns the outputs.
+
+    An entry of `out` is written to; if it is None, the first call allocates it and later calls write to it again.
+    Binding costs some microseconds, so a loop over small arrays is faster with one `Call` than with `run`.
+    """
+
+    def __init__(
+        self,
+        op: str,
+        *inputs: Input,
+        out: Sequence[Output] | None = None,
+        ints: Sequence[int] = (),
+        floats: Sequence[float] = (),
+        bools: Sequence[bool] = (),
+        dtypes: Sequence[DTypeLike] = (),
+    ) -> None:
+        self._inputs = [asarray(source) for source in inputs]
+        handles = (c_void_p * len(inputs))(*[array._as_parameter_ for array in self._inputs])
+        call = (c_text(op), handles, len(inputs), byref(_args(ints, floats, bools, dtypes)))
+        if out is None:
+            count = c_int32()
+            _output_count(*call, byref(count))
+            out = [None] * max(count.value, 1)
+        self._supplied = [None if target is None else as_output(target) for target in out]
+        self._slots = (c_void_p * len(out))(*[array and array._as_parameter_ for array in self._supplied])
+        self._arguments = (*call, self._slots, len(out))
+        self._outputs: list[Array] | None = None
+
+    def __call__(self) -> list[Array]:
+        _exec(*self._arguments)
+        if self._outputs is None:
+            filled = zip(self._supplied, self._slots, strict=True)
+            self._outputs = [array or Array(c_void_p(slot)) for array, slot in filled if slot]
+        return self._outputs
+
+
 def run_all(
     op: str,
     *inputs: Input,
@@ -53,17 +90,7 @@ def run_all(
     dtypes: Sequence[DTypeLike] = (),
 ) -> list[Array]:
     """Runs the op called `op` and returns its outputs. An entry of `out` is written to, or allocated if None."""
-    arrays = [asarray(source) for source in inputs]
-    handles = (c_void_p * len(arrays))(*[array._as_parameter_ for array in arrays])
-    call = (c_text(op), handles, len(arrays), byref(_args(ints, floats, bools, dtypes)))
-    if out is None:
-        count = c_int32()
-        _output_count(*call, byref(count))
-        out = [None] * max(count.value, 1)
-    supplied = [None if target is None else as_output(target) for target in out]
-    slots = (c_void_p * len(supplied))(*[array and array._as_parameter_ for array in supplied])
-    _exec(*call, slots, len(slots))
-    return [array or Array(c_void_p(slot)) for array, slot in zip(supplied, slots, strict=True) if slot]
+    return Call(op, *inputs, out=out, ints=ints, floats=floats, bools=bools, dtypes=dtypes)()
 
 
 def run(

@@ -1,0 +1,61 @@
+//! A module imports only from the layers below it, and the upper layers hold no unsafe code.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// From the bottom up. Modules on one line are peers, and do not import each other.
+const LAYERS: &[&[&str]] = &[
+    &["error"],
+    &["dtype", "os", "stats"],
+    &["layout"],
+    &["buffer"],
+    &["array"],
+    &["runtime", "simd"],
+    &["math"],
+    &["iter"],
+    &["kernels"],
+    &["ops", "io"],
+    &["ffi"],
+];
+
+fn layer(module: &str) -> usize {
+    LAYERS.iter().position(|peers| peers.contains(&module)).unwrap_or_else(|| panic!("`{module}` is in no layer"))
+}
+
+fn sources(path: PathBuf) -> Vec<PathBuf> {
+    match fs::read_dir(&path) {
+        Ok(entries) => entries.flat_map(|entry| sources(entry.unwrap().path())).collect(),
+        Err(_) => Vec::from_iter(Some(path).filter(|path| path.extension().is_some_and(|end| end == "rs"))),
+    }
+}
+
+/// The top-level modules that the code in `text` names through `crate::`.
+fn imports(text: &str) -> Vec<String> {
+    let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let word = |text: &str| text.trim_start().chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect();
+    let named = |rest: &str| match rest.strip_prefix('{') {
+        Some(group) => group[..group.find('}').unwrap()].split(',').map(word).collect(),
+        None => vec![word(rest)],
+    };
+    code.split("crate::").skip(1).flat_map(named).filter(|name: &String| !name.is_empty()).collect()
+}
+
+#[test]
+fn modules_import_only_from_below() {
+    assert_eq!(imports("use crate::{os, stats};\n// crate::ffi\n$crate::error::fail!"), ["os", "stats", "error"]);
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for file in sources(root.clone()).into_iter().filter(|file| !file.ends_with("src/lib.rs")) {
+        let top = Path::new(file.strip_prefix(&root).unwrap().iter().next().unwrap());
+        let module = top.file_stem().unwrap().to_str().unwrap();
+        for import in imports(&fs::read_to_string(&file).unwrap()) {
+            assert!(import == module || layer(&import) < layer(module), "{} imports `{import}`", file.display());
+        }
+    }
+}
+
+#[test]
+fn ops_and_io_forbid_unsafe_code() {
+    for text in [include_str!("../src/ops/mod.rs"), include_str!("../src/io/mod.rs")] {
+        assert!(text.contains("#![forbid(unsafe_code)]"));
+    }
+}

@@ -1,0 +1,1 @@
+"""What the numbered ops must give, in NumPy and SciPy."""
