@@ -109,7 +109,9 @@ def main(word: str = "") -> None:
             text = "".join(f" {theirs / ours:6.2f} {f'({ours * 1e6:.0f})':>9} |" for theirs, ours in cells)
             print(f"| {line[0].name:24} |{text}", flush=True)
     if ratios:
-        print(f"\nGeometric mean {statistics.geometric_mean(ratios):.2f} (target {TARGET}), lowest {min(ratios):.2f}.\n")
+        print(
+            f"\nGeometric mean {statistics.geometric_mean(ratios):.2f} (target {TARGET}), lowest {min(ratios):.2f}.\n"
+        )
 
 
 if __name__ == "__main__":

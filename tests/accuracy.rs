@@ -33,7 +33,8 @@ fn sweep(step: usize) {
     for (formula, exact) in FUNCTIONS {
         let mut worst = (0.0, 0.0);
         for high in 0..1u32 << 12 {
-            let x: Vec<_> = (high % step as u32..1 << 20).step_by(step).map(|low| f32::from_bits(high << 20 | low)).collect();
+            let x: Vec<_> =
+                (high % step as u32..1 << 20).step_by(step).map(|low| f32::from_bits(high << 20 | low)).collect();
             let array = Array::from_slice(&x, &[x.len()]).unwrap();
             formula.apply(DType::F32, &Params::NONE, &[&array], &array).unwrap();
             for (&x, actual) in x.iter().zip(iter::to_vec(&array).unwrap()) {

@@ -62,7 +62,10 @@ def test_a_chain_of_views_is_numpys(seed):
 @pytest.mark.parametrize("seed", range(150))
 def test_maps_and_copies_between_any_views(seed):
     random = np.random.default_rng(seed)
-    shape, (first, second, third) = random_shape(random, 100_000), (ALL[k] for k in random.choice([0, 0, 0, 1, 2, 4, 6], 3))
+    shape, (first, second, third) = (
+        random_shape(random, 100_000),
+        (ALL[k] for k in random.choice([0, 0, 0, 1, 2, 4, 6], 3)),
+    )
     stretched = tuple(size if random.random() < 0.7 else 1 for size in shape)[random.integers(2) :]
     x, y = filled_view(random, shape, first), filled_view(random, stretched, second)
     with threads(2, threshold=int(random.choice([1, 32768]))):
@@ -146,7 +149,11 @@ def test_a_bound_call_runs_again_on_the_same_arrays():
 def test_short_names_and_dtypes_by_name():
     x = np.arange(1, 7, dtype="i4").reshape(2, 3)
     assert_matches(nd.run("sqrt", x).numpy(), np.sqrt(x.astype("f4")))
-    assert (nd.run("sqrt", x).dtype, nd.run("isnan", x).dtype, nd.reduce("mean", x).dtype) == ("float32", "bool", "float32")
+    assert (nd.run("sqrt", x).dtype, nd.run("isnan", x).dtype, nd.reduce("mean", x).dtype) == (
+        "float32",
+        "bool",
+        "float32",
+    )
     assert_matches(nd.reduce("sum", x, 1, keep_dims=True).numpy(), x.sum(1, keepdims=True))
     assert_matches(nd.run("var", x, ints=[0], bools=[False, False]).numpy(), x.var(0))
     assert_matches(nd.run("transform_same.ClipByValue", x, floats=[2, 4]).numpy(), x.clip(2, 4))

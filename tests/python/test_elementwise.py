@@ -131,10 +131,20 @@ def test_every_condition_mode(family, number, name, mode):
 @pytest.mark.parametrize("source", ALL, ids=str)
 def test_casts_between_all_dtypes(source):
     if source in FLOATS:
-        edges = [sign * (2.0**bits + nudge) for bits in (0, 7, 8, 15, 16, 31, 32, 63, 64) for sign in (1, -1) for nudge in (-1, -0.5, 0)]
+        edges = [
+            sign * (2.0**bits + nudge)
+            for bits in (0, 7, 8, 15, 16, 31, 32, 63, 64)
+            for sign in (1, -1)
+            for nudge in (-1, -0.5, 0)
+        ]
         x = np.array([*SPECIALS, *edges, 1e-7, 65519.0, 65520.0, 1e300, *sample(40)]).astype(source)
     else:
-        x = np.concatenate([np.array([0, 1, -1, 2**53 + 1, -(2**63), 2**63 - 1]), np.random.default_rng(0).integers(-(2**62), 2**62, 90) >> np.arange(90) % 62])
+        x = np.concatenate(
+            [
+                np.array([0, 1, -1, 2**53 + 1, -(2**63), 2**63 - 1]),
+                np.random.default_rng(0).integers(-(2**62), 2**62, 90) >> np.arange(90) % 62,
+            ]
+        )
         x = x.astype(source)
     for target, layout in itertools.product(ALL, ("c", "strided")):
         z = garbage(x.shape, target, layout)

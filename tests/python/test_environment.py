@@ -14,13 +14,17 @@ from abi import ROOT, NativeError, c, threads
 
 
 def in_new_process(code, **variables):
-    environment = {name: value for name, value in os.environ.items() if name not in ("OMP_NUM_THREADS", "NATIVEOPS_SIMD")}
+    environment = {
+        name: value for name, value in os.environ.items() if name not in ("OMP_NUM_THREADS", "NATIVEOPS_SIMD")
+    }
     environment |= {"PYTHONPATH": str(ROOT / "bindings/python"), **variables}
     command = [sys.executable, "-c", f"import os, nativeops as nd; {code}"]
     return subprocess.run(command, env=environment, check=True, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize(("value", "expected"), [("3", 3), (" 5,2", 5), ("0", 1), ("many", 1), ("", 1), ("99999", 1024)])
+@pytest.mark.parametrize(
+    ("value", "expected"), [("3", 3), (" 5,2", 5), ("0", 1), ("many", 1), ("", 1), ("99999", 1024)]
+)
 def test_the_thread_count_follows_the_variable_or_else_the_allowed_cores(value, expected):
     code = "os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); print(nd.threads())"
     assert int(in_new_process(code, OMP_NUM_THREADS=value).stdout) == expected
@@ -30,7 +34,10 @@ def test_the_variable_lowers_the_instruction_set_but_never_raises_it():
     levels = ["baseline", "avx2", "avx512"]
     best = c.optimalLevel() - 1
     for index, level in enumerate(levels):
-        assert in_new_process("print(nd.instruction_set())", NATIVEOPS_SIMD=level).stdout.strip() == levels[min(index, best)]
+        assert (
+            in_new_process("print(nd.instruction_set())", NATIVEOPS_SIMD=level).stdout.strip()
+            == levels[min(index, best)]
+        )
     mistaken = in_new_process("print(nd.instruction_set())", NATIVEOPS_SIMD="sse9")
     assert mistaken.stdout.strip() == levels[best] and "NATIVEOPS_SIMD=sse9 is ignored" in mistaken.stderr
     assert levels[c.binaryLevel() - 1] == nd.instruction_set() and nd.instruction_set() in c.buildInfo().decode()
@@ -48,7 +55,9 @@ def test_the_setters():
 def test_workers_start_only_for_large_ops_and_only_as_many_as_allowed():
     count = "print(sum('nativeops' in open(f'/proc/self/task/{t}/comm').read() for t in os.listdir('/proc/self/task')))"
     run = "nd.run('exp', nd.zeros([{}])); __import__('time').sleep(0.2); " + count
-    assert in_new_process(f"{run.replace('{}', '100')}; {run.replace('{}', '10**6')}", OMP_NUM_THREADS="3").stdout.split() == ["0", "2"]
+    assert in_new_process(
+        f"{run.replace('{}', '100')}; {run.replace('{}', '10**6')}", OMP_NUM_THREADS="3"
+    ).stdout.split() == ["0", "2"]
 
 
 def test_idle_workers_sleep():

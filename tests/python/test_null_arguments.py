@@ -12,5 +12,10 @@ SETTERS = {"nd_set_threads", "setOmpNumThreads", "setElementThreshold", "enableD
 def test_no_export_crashes_or_panics(number):
     for name in sorted(set(DECLARED) - SETTERS):
         export = getattr(raw, name)
-        export(*(None if kind is Pointer else number % 2 if "char" in kind.__name__ else number for kind in export.argtypes))
+        export(
+            *(
+                None if kind is Pointer else number % 2 if "char" in kind.__name__ else number
+                for kind in export.argtypes
+            )
+        )
         assert not (raw.lastErrorCode() and b"internal error" in raw.lastErrorMessage()), name

@@ -53,7 +53,12 @@ def test_a_pairwise_operand_of_another_length_is_broadcast(shape):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_broadcast_and_scalar_along_axes(layout):
     x, z = arranged(sample(4, 4, 5), layout), garbage((4, 4, 5), "f8", layout)
-    for axes, given, seen in [([0], (4, 1), (4, 1, 1)), ([1], (4, 1), (4, 1)), ([2, 0], (4, 5), (4, 1, 5)), ([1], (4, 1, 5), (4, 1, 5))]:
+    for axes, given, seen in [
+        ([0], (4, 1), (4, 1, 1)),
+        ([1], (4, 1), (4, 1)),
+        ([2, 0], (4, 5), (4, 1, 5)),
+        ([1], (4, 1, 5), (4, 1, 5)),
+    ]:
         y = sample(*given)
         broadcast("broadcast", 1, x, arranged(y, layout), z, axes)
         assert_matches(z, x - y.reshape(seen))
@@ -80,7 +85,9 @@ def test_a_foreign_bool_is_any_nonzero_byte():
     assert z.view("u1").tolist() == [1, 0, 1]
 
 
-@pytest.mark.parametrize(("sent", "params", "expected"), [(26, None, [0.5, 0]), (27, [0.4], [1, 0]), (28, [0.4, 3], [0, 0])])
+@pytest.mark.parametrize(
+    ("sent", "params", "expected"), [(26, None, [0.5, 0]), (27, [0.4], [1, 0]), (28, [0.4, 3], [0, 0])]
+)
 def test_the_relative_error_classes_send_numbers_two_too_high(sent, params, expected):
     z = garbage((2,), "f8")
     pairwise("pairwise", sent, np.array([1.0, 0]), np.array([3.0, 0]), z, params)
@@ -136,7 +143,9 @@ def test_incomplete_gamma_for_large_arguments():
 
 def test_equals_with_eps_tells_an_infinity_from_a_finite_value():
     z = garbage((), "f4")
-    reduce3(4, np.array([np.inf, np.inf, 1e6, 1], "f4"), np.array([1, np.inf, 1e6 + 1, 1], "f4"), z, params=(0, 0, 1e-5))
+    reduce3(
+        4, np.array([np.inf, np.inf, 1e6, 1], "f4"), np.array([1, np.inf, 1e6 + 1, 1], "f4"), z, params=(0, 0, 1e-5)
+    )
     assert z == 1
 
 
@@ -157,7 +166,11 @@ REFUSALS = [
     ("i4", lambda z: pairwise("pairwise", 2, N, F / 2, z), "Divide: integer division by zero"),
     ("f4", lambda z: pairwise("pairwise", 17, F, F / 2, z), "TruncateDiv: integer division by zero"),
     ("i4", lambda z: scalar("scalar", 21, N, np.int32(0)[...], z), "FloorMod: integer division by zero"),
-    ("f4", lambda z: pairwise("pairwise", 0, F, np.ones(4, "f4"), z), r"Add: shape \[4\] does not broadcast to \[2, 3\]"),
+    (
+        "f4",
+        lambda z: pairwise("pairwise", 0, F, np.ones(4, "f4"), z),
+        r"Add: shape \[4\] does not broadcast to \[2, 3\]",
+    ),
     ("f4", lambda z: pairwise("pairwise_bool", 0, F, F, z), "z must be bool"),
     ("?", lambda z: pairwise("pairwise_bool", 0, F, N, z), "y must be float32, not int32"),
     ("f4", lambda z: scalar("scalar", 0, F, np.ones(2, "f4"), z), r"the scalar has shape \[2\]"),
@@ -172,9 +185,17 @@ REFUSALS = [
     ("f4", lambda z: reduce3(1, F, np.ones(3, "f4"), z[0, 0, ...]), "EuclideanDistance: .*differ in length"),
     ("f4", lambda z: reduce3(1, F, np.ones(2, "f4"), z[:, 0], [1]), r"\[2\] matches neither"),
     ("f4", lambda z: reduce3(1, F, np.ones((3, 2), "f4"), z, [1], all_pairs=True), "differ in length"),
-    ("f4", lambda z: transform("transform_same", 0, F, np.lib.stride_tricks.as_strided(z, strides=(0, 4))), "overlaps itself"),
+    (
+        "f4",
+        lambda z: transform("transform_same", 0, F, np.lib.stride_tricks.as_strided(z, strides=(0, 4))),
+        "overlaps itself",
+    ),
     ("f4", lambda z: c.execTransformSame(None, 0, None, Operand(F).info, None, *Operand(z), None), "x is null"),
-    ("f4", lambda z: c.execTransformSame(None, 0, Operand(F), None, None, *Operand(z), None), "x: the shapeInfo is null"),
+    (
+        "f4",
+        lambda z: c.execTransformSame(None, 0, Operand(F), None, None, *Operand(z), None),
+        "x: the shapeInfo is null",
+    ),
     ("f4", lambda z: c.execAggregate(None, 3, None, 0, None, 0, None, 0, None, 0, None, 0, 5), "aggregate op 3"),
 ]
 

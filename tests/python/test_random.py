@@ -60,7 +60,10 @@ class Draws:
         def outside(values):
             return (values > mean + self.of(2) * deviation) | (values < mean - self.of(2) * deviation)
 
-        first, again = self.normal(means, deviation), self.polar(self.i, self.of(np.float32(1e-5)))[0] * deviation + mean
+        first, again = (
+            self.normal(means, deviation),
+            self.polar(self.i, self.of(np.float32(1e-5)))[0] * deviation + mean,
+        )
         return np.where(outside(first), np.where(outside(again), mean + self.tiny, again), first)
 
     def binomial(self, trials, probability):
@@ -106,7 +109,13 @@ CASES = [
     (13, "x", (2,), True, lambda d, x, y, rate: np.maximum(x, d.of(0)) / rate),
     (14, "", (2,), False, lambda d, x, y, rate: -d.through(np.log, d.of(1) - d.open_unit()) / rate),
     (14, "x", (2,), False, lambda d, x, y, rate: -d.through(np.log, d.of(1) - x) / rate),
-    (15, "x", (0.5,), False, lambda d, x, y, r: positive(x, lambda v: np.where(v < 1, 1, special.gammaincc(v // 1, 0.5)))),
+    (
+        15,
+        "x",
+        (0.5,),
+        False,
+        lambda d, x, y, r: positive(x, lambda v: np.where(v < 1, 1, special.gammaincc(v // 1, 0.5))),
+    ),
     (16, "x", (1.5, 2), False, lambda d, x, y, a, b: positive(b * x, lambda v: special.gammainc(1.5, v))),
     (16, "", (1.5, 2), False, lambda d, x, y, a, b: (d.u() > 0.5).astype(int)),
 ]
@@ -126,7 +135,9 @@ def node(generator):
 def test_check_values_from_stock(generator):
     assert list(hashed(range(3))) == [0xADE9E7FB, 0x5AE6FAA6, 0xD7C10B13]
     for getter in (c.getRandomGeneratorRelativeFloat, c.getRandomGeneratorRelativeDouble):
-        assert [getter(generator, i) for i in range(3)] == pytest.approx([0.6793502569, 0.3550869226, 0.8427892923], abs=1e-10)
+        assert [getter(generator, i) for i in range(3)] == pytest.approx(
+            [0.6793502569, 0.3550869226, 0.8427892923], abs=1e-10
+        )
     assert c.getRandomGeneratorRelativeInt(generator, 1) == 1525086886
     assert c.getRandomGeneratorRelativeInt(generator, 0) == 0xADE9E7FB % (2**31 - 1)
     assert c.getRandomGeneratorRelativeLong(generator, 1) == 6550198301846267899
@@ -156,7 +167,9 @@ def test_zero_states_get_defaults(generator):
 
 
 @pytest.mark.parametrize("dtype", FLOATS, ids=str)
-@pytest.mark.parametrize(("number", "arrays", "params", "exact", "formula"), CASES, ids=[f"{c[0]}{c[1]}" for c in CASES])
+@pytest.mark.parametrize(
+    ("number", "arrays", "params", "exact", "formula"), CASES, ids=[f"{c[0]}{c[1]}" for c in CASES]
+)
 def test_each_distribution(generator, dtype, number, arrays, params, exact, formula):
     shape = (41, 101)
     draws = Draws(41 * 101, dtype)
@@ -204,7 +217,9 @@ def test_in_place_dropout_and_an_empty_output(generator):
 
 def test_seeding_by_name_gives_the_same_stream():
     nd.seed(SEED)
-    assert_matches(nd.run("random.UniformDistribution", ints=[2, 3], floats=[0, 1]).numpy(), Draws(6, FLOATS[0]).u().reshape(2, 3))
+    assert_matches(
+        nd.run("random.UniformDistribution", ints=[2, 3], floats=[0, 1]).numpy(), Draws(6, FLOATS[0]).u().reshape(2, 3)
+    )
     first, second = (nd.run("random_exponential", np.array([4]), floats=[1]).numpy() for _ in range(2))
     assert (first != second).all()
 

@@ -8,6 +8,7 @@ import pytest
 import numbered
 from abi import ALL, ALL_AXES, BOOL, FLOATS, Nothing, threads
 from layouts import LAYOUTS, arranged, as_dtype, assert_matches, assert_only_view_written, computed_in, garbage, sample
+from references.elementwise import saturated
 from references.reductions import REDUCTIONS
 
 OPS = [pytest.param(*op, id=f"{op[0]}-{op[2]}") for op in numbered.members(*REDUCTIONS)]
@@ -54,10 +55,11 @@ class Subject:
 
     def check(self, z, expected):
         if self.reference.ulps < 0 and z.dtype in FLOATS:
-            np.testing.assert_allclose(z.astype(float), expected.astype(z.dtype).astype(float), 1e-5 if z.itemsize > 2 else 1e-2, 1e-4)
+            np.testing.assert_allclose(
+                z.astype(float), expected.astype(z.dtype).astype(float), 1e-5 if z.itemsize > 2 else 1e-2, 1e-4
+            )
         elif self.reference.ulps < 0:
-            info = np.iinfo("u1" if z.dtype == BOOL else z.dtype)
-            assert_matches(z, expected if z.dtype == BOOL else np.clip(expected, info.min, info.max))
+            assert_matches(z, saturated(expected, z.dtype))
         else:
             # Everything accumulates in float64, so narrower results are rounded once.
             ulps = self.reference.ulps if z.dtype == F64 else min(self.reference.ulps, 1)
@@ -90,7 +92,13 @@ def test_values_in_every_dtype_and_layout(family, number, name):
 
 @pytest.mark.parametrize(("family", "number", "name"), OPS)
 def test_long_and_short_axes_give_the_same_bits_on_one_and_two_threads(family, number, name):
-    for shape, dtype, layout in [((3, 9001), F32, "c"), ((1100, 37), F64, "f"), ((150, 1030), F32, "c"), ((300, 90), FLOATS[2], "block"), ((1, 1), F32, "c")]:
+    for shape, dtype, layout in [
+        ((3, 9001), F32, "c"),
+        ((1100, 37), F64, "f"),
+        ((150, 1030), F32, "c"),
+        ((300, 90), FLOATS[2], "block"),
+        ((1, 1), F32, "c"),
+    ]:
         subject = Subject(family, number, name, dtype)
         if name == "Prod" and dtype not in (F32, F64):
             continue
@@ -120,14 +128,27 @@ def test_nan_and_infinities(family, number, name):
             subject.verify(inputs, axes, (layout, "c", "c"))
 
 
-EMPTY = {"Prod": 1, "Mean": np.nan, "Max": -np.inf, "Min": np.inf, "All": 1, "IsFinite": 1, "FirstIndex": -1, "LastIndex": -1}
+EMPTY = {
+    "Prod": 1,
+    "Mean": np.nan,
+    "Max": -np.inf,
+    "Min": np.inf,
+    "All": 1,
+    "IsFinite": 1,
+    "FirstIndex": -1,
+    "LastIndex": -1,
+}
 EMPTY |= dict.fromkeys(["CosineSimilarity", "CosineDistance", "JaccardDistance", "SimpleHammingDistance"], np.nan)
 
 
 @pytest.mark.parametrize(("family", "number", "name"), OPS)
 def test_empty_inputs(family, number, name):
     subject = Subject(family, number, name, F32)
-    for x, axes, shape in [(Nothing(), None, ()), (np.zeros((0, 3), F32), [0], (3,)), (np.zeros((0, 3), F32), [1], (0,))]:
+    for x, axes, shape in [
+        (Nothing(), None, ()),
+        (np.zeros((0, 3), F32), [0], (3,)),
+        (np.zeros((0, 3), F32), [1], (0,)),
+    ]:
         z = garbage(shape, subject.result)
         subject.run([x] * (1 + (family == "reduce3")), z, axes)
         assert_matches(z, np.full(shape, EMPTY.get(name, 0)))

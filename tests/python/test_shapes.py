@@ -12,7 +12,9 @@ from layouts import LAYOUTS, garbage
 
 
 def interned(shape, strides, code=5, order="c", ews=1, extras=0):
-    handle = c.shapeBufferEx(len(shape), np.array(shape, "i8"), np.array(strides, "i8"), code, order.encode(), ews, extras)
+    handle = c.shapeBufferEx(
+        len(shape), np.array(shape, "i8"), np.array(strides, "i8"), code, order.encode(), ews, extras
+    )
     address = c.getConstantShapeBufferPrimary(handle)
     c.deleteConstantShapeBuffer(handle)
     return address

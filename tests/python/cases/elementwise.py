@@ -17,7 +17,9 @@ def binary(op, name, dtypes=ALL, flags=False, ulps=0):
     def nonzero(values):
         return np.where(abs(values) < 1, 2.0, np.rint(values) if flags else values)
 
-    return [Case(op, [nonzero(sample(*x)), nonzero(sample(*y, seed=1))], expect, dtypes=dtypes, ulps=ulps) for x, y in PAIRS]
+    return [
+        Case(op, [nonzero(sample(*x)), nonzero(sample(*y, seed=1))], expect, dtypes=dtypes, ulps=ulps) for x, y in PAIRS
+    ]
 
 
 def in_float64(function):
@@ -57,7 +59,14 @@ CASES = [
     Case("identity", [Nothing()], lambda x: x),
     Case("elu", [X], in_float64(lambda x: np.where(x >= 0, x, np.expm1(x))), dtypes=FLOATS, ulps=3),
     Case("elu", [X], in_float64(lambda x: np.where(x >= 0, x, np.expm1(x) / 2)), floats=[0.5], dtypes=FLOATS, ulps=3),
-    Case("elu_bp", [X, sample(4, 37, seed=1)], in_float64(lambda x, dy: dy * np.where(x >= 0, 1, np.exp(x) / 2)), floats=[0.5], dtypes=FLOATS, ulps=3),
+    Case(
+        "elu_bp",
+        [X, sample(4, 37, seed=1)],
+        in_float64(lambda x, dy: dy * np.where(x >= 0, 1, np.exp(x) / 2)),
+        floats=[0.5],
+        dtypes=FLOATS,
+        ulps=3,
+    ),
     Refusal("elu", [np.arange(3)], "floating"),
     Refusal("elu_bp", [sample(3), sample(4)], r"\[3\].*\[4\]"),
     Case("softmax", [X], in_float64(lambda x: special.softmax(x, -1)), dtypes=FLOATS, ulps=16),

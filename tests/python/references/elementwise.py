@@ -300,7 +300,9 @@ BINARY = {
     "SquaredReverseSubtract": R(lambda x, y: (y - x) * (y - x)),
     "RelativeError": R(relative_error),
     "BinaryRelativeError": R(lambda x, y, least: relative_error(x, y) > least, (0.5,)),
-    "BinaryMinimumAbsoluteRelativeError": R(lambda x, y, a, b: (relative_error(x, y) > a) & ~(abs(x - y) < b), (0.5, 3)),
+    "BinaryMinimumAbsoluteRelativeError": R(
+        lambda x, y, a, b: (relative_error(x, y) > a) & ~(abs(x - y) < b), (0.5, 3)
+    ),
     "LogicalOr": R(on_int32(np.bitwise_or)),
     "LogicalXor": R(on_int32(np.bitwise_xor)),
     "LogicalAnd": R(on_int32(np.bitwise_and)),

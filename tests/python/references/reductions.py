@@ -52,8 +52,7 @@ def benchmark(x):
 
 
 def benchmark_sum(x):
-    sums = real(benchmark(x) if is_float(x) else np.trunc(benchmark(x))).sum(1)
-    return sums if is_float(x) else np.nan_to_num(sums)
+    return real(benchmark(x) if is_float(x) else np.trunc(benchmark(x))).sum(1)
 
 
 def entropy(x):
