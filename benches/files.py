@@ -1,0 +1,48 @@
+"""Times loading and saving beside NumPy, in a temporary folder whose files stay in the page cache."""
+
+import os
+import tempfile
+import timeit
+from collections.abc import Callable
+
+import numpy as np
+
+import nativeops as nd
+
+
+def compare(name: str, ours: Callable[[], object], numpys: Callable[[], object], repeat: int = 5) -> None:
+    """Prints the best time of each as a table row."""
+    first, second = (min(timeit.repeat(work, number=1, repeat=repeat)) * 1e3 for work in (ours, numpys))
+    print(f"| {name} | {first:.3g} | {second:.3g} | {second / first:.1f} |")
+
+
+def main() -> None:
+    random = np.random.default_rng(0)
+    floats, pixels = random.random((5000, 5000), np.float32), random.integers(0, 17, 10**7, np.uint8)
+    np.save("native.npy", floats)
+    np.save("swapped.npy", floats.astype(floats.dtype.newbyteorder()))
+    np.save("small.npy", floats[0, :10])
+    np.savez("stored.npz", x=floats)
+    np.savez_compressed("deflated.npz", x=pixels)
+
+    print("| Work | nativeops, ms | NumPy, ms | Speed-up |\n|---|---|---|---|")
+    compare("Load 100 MB", lambda: nd.load("native.npy"), lambda: np.load("native.npy"))
+    compare("Load 100 MB, swapping bytes", lambda: nd.load("swapped.npy"), lambda: np.load("swapped.npy").astype("f4"))
+    compare("Load 10 elements", lambda: nd.load("small.npy"), lambda: np.load("small.npy"), 500)
+    compare("Load 100 MB, stored", lambda: nd.load("stored.npz"), lambda: np.load("stored.npz")["x"])
+    compare("Load 10 MB, deflated", lambda: nd.load("deflated.npz"), lambda: np.load("deflated.npz")["x"])
+    names = (f"{number}.npy" for number in range(100))
+    compare("Save 100 MB", lambda: nd.save(next(names), floats), lambda: np.save(next(names), floats), 3)
+    compare("Save 100 MB over a file", lambda: nd.save("0.npy", floats), lambda: np.save("3.npy", floats))
+    compare(
+        "Save 10 MB, deflated",
+        lambda: nd.save_npz("ours.npz", {"x": pixels}, compress=True),
+        lambda: np.savez_compressed("numpys.npz", x=pixels),
+        2,
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        main()
