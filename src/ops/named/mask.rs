@@ -3,11 +3,12 @@
 use super::Op;
 use crate::array::Array;
 use crate::buffer::filled;
-use crate::dtype::{Bool, DType, Scalar, refused, with_dtype};
+use crate::dtype::{Bool, DType, Scalar, refused};
 use crate::error::{Result, ensure, fail};
 use crate::iter::{self, Params};
 use crate::layout::{Dims, Layout, Order, Span};
-use crate::math::{Condition, Number};
+use crate::math::Condition;
+use crate::ops::elementwise::comparison::{MatchCondition, MatchConditionBool};
 use crate::ops::elementwise::selection::Select;
 use crate::ops::{Call, Outlines, outline};
 
@@ -51,21 +52,23 @@ pub(super) fn select(mask: &Array, x: &Array, y: &Array, output: &Array) -> Resu
     Select::FORMULA.apply(x.dtype(), &Params::NONE, &[&iter::cast(mask, DType::Bool)?, x, y], output)
 }
 
-/// The places of the true values among `flags`.
-fn positions(flags: impl Iterator<Item = bool> + Clone) -> Result<Vec<i64>> {
-    // Every place is stored, and kept only if it counts: there is no branch to mispredict.
-    let (mut places, mut count) = (filled(0, flags.clone().filter(|&flag| flag).count() + 1)?, 0);
-    for (place, flag) in (0..).zip(flags) {
-        places[count] = place;
-        count += usize::from(flag);
-    }
-    places.truncate(count);
-    Ok(places)
+fn count_true(mask: &Array) -> Result<usize> {
+    iter::read(mask, |flags: &[Bool]| Ok(flags.iter().filter(|flag| flag.get()).count()))
 }
 
 /// The row-major positions of the true elements of `mask`.
 fn true_positions(mask: &Array) -> Result<Vec<i64>> {
-    iter::read(mask, |flags: &[Bool]| positions(flags.iter().map(|flag| flag.get())))
+    let mask = iter::cast(mask, DType::Bool)?;
+    let (mut positions, mut count) = (filled(0, count_true(&mask)? + 1)?, 0);
+    iter::read(&mask, |flags: &[Bool]| {
+        // Every position is stored, and kept only if it counts: there is no branch to mispredict.
+        for (position, flag) in (0..).zip(flags) {
+            positions[count] = position;
+            count += usize::from(flag.get());
+        }
+        positions.truncate(count);
+        Ok(positions)
+    })
 }
 
 /// The forms that `Where` and `where_np` take.
@@ -104,7 +107,7 @@ fn like(call: &Call<'_>, x: &Array) -> Result<Outlines> {
 
 /// `outlines` of the number of true elements. If there is none, ND4J expects one empty array of rank 0.
 fn coordinate_outlines(mask: &Array, outlines: impl FnOnce(usize) -> Result<Outlines>) -> Result<Outlines> {
-    match iter::read(mask, |flags: &[Bool]| Ok(flags.iter().filter(|flag| flag.get()).count()))? {
+    match count_true(mask)? {
         0 => Ok([Array::outline(DType::I64, Layout::nothing())].into()),
         count => outlines(count),
     }
@@ -161,8 +164,8 @@ fn where_np(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     }
 }
 
-/// The candidates of `choose` as a vector, and the positions of those that pass.
-fn chosen(call: &Call<'_>) -> Result<(Array, Vec<i64>)> {
+/// The candidates of `choose` as a vector, and the mask of those that pass.
+fn chosen(call: &Call<'_>) -> Result<(Array, Array)> {
     const TOLERANCE: f64 = 1e-5;
     let (mode, dtype) = (call.ints[0], call.inputs[0].dtype());
     let condition = Condition::from_mode(mode)?;
@@ -180,26 +183,27 @@ fn chosen(call: &Call<'_>) -> Result<(Array, Vec<i64>)> {
         return Err(refused(dtype));
     }
     let values = iter::reshape(&iter::cast(values, dtype)?, &[values.len()])?;
-    let against = iter::cast(&against, dtype)?;
-    let passed = with_dtype!(floats, dtype.compute(), T => iter::read(&values, |values: &[T]| {
-        iter::read(&against, |against: &[T]| {
-            let pairs = values.iter().zip(against.iter().cycle());
-            positions(pairs.map(|(&value, &comparand)| condition.holds(value, comparand, T::of(TOLERANCE))))
-        })
-    }))?;
+    let against = iter::reshape(&iter::cast(&against, dtype)?, &[against.len()])?;
+    let passed = Array::unfilled(DType::Bool, values.shape())?;
+    let params = |comparand| Params { condition, ..Params::new([comparand, TOLERANCE]) };
+    match against.len() {
+        1 => MatchConditionBool::FORMULA.apply(dtype, &params(iter::item(&against)?), &[&values], &passed)?,
+        _ => MatchCondition::FORMULA.apply(dtype, &params(0.0), &[&values, &against], &passed)?,
+    }
     Ok((values, passed))
 }
 
 fn choose_shapes(call: &Call<'_>) -> Result<Outlines> {
     let (values, passed) = chosen(call)?;
-    let mut outlines = outline(values.dtype(), &[passed.len()], Order::C)?;
+    let mut outlines = outline(values.dtype(), &[count_true(&passed)?], Order::C)?;
     outlines.push(Array::outline(DType::I64, Layout::scalar()));
     Ok(outlines)
 }
 
 fn choose(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let (values, passed) = chosen(call)?;
+    let positions = true_positions(&passed)?;
     outputs[1].address()?;
-    iter::gather(&values, 0, &passed, &outputs[0])?;
-    iter::fill(&outputs[1], Scalar::Int(passed.len() as i64))
+    iter::gather(&values, 0, &positions, &outputs[0])?;
+    iter::fill(&outputs[1], Scalar::Int(positions.len() as i64))
 }
