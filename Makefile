@@ -5,8 +5,18 @@ PYTHON ?= python3
 CFLAGS ?= -O2
 CXXFLAGS ?= -O2
 WARNINGS := -Wall -Wextra -Werror -pedantic
+VENV := $(CURDIR)/target/venv
+
+# `make BLAS=openblas` sends CBLAS calls and matmul to the system's OpenBLAS, and builds in a folder of its own.
+BLAS ?= built-in
+ifeq ($(BLAS),built-in)
 TARGET := $(CURDIR)/target
-VENV := $(TARGET)/venv
+else ifeq ($(BLAS),openblas)
+TARGET := $(CURDIR)/target/openblas
+FEATURES := --features openblas
+else
+$(error BLAS is "$(BLAS)", but must be built-in or openblas)
+endif
 export CARGO_TARGET_DIR := $(TARGET)
 export PYTHONPYCACHEPREFIX := $(TARGET)/pycache
 
@@ -15,16 +25,16 @@ QUICK := $(TARGET)/quick
 RELEASE := $(TARGET)/release
 PYTEST := NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python -m pytest
 
-.PHONY: all help quick header demo bench test test-rust test-c test-python test-levels test-shared lint format clean
+.PHONY: all help quick header demo bench test test-rust test-c test-python test-levels test-blas test-shared lint format clean
 
 all: ## Build target/release/libnativeops.so
-	$(CARGO) build --release
+	$(CARGO) build --release $(FEATURES)
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
 
 quick:
-	$(CARGO) build --profile quick
+	$(CARGO) build --profile quick $(FEATURES)
 
 header: quick ## Regenerate include/nativeops.h from src/ffi
 	cp "$$(ls -t $(QUICK)/build/nativeops-*/out/nativeops.h | head -n 1)" include/nativeops.h
@@ -54,11 +64,12 @@ BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE NATIVEOPS_LIBRARY=$(RELEAS
 bench: $(RELEASE)/small_ops $(VENV)/ready ## Time the library beside its peers; ONLY=word picks rows by name
 	$(RELEASE)/small_ops
 	$(BENCH) $(VENV)/bin/python benches/arrays.py $(ONLY)
+	$(BENCH) $(VENV)/bin/python benches/blas.py $(ONLY)
 
 test: test-rust test-c test-python test-levels ## Run every test
 
 test-rust:
-	$(CARGO) test --profile quick --workspace
+	$(CARGO) test --profile quick $(FEATURES) --workspace
 
 test-python: quick $(VENV)/ready ## Run the Python tests; ONLY=words picks some by name
 	$(PYTEST) -k '$(ONLY)'
@@ -88,15 +99,18 @@ test-levels: quick $(VENV)/ready
 	for level in baseline avx2; do \
 	    [ $$level != $$best ] || break; \
 	    echo "NATIVEOPS_SIMD=$$level"; export NATIVEOPS_SIMD=$$level; \
-	    $(CARGO) test --profile quick --test accuracy && $(PYTEST) || exit 1; \
+	    $(CARGO) test --profile quick $(FEATURES) --test accuracy && $(PYTEST) || exit 1; \
 	done
+
+test-blas: quick $(VENV)/ready ## Run the BLAS and LAPACK tests with Netlib's testers (Debian: libblas-test); takes BLAS=openblas
+	EXPECTED_BLAS=$(BLAS) $(PYTEST) -m 'not shared' -k 'blas or lapack or netlib or matmul or tensormmul'
 
 test-shared: quick $(VENV)/ready ## Run the acceptance checks, which read ../shared
 	$(PYTEST) -m shared
 
 lint: $(VENV)/ready ## Run the formatters' checks and the linters
 	$(CARGO) fmt --all --check
-	$(CARGO) clippy --workspace --all-targets -- -D warnings
+	$(CARGO) clippy $(FEATURES) --workspace --all-targets -- -D warnings
 	$(VENV)/bin/python -m ruff format --check .
 	$(VENV)/bin/python -m ruff check .
 	$(VENV)/bin/python -m mypy

@@ -3,6 +3,7 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use cbindgen::{Builder, Config, DocumentationStyle, Language, RenameRule, SortKey, Style};
@@ -14,6 +15,9 @@ fn main() {
         println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete,-Bsymbolic");
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("set by Cargo"));
+    if env::var_os("CARGO_FEATURE_OPENBLAS").is_some() {
+        require_openblas(&out);
+    }
     let header = format!(
         "{}\n{}\n#ifndef ND_NO_NATIVEOPS\n\n{}\n#endif /* ND_NO_NATIVEOPS */\n\n#endif /* NATIVEOPS_H */\n",
         fs::read_to_string("src/ffi/preamble.h").expect("the header's preamble"),
@@ -22,6 +26,19 @@ fn main() {
     );
     fs::write(out.join("nativeops.h"), &header).expect("OUT_DIR is writable");
     compile_check(&header, &out);
+}
+
+/// Without this, a missing OpenBLAS would show only at the end of the build, as an error of the linker.
+fn require_openblas(out: &Path) {
+    let succeeds = |command: &mut Command| command.output().is_ok_and(|output| output.status.success());
+    let mut link = cc::Build::new().get_compiler().to_command();
+    link.args(["-shared", "-lopenblas", "-o"]).arg(out.join("openblas_probe"));
+    if !succeeds(Command::new("pkg-config").args(["--exists", "openblas"])) && !succeeds(&mut link) {
+        println!(
+            "cargo::error=OpenBLAS was not found. Install libopenblas-dev (Debian, Ubuntu) or openblas-devel (Fedora), \
+             or build without BLAS=openblas."
+        );
+    }
 }
 
 /// The C declarations of a module and its children.

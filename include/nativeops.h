@@ -30,6 +30,13 @@ typedef struct OpaqueDataBuffer OpaqueDataBuffer;
 #define ND_MAX_RANK 32
 
 /**
+ * What an `nd_lapacke_` function returns if it has no room for its temporaries. Otherwise it returns LAPACK's
+ * `info`: 0, or minus the position of a bad argument, or the positive number that its entry explains. An input that
+ * holds NaN is a bad argument, and so is one with an infinity for `gesvd`, `gesdd`, `syev` and `geev`.
+ */
+#define ND_LAPACK_MEMORY_ERROR -1010
+
+/**
  * An open file of named arrays. Many threads may load from it at once. Closed with `nd_archive_close`.
  */
 typedef struct nd_archive nd_archive;
@@ -188,6 +195,50 @@ typedef struct nd_stream_options {
 } nd_stream_options;
 
 /**
+ * A factor or a result of the `nd_blas_` functions. With real arrays `im` is 0.
+ */
+typedef struct nd_complex {
+  /**
+   * The real part.
+   */
+  double re;
+  /**
+   * The imaginary part.
+   */
+  double im;
+} nd_complex;
+
+/**
+ * `ND_NO_TRANS`, `ND_TRANS` or `ND_CONJ_TRANS`: what op(A) does to A.
+ */
+typedef int32_t nd_blas_transpose;
+
+/**
+ * `ND_ROW_MAJOR` or `ND_COL_MAJOR`. This and the next four types take the values of cblas.h's enums, and of
+ * `LAPACK_ROW_MAJOR` and `LAPACK_COL_MAJOR`, so those can be passed too.
+ *
+ * The `nd_cblas_` and `nd_lapacke_` functions have the standard signatures and meanings. Complex numbers are passed
+ * by address. As in the standard, and unlike elsewhere in this library, an output must not overlap an input.
+ * A bad argument changes no output and sets the thread's last error, which `nd_has_error` tells of.
+ */
+typedef int32_t nd_blas_layout;
+
+/**
+ * `ND_UPPER` or `ND_LOWER`: the triangle that is used.
+ */
+typedef int32_t nd_blas_uplo;
+
+/**
+ * `ND_NON_UNIT` or `ND_UNIT`.
+ */
+typedef int32_t nd_blas_diag;
+
+/**
+ * `ND_LEFT` or `ND_RIGHT`: the side on which A multiplies.
+ */
+typedef int32_t nd_blas_side;
+
+/**
  * The call succeeded.
  */
 #define ND_OK 0
@@ -312,6 +363,61 @@ typedef struct nd_stream_options {
  */
 #define ND_COMPLEX128 61
 
+/**
+ * The elements of a row are adjacent.
+ */
+#define ND_ROW_MAJOR 101
+
+/**
+ * The elements of a column are adjacent.
+ */
+#define ND_COL_MAJOR 102
+
+/**
+ * The matrix as it is.
+ */
+#define ND_NO_TRANS 111
+
+/**
+ * Its transpose.
+ */
+#define ND_TRANS 112
+
+/**
+ * The conjugate of its transpose.
+ */
+#define ND_CONJ_TRANS 113
+
+/**
+ * The upper triangle.
+ */
+#define ND_UPPER 121
+
+/**
+ * The lower triangle.
+ */
+#define ND_LOWER 122
+
+/**
+ * The diagonal is read.
+ */
+#define ND_NON_UNIT 131
+
+/**
+ * The diagonal counts as ones, and is not read.
+ */
+#define ND_UNIT 132
+
+/**
+ * A is the left factor.
+ */
+#define ND_LEFT 141
+
+/**
+ * A is the right factor.
+ */
+#define ND_RIGHT 142
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -344,7 +450,7 @@ const char *nd_version(void);
 const char *nd_instruction_set(void);
 
 /**
- * One line about this build, for logs. The library owns the text.
+ * One line about this build, for logs: version, instruction set and BLAS provider. The library owns the text.
  */
 const char *nd_build_info(void);
 
@@ -646,6 +752,2257 @@ nd_status nd_archive_load(const struct nd_archive *archive, const char *name, st
  * Closes an archive. Arrays that were loaded from it stay valid. Null is accepted.
  */
 void nd_archive_close(struct nd_archive *archive);
+
+/**
+ * Whether a call on this thread has failed since `nd_last_error` was last called. The `nd_cblas_` functions
+ * return no status, so this is how they report a bad argument.
+ */
+bool nd_has_error(void);
+
+/**
+ * Stores the sum of `x[i] * y[i]`.
+ *
+ * Like all level-1 `nd_blas_` functions, this takes arrays of one floating or complex dtype and equal length, with
+ * any shapes and strides, and pairs their elements in row-major order. The 16-bit types compute in `float`.
+ */
+nd_status nd_blas_dot(const struct nd_array *x, const struct nd_array *y, struct nd_complex *result);
+
+/**
+ * Stores the sum of `conj(x[i]) * y[i]`.
+ */
+nd_status nd_blas_dotc(const struct nd_array *x, const struct nd_array *y, struct nd_complex *result);
+
+/**
+ * Stores the Euclidean norm of `x`.
+ */
+nd_status nd_blas_nrm2(const struct nd_array *x, double *result);
+
+/**
+ * Stores the sum of `|re| + |im|` over `x`.
+ */
+nd_status nd_blas_asum(const struct nd_array *x, double *result);
+
+/**
+ * Stores the row-major position, from 0, of the first element with the greatest `|re| + |im|`. An empty `x` is an error.
+ */
+nd_status nd_blas_iamax(const struct nd_array *x,
+                        int64_t *result);
+
+/**
+ * `y += alpha * x`.
+ */
+nd_status nd_blas_axpy(struct nd_complex alpha, const struct nd_array *x, struct nd_array *y);
+
+/**
+ * `x *= alpha`.
+ */
+nd_status nd_blas_scal(struct nd_complex alpha, struct nd_array *x);
+
+/**
+ * `y = x`.
+ */
+nd_status nd_blas_copy(const struct nd_array *x, struct nd_array *y);
+
+/**
+ * Exchanges the elements of `x` and `y`.
+ */
+nd_status nd_blas_swap(struct nd_array *x, struct nd_array *y);
+
+/**
+ * `(x, y) = (c * x + s * y, c * y - s * x)`.
+ */
+nd_status nd_blas_rot(struct nd_array *x, struct nd_array *y, double c, double s);
+
+/**
+ * Applies the modified Givens transformation in `param`, five numbers from `nd_cblas_drotmg`, to `x` and `y`.
+ */
+nd_status nd_blas_rotm(struct nd_array *x, struct nd_array *y, const double *param);
+
+/**
+ * `y = alpha * op(a) x + beta * y`, for a matrix and two vectors of any strides. Dtypes are as for `nd_blas_gemm`.
+ */
+nd_status nd_blas_gemv(nd_blas_transpose trans,
+                       struct nd_complex alpha,
+                       const struct nd_array *a,
+                       const struct nd_array *x,
+                       struct nd_complex beta,
+                       struct nd_array *y);
+
+/**
+ * `c = alpha * op(a) op(b) + beta * c`, for matrices of any strides. `a` and `b` have one numeric dtype, and the
+ * result is converted to that of `c`, which may overlap them. If `beta` is 0, `c` is not read.
+ */
+nd_status nd_blas_gemm(nd_blas_transpose trans_a,
+                       nd_blas_transpose trans_b,
+                       struct nd_complex alpha,
+                       const struct nd_array *a,
+                       const struct nd_array *b,
+                       struct nd_complex beta,
+                       struct nd_array *c);
+
+/**
+ * The sum of `x[i] * y[i]`. With a negative increment, here and below, a vector runs backwards to the address given. A
+ * function with a result gives 0 for a bad argument.
+ */
+float nd_cblas_sdot(int32_t n, const float *x, int32_t incx, const float *y, int32_t incy);
+
+/**
+ * `nd_cblas_sdot` for `double`.
+ */
+double nd_cblas_ddot(int32_t n, const double *x, int32_t incx, const double *y, int32_t incy);
+
+/**
+ * Stores the sum of `x[i] * y[i]`. For complex `float`.
+ */
+void nd_cblas_cdotu_sub(int32_t n, const void *x, int32_t incx, const void *y, int32_t incy, void *result);
+
+/**
+ * `nd_cblas_cdotu_sub` for complex `double`.
+ */
+void nd_cblas_zdotu_sub(int32_t n, const void *x, int32_t incx, const void *y, int32_t incy, void *result);
+
+/**
+ * Stores the sum of `conj(x[i]) * y[i]`. For complex `float`.
+ */
+void nd_cblas_cdotc_sub(int32_t n, const void *x, int32_t incx, const void *y, int32_t incy, void *result);
+
+/**
+ * `nd_cblas_cdotc_sub` for complex `double`.
+ */
+void nd_cblas_zdotc_sub(int32_t n, const void *x, int32_t incx, const void *y, int32_t incy, void *result);
+
+/**
+ * The dot product of `float` vectors, computed in `double`.
+ */
+double nd_cblas_dsdot(int32_t n, const float *x, int32_t incx, const float *y, int32_t incy);
+
+/**
+ * `alpha` plus the dot product, computed in `double`.
+ */
+float nd_cblas_sdsdot(int32_t n, float alpha, const float *x, int32_t incx, const float *y, int32_t incy);
+
+/**
+ * The Euclidean norm, without overflow or underflow on the way.
+ */
+float nd_cblas_snrm2(int32_t n, const float *x, int32_t incx);
+
+/**
+ * `nd_cblas_snrm2` for `double`.
+ */
+double nd_cblas_dnrm2(int32_t n, const double *x, int32_t incx);
+
+/**
+ * `nd_cblas_snrm2` for complex `float`.
+ */
+float nd_cblas_scnrm2(int32_t n, const void *x, int32_t incx);
+
+/**
+ * `nd_cblas_snrm2` for complex `double`.
+ */
+double nd_cblas_dznrm2(int32_t n, const void *x, int32_t incx);
+
+/**
+ * The sum of `|re| + |im|`. `incx` is positive.
+ */
+float nd_cblas_sasum(int32_t n, const float *x, int32_t incx);
+
+/**
+ * `nd_cblas_sasum` for `double`.
+ */
+double nd_cblas_dasum(int32_t n, const double *x, int32_t incx);
+
+/**
+ * `nd_cblas_sasum` for complex `float`.
+ */
+float nd_cblas_scasum(int32_t n, const void *x, int32_t incx);
+
+/**
+ * `nd_cblas_sasum` for complex `double`.
+ */
+double nd_cblas_dzasum(int32_t n, const void *x, int32_t incx);
+
+/**
+ * The first index, from 0, with the greatest `|re| + |im|`. `incx` is positive.
+ */
+size_t nd_cblas_isamax(int32_t n, const float *x, int32_t incx);
+
+/**
+ * `nd_cblas_isamax` for `double`.
+ */
+size_t nd_cblas_idamax(int32_t n, const double *x, int32_t incx);
+
+/**
+ * `nd_cblas_isamax` for complex `float`.
+ */
+size_t nd_cblas_icamax(int32_t n, const void *x, int32_t incx);
+
+/**
+ * `nd_cblas_isamax` for complex `double`.
+ */
+size_t nd_cblas_izamax(int32_t n, const void *x, int32_t incx);
+
+/**
+ * `|re| + |im|` of one number. For complex `float`.
+ */
+float nd_cblas_scabs1(const void *z);
+
+/**
+ * `nd_cblas_scabs1` for complex `double`.
+ */
+double nd_cblas_dcabs1(const void *z);
+
+/**
+ * Exchanges `x` and `y`.
+ */
+void nd_cblas_sswap(int32_t n, float *x, int32_t incx, float *y, int32_t incy);
+
+/**
+ * `nd_cblas_sswap` for `double`.
+ */
+void nd_cblas_dswap(int32_t n, double *x, int32_t incx, double *y, int32_t incy);
+
+/**
+ * `nd_cblas_sswap` for complex `float`.
+ */
+void nd_cblas_cswap(int32_t n, void *x, int32_t incx, void *y, int32_t incy);
+
+/**
+ * `nd_cblas_sswap` for complex `double`.
+ */
+void nd_cblas_zswap(int32_t n, void *x, int32_t incx, void *y, int32_t incy);
+
+/**
+ * `y = x`.
+ */
+void nd_cblas_scopy(int32_t n, const float *x, int32_t incx, float *y, int32_t incy);
+
+/**
+ * `nd_cblas_scopy` for `double`.
+ */
+void nd_cblas_dcopy(int32_t n, const double *x, int32_t incx, double *y, int32_t incy);
+
+/**
+ * `nd_cblas_scopy` for complex `float`.
+ */
+void nd_cblas_ccopy(int32_t n, const void *x, int32_t incx, void *y, int32_t incy);
+
+/**
+ * `nd_cblas_scopy` for complex `double`.
+ */
+void nd_cblas_zcopy(int32_t n, const void *x, int32_t incx, void *y, int32_t incy);
+
+/**
+ * `y += alpha * x`.
+ */
+void nd_cblas_saxpy(int32_t n, float alpha, const float *x, int32_t incx, float *y, int32_t incy);
+
+/**
+ * `nd_cblas_saxpy` for `double`.
+ */
+void nd_cblas_daxpy(int32_t n, double alpha, const double *x, int32_t incx, double *y, int32_t incy);
+
+/**
+ * `nd_cblas_saxpy` for complex `float`.
+ */
+void nd_cblas_caxpy(int32_t n, const void *alpha, const void *x, int32_t incx, void *y, int32_t incy);
+
+/**
+ * `nd_cblas_saxpy` for complex `double`.
+ */
+void nd_cblas_zaxpy(int32_t n, const void *alpha, const void *x, int32_t incx, void *y, int32_t incy);
+
+/**
+ * `x *= alpha`. `incx` is positive.
+ */
+void nd_cblas_sscal(int32_t n, float alpha, float *x, int32_t incx);
+
+/**
+ * `nd_cblas_sscal` for `double`.
+ */
+void nd_cblas_dscal(int32_t n, double alpha, double *x, int32_t incx);
+
+/**
+ * `nd_cblas_sscal` for complex `float`.
+ */
+void nd_cblas_cscal(int32_t n, const void *alpha, void *x, int32_t incx);
+
+/**
+ * `nd_cblas_sscal` for complex `double`.
+ */
+void nd_cblas_zscal(int32_t n, const void *alpha, void *x, int32_t incx);
+
+/**
+ * `x *= alpha` with a real `alpha`. For complex `float`.
+ */
+void nd_cblas_csscal(int32_t n, float alpha, void *x, int32_t incx);
+
+/**
+ * `nd_cblas_csscal` for complex `double`.
+ */
+void nd_cblas_zdscal(int32_t n, double alpha, void *x, int32_t incx);
+
+/**
+ * `(x, y) = (c * x + s * y, c * y - s * x)`.
+ */
+void nd_cblas_srot(int32_t n, float *x, int32_t incx, float *y, int32_t incy, float c, float s);
+
+/**
+ * `nd_cblas_srot` for `double`.
+ */
+void nd_cblas_drot(int32_t n, double *x, int32_t incx, double *y, int32_t incy, double c, double s);
+
+/**
+ * `nd_cblas_srot` for complex `float`.
+ */
+void nd_cblas_csrot(int32_t n, void *x, int32_t incx, void *y, int32_t incy, float c, float s);
+
+/**
+ * `nd_cblas_srot` for complex `double`.
+ */
+void nd_cblas_zdrot(int32_t n, void *x, int32_t incx, void *y, int32_t incy, double c, double s);
+
+/**
+ * Stores the rotation that takes `(a, b)` to `(r, 0)`. `a` becomes r, and a real `b` the number that encodes the
+ * rotation.
+ */
+void nd_cblas_srotg(float *a, float *b, float *c, float *s);
+
+/**
+ * `nd_cblas_srotg` for `double`.
+ */
+void nd_cblas_drotg(double *a, double *b, double *c, double *s);
+
+/**
+ * `nd_cblas_srotg` for complex `float`.
+ */
+void nd_cblas_crotg(void *a, void *b, float *c, void *s);
+
+/**
+ * `nd_cblas_srotg` for complex `double`.
+ */
+void nd_cblas_zrotg(void *a, void *b, double *c, void *s);
+
+/**
+ * Applies the modified Givens transformation in the five numbers of `param`.
+ */
+void nd_cblas_srotm(int32_t n, float *x, int32_t incx, float *y, int32_t incy, const float *param);
+
+/**
+ * `nd_cblas_srotm` for `double`.
+ */
+void nd_cblas_drotm(int32_t n, double *x, int32_t incx, double *y, int32_t incy, const double *param);
+
+/**
+ * Stores the modified Givens transformation that zeroes the second element of `(sqrt(d1) * b1, sqrt(d2) * b2)`, and
+ * updates `d1`, `d2` and `b1`.
+ */
+void nd_cblas_srotmg(float *d1, float *d2, float *b1, float b2, float *param);
+
+/**
+ * `nd_cblas_srotmg` for `double`.
+ */
+void nd_cblas_drotmg(double *d1, double *d2, double *b1, double b2, double *param);
+
+/**
+ * `nd_cblas_sdot` on 16-bit elements, summed in `float` or wider. For IEEE half precision.
+ */
+float nd_cblas_hdot(int32_t n, const uint16_t *x, int32_t incx, const uint16_t *y, int32_t incy);
+
+/**
+ * `nd_cblas_hdot` for bfloat16.
+ */
+float nd_cblas_bdot(int32_t n, const uint16_t *x, int32_t incx, const uint16_t *y, int32_t incy);
+
+/**
+ * `nd_cblas_snrm2` on 16-bit elements, summed in `double`. For IEEE half precision.
+ */
+float nd_cblas_hnrm2(int32_t n, const uint16_t *x, int32_t incx);
+
+/**
+ * `nd_cblas_hnrm2` for bfloat16.
+ */
+float nd_cblas_bnrm2(int32_t n, const uint16_t *x, int32_t incx);
+
+/**
+ * `nd_cblas_sasum` on 16-bit elements, summed in `float` or wider. For IEEE half precision.
+ */
+float nd_cblas_hasum(int32_t n, const uint16_t *x, int32_t incx);
+
+/**
+ * `nd_cblas_hasum` for bfloat16.
+ */
+float nd_cblas_basum(int32_t n, const uint16_t *x, int32_t incx);
+
+/**
+ * `nd_cblas_saxpy` on 16-bit elements, computed in `float`. For IEEE half precision.
+ */
+void nd_cblas_haxpy(int32_t n, float alpha, const uint16_t *x, int32_t incx, uint16_t *y, int32_t incy);
+
+/**
+ * `nd_cblas_haxpy` for bfloat16.
+ */
+void nd_cblas_baxpy(int32_t n, float alpha, const uint16_t *x, int32_t incx, uint16_t *y, int32_t incy);
+
+/**
+ * `nd_cblas_sscal` on 16-bit elements, computed in `float`. For IEEE half precision.
+ */
+void nd_cblas_hscal(int32_t n, float alpha, uint16_t *x, int32_t incx);
+
+/**
+ * `nd_cblas_hscal` for bfloat16.
+ */
+void nd_cblas_bscal(int32_t n, float alpha, uint16_t *x, int32_t incx);
+
+/**
+ * `y = alpha * op(A) x + beta * y` for an m by n matrix. If `beta` is 0, here and below, the output is not read.
+ */
+void nd_cblas_sgemv(nd_blas_layout layout,
+                    nd_blas_transpose trans,
+                    int32_t m,
+                    int32_t n,
+                    float alpha,
+                    const float *a,
+                    int32_t lda,
+                    const float *x,
+                    int32_t incx,
+                    float beta,
+                    float *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_sgemv` for `double`.
+ */
+void nd_cblas_dgemv(nd_blas_layout layout,
+                    nd_blas_transpose trans,
+                    int32_t m,
+                    int32_t n,
+                    double alpha,
+                    const double *a,
+                    int32_t lda,
+                    const double *x,
+                    int32_t incx,
+                    double beta,
+                    double *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_sgemv` for complex `float`.
+ */
+void nd_cblas_cgemv(nd_blas_layout layout,
+                    nd_blas_transpose trans,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *x,
+                    int32_t incx,
+                    const void *beta,
+                    void *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_sgemv` for complex `double`.
+ */
+void nd_cblas_zgemv(nd_blas_layout layout,
+                    nd_blas_transpose trans,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *x,
+                    int32_t incx,
+                    const void *beta,
+                    void *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_sgemv` for a band with `kl` diagonals below the main one and `ku` above.
+ */
+void nd_cblas_sgbmv(nd_blas_layout layout,
+                    nd_blas_transpose trans,
+                    int32_t m,
+                    int32_t n,
+                    int32_t kl,
+                    int32_t ku,
+                    float alpha,
+                    const float *a,
+                    int32_t lda,
+                    const float *x,
+                    int32_t incx,
+                    float beta,
+                    float *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_sgbmv` for `double`.
+ */
+void nd_cblas_dgbmv(nd_blas_layout layout,
+                    nd_blas_transpose trans,
+                    int32_t m,
+                    int32_t n,
+                    int32_t kl,
+                    int32_t ku,
+                    double alpha,
+                    const double *a,
+                    int32_t lda,
+                    const double *x,
+                    int32_t incx,
+                    double beta,
+                    double *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_sgbmv` for complex `float`.
+ */
+void nd_cblas_cgbmv(nd_blas_layout layout,
+                    nd_blas_transpose trans,
+                    int32_t m,
+                    int32_t n,
+                    int32_t kl,
+                    int32_t ku,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *x,
+                    int32_t incx,
+                    const void *beta,
+                    void *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_sgbmv` for complex `double`.
+ */
+void nd_cblas_zgbmv(nd_blas_layout layout,
+                    nd_blas_transpose trans,
+                    int32_t m,
+                    int32_t n,
+                    int32_t kl,
+                    int32_t ku,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *x,
+                    int32_t incx,
+                    const void *beta,
+                    void *y,
+                    int32_t incy);
+
+/**
+ * `y = alpha * A x + beta * y` for a symmetric matrix.
+ */
+void nd_cblas_ssymv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    float alpha,
+                    const float *a,
+                    int32_t lda,
+                    const float *x,
+                    int32_t incx,
+                    float beta,
+                    float *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_ssymv` for `double`.
+ */
+void nd_cblas_dsymv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    double alpha,
+                    const double *a,
+                    int32_t lda,
+                    const double *x,
+                    int32_t incx,
+                    double beta,
+                    double *y,
+                    int32_t incy);
+
+/**
+ * `y = alpha * A x + beta * y` for a Hermitian matrix. For complex `float`.
+ */
+void nd_cblas_chemv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *x,
+                    int32_t incx,
+                    const void *beta,
+                    void *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_chemv` for complex `double`.
+ */
+void nd_cblas_zhemv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *x,
+                    int32_t incx,
+                    const void *beta,
+                    void *y,
+                    int32_t incy);
+
+/**
+ * `y = alpha * A x + beta * y` for a symmetric band with `k` diagonals on each side.
+ */
+void nd_cblas_ssbmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    int32_t k,
+                    float alpha,
+                    const float *a,
+                    int32_t lda,
+                    const float *x,
+                    int32_t incx,
+                    float beta,
+                    float *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_ssbmv` for `double`.
+ */
+void nd_cblas_dsbmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    int32_t k,
+                    double alpha,
+                    const double *a,
+                    int32_t lda,
+                    const double *x,
+                    int32_t incx,
+                    double beta,
+                    double *y,
+                    int32_t incy);
+
+/**
+ * `y = alpha * A x + beta * y` for a Hermitian band with `k` diagonals on each side. For complex `float`.
+ */
+void nd_cblas_chbmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    int32_t k,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *x,
+                    int32_t incx,
+                    const void *beta,
+                    void *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_chbmv` for complex `double`.
+ */
+void nd_cblas_zhbmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    int32_t k,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *x,
+                    int32_t incx,
+                    const void *beta,
+                    void *y,
+                    int32_t incy);
+
+/**
+ * `y = alpha * A x + beta * y` for a symmetric matrix in packed storage.
+ */
+void nd_cblas_sspmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    float alpha,
+                    const float *ap,
+                    const float *x,
+                    int32_t incx,
+                    float beta,
+                    float *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_sspmv` for `double`.
+ */
+void nd_cblas_dspmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    double alpha,
+                    const double *ap,
+                    const double *x,
+                    int32_t incx,
+                    double beta,
+                    double *y,
+                    int32_t incy);
+
+/**
+ * `y = alpha * A x + beta * y` for a Hermitian matrix in packed storage. For complex `float`.
+ */
+void nd_cblas_chpmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    const void *alpha,
+                    const void *ap,
+                    const void *x,
+                    int32_t incx,
+                    const void *beta,
+                    void *y,
+                    int32_t incy);
+
+/**
+ * `nd_cblas_chpmv` for complex `double`.
+ */
+void nd_cblas_zhpmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    const void *alpha,
+                    const void *ap,
+                    const void *x,
+                    int32_t incx,
+                    const void *beta,
+                    void *y,
+                    int32_t incy);
+
+/**
+ * `x = op(A) x` for a triangular matrix.
+ */
+void nd_cblas_strmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const float *a,
+                    int32_t lda,
+                    float *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_strmv` for `double`.
+ */
+void nd_cblas_dtrmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const double *a,
+                    int32_t lda,
+                    double *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_strmv` for complex `float`.
+ */
+void nd_cblas_ctrmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const void *a,
+                    int32_t lda,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_strmv` for complex `double`.
+ */
+void nd_cblas_ztrmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const void *a,
+                    int32_t lda,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `x = op(A) x` for a triangular band with `k` more diagonals.
+ */
+void nd_cblas_stbmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    int32_t k,
+                    const float *a,
+                    int32_t lda,
+                    float *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stbmv` for `double`.
+ */
+void nd_cblas_dtbmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    int32_t k,
+                    const double *a,
+                    int32_t lda,
+                    double *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stbmv` for complex `float`.
+ */
+void nd_cblas_ctbmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    int32_t k,
+                    const void *a,
+                    int32_t lda,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stbmv` for complex `double`.
+ */
+void nd_cblas_ztbmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    int32_t k,
+                    const void *a,
+                    int32_t lda,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `x = op(A) x` for a triangular matrix in packed storage.
+ */
+void nd_cblas_stpmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const float *ap,
+                    float *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stpmv` for `double`.
+ */
+void nd_cblas_dtpmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const double *ap,
+                    double *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stpmv` for complex `float`.
+ */
+void nd_cblas_ctpmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const void *ap,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stpmv` for complex `double`.
+ */
+void nd_cblas_ztpmv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const void *ap,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `x = inverse(op(A)) x` for a triangular matrix.
+ */
+void nd_cblas_strsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const float *a,
+                    int32_t lda,
+                    float *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_strsv` for `double`.
+ */
+void nd_cblas_dtrsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const double *a,
+                    int32_t lda,
+                    double *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_strsv` for complex `float`.
+ */
+void nd_cblas_ctrsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const void *a,
+                    int32_t lda,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_strsv` for complex `double`.
+ */
+void nd_cblas_ztrsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const void *a,
+                    int32_t lda,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `x = inverse(op(A)) x` for a triangular band with `k` more diagonals.
+ */
+void nd_cblas_stbsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    int32_t k,
+                    const float *a,
+                    int32_t lda,
+                    float *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stbsv` for `double`.
+ */
+void nd_cblas_dtbsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    int32_t k,
+                    const double *a,
+                    int32_t lda,
+                    double *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stbsv` for complex `float`.
+ */
+void nd_cblas_ctbsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    int32_t k,
+                    const void *a,
+                    int32_t lda,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stbsv` for complex `double`.
+ */
+void nd_cblas_ztbsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    int32_t k,
+                    const void *a,
+                    int32_t lda,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `x = inverse(op(A)) x` for a triangular matrix in packed storage.
+ */
+void nd_cblas_stpsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const float *ap,
+                    float *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stpsv` for `double`.
+ */
+void nd_cblas_dtpsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const double *ap,
+                    double *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stpsv` for complex `float`.
+ */
+void nd_cblas_ctpsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const void *ap,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `nd_cblas_stpsv` for complex `double`.
+ */
+void nd_cblas_ztpsv(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t n,
+                    const void *ap,
+                    void *x,
+                    int32_t incx);
+
+/**
+ * `A += alpha * x y^T`.
+ */
+void nd_cblas_sger(nd_blas_layout layout,
+                   int32_t m,
+                   int32_t n,
+                   float alpha,
+                   const float *x,
+                   int32_t incx,
+                   const float *y,
+                   int32_t incy,
+                   float *a,
+                   int32_t lda);
+
+/**
+ * `nd_cblas_sger` for `double`.
+ */
+void nd_cblas_dger(nd_blas_layout layout,
+                   int32_t m,
+                   int32_t n,
+                   double alpha,
+                   const double *x,
+                   int32_t incx,
+                   const double *y,
+                   int32_t incy,
+                   double *a,
+                   int32_t lda);
+
+/**
+ * `nd_cblas_sger` for complex `float`.
+ */
+void nd_cblas_cgeru(nd_blas_layout layout,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *x,
+                    int32_t incx,
+                    const void *y,
+                    int32_t incy,
+                    void *a,
+                    int32_t lda);
+
+/**
+ * `nd_cblas_sger` for complex `double`.
+ */
+void nd_cblas_zgeru(nd_blas_layout layout,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *x,
+                    int32_t incx,
+                    const void *y,
+                    int32_t incy,
+                    void *a,
+                    int32_t lda);
+
+/**
+ * `A += alpha * x y^H`. For complex `float`.
+ */
+void nd_cblas_cgerc(nd_blas_layout layout,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *x,
+                    int32_t incx,
+                    const void *y,
+                    int32_t incy,
+                    void *a,
+                    int32_t lda);
+
+/**
+ * `nd_cblas_cgerc` for complex `double`.
+ */
+void nd_cblas_zgerc(nd_blas_layout layout,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *x,
+                    int32_t incx,
+                    const void *y,
+                    int32_t incy,
+                    void *a,
+                    int32_t lda);
+
+/**
+ * `A += alpha * x x^T` for a symmetric matrix.
+ */
+void nd_cblas_ssyr(nd_blas_layout layout,
+                   nd_blas_uplo uplo,
+                   int32_t n,
+                   float alpha,
+                   const float *x,
+                   int32_t incx,
+                   float *a,
+                   int32_t lda);
+
+/**
+ * `nd_cblas_ssyr` for `double`.
+ */
+void nd_cblas_dsyr(nd_blas_layout layout,
+                   nd_blas_uplo uplo,
+                   int32_t n,
+                   double alpha,
+                   const double *x,
+                   int32_t incx,
+                   double *a,
+                   int32_t lda);
+
+/**
+ * `A += alpha * x x^H` for a Hermitian matrix. For complex `float`.
+ */
+void nd_cblas_cher(nd_blas_layout layout,
+                   nd_blas_uplo uplo,
+                   int32_t n,
+                   float alpha,
+                   const void *x,
+                   int32_t incx,
+                   void *a,
+                   int32_t lda);
+
+/**
+ * `nd_cblas_cher` for complex `double`.
+ */
+void nd_cblas_zher(nd_blas_layout layout,
+                   nd_blas_uplo uplo,
+                   int32_t n,
+                   double alpha,
+                   const void *x,
+                   int32_t incx,
+                   void *a,
+                   int32_t lda);
+
+/**
+ * `A += alpha * (x y^T + y x^T)` for a symmetric matrix.
+ */
+void nd_cblas_ssyr2(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    float alpha,
+                    const float *x,
+                    int32_t incx,
+                    const float *y,
+                    int32_t incy,
+                    float *a,
+                    int32_t lda);
+
+/**
+ * `nd_cblas_ssyr2` for `double`.
+ */
+void nd_cblas_dsyr2(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    double alpha,
+                    const double *x,
+                    int32_t incx,
+                    const double *y,
+                    int32_t incy,
+                    double *a,
+                    int32_t lda);
+
+/**
+ * `A += alpha * x y^H + conj(alpha) * y x^H` for a Hermitian matrix. For complex `float`.
+ */
+void nd_cblas_cher2(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    const void *alpha,
+                    const void *x,
+                    int32_t incx,
+                    const void *y,
+                    int32_t incy,
+                    void *a,
+                    int32_t lda);
+
+/**
+ * `nd_cblas_cher2` for complex `double`.
+ */
+void nd_cblas_zher2(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    const void *alpha,
+                    const void *x,
+                    int32_t incx,
+                    const void *y,
+                    int32_t incy,
+                    void *a,
+                    int32_t lda);
+
+/**
+ * `A += alpha * x x^T` for a symmetric matrix in packed storage.
+ */
+void nd_cblas_sspr(nd_blas_layout layout,
+                   nd_blas_uplo uplo,
+                   int32_t n,
+                   float alpha,
+                   const float *x,
+                   int32_t incx,
+                   float *ap);
+
+/**
+ * `nd_cblas_sspr` for `double`.
+ */
+void nd_cblas_dspr(nd_blas_layout layout,
+                   nd_blas_uplo uplo,
+                   int32_t n,
+                   double alpha,
+                   const double *x,
+                   int32_t incx,
+                   double *ap);
+
+/**
+ * `A += alpha * x x^H` for a Hermitian matrix in packed storage. For complex `float`.
+ */
+void nd_cblas_chpr(nd_blas_layout layout,
+                   nd_blas_uplo uplo,
+                   int32_t n,
+                   float alpha,
+                   const void *x,
+                   int32_t incx,
+                   void *ap);
+
+/**
+ * `nd_cblas_chpr` for complex `double`.
+ */
+void nd_cblas_zhpr(nd_blas_layout layout,
+                   nd_blas_uplo uplo,
+                   int32_t n,
+                   double alpha,
+                   const void *x,
+                   int32_t incx,
+                   void *ap);
+
+/**
+ * `A += alpha * (x y^T + y x^T)` for a symmetric matrix in packed storage.
+ */
+void nd_cblas_sspr2(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    float alpha,
+                    const float *x,
+                    int32_t incx,
+                    const float *y,
+                    int32_t incy,
+                    float *ap);
+
+/**
+ * `nd_cblas_sspr2` for `double`.
+ */
+void nd_cblas_dspr2(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    double alpha,
+                    const double *x,
+                    int32_t incx,
+                    const double *y,
+                    int32_t incy,
+                    double *ap);
+
+/**
+ * `A += alpha * x y^H + conj(alpha) * y x^H` for a Hermitian matrix in packed storage. For complex `float`.
+ */
+void nd_cblas_chpr2(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    const void *alpha,
+                    const void *x,
+                    int32_t incx,
+                    const void *y,
+                    int32_t incy,
+                    void *ap);
+
+/**
+ * `nd_cblas_chpr2` for complex `double`.
+ */
+void nd_cblas_zhpr2(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    int32_t n,
+                    const void *alpha,
+                    const void *x,
+                    int32_t incx,
+                    const void *y,
+                    int32_t incy,
+                    void *ap);
+
+/**
+ * `C = alpha * op(A) op(B) + beta * C`, where op(A) is m by k and op(B) is k by n.
+ */
+void nd_cblas_sgemm(nd_blas_layout layout,
+                    nd_blas_transpose trans_a,
+                    nd_blas_transpose trans_b,
+                    int32_t m,
+                    int32_t n,
+                    int32_t k,
+                    float alpha,
+                    const float *a,
+                    int32_t lda,
+                    const float *b,
+                    int32_t ldb,
+                    float beta,
+                    float *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_sgemm` for `double`.
+ */
+void nd_cblas_dgemm(nd_blas_layout layout,
+                    nd_blas_transpose trans_a,
+                    nd_blas_transpose trans_b,
+                    int32_t m,
+                    int32_t n,
+                    int32_t k,
+                    double alpha,
+                    const double *a,
+                    int32_t lda,
+                    const double *b,
+                    int32_t ldb,
+                    double beta,
+                    double *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_sgemm` for complex `float`.
+ */
+void nd_cblas_cgemm(nd_blas_layout layout,
+                    nd_blas_transpose trans_a,
+                    nd_blas_transpose trans_b,
+                    int32_t m,
+                    int32_t n,
+                    int32_t k,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *b,
+                    int32_t ldb,
+                    const void *beta,
+                    void *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_sgemm` for complex `double`.
+ */
+void nd_cblas_zgemm(nd_blas_layout layout,
+                    nd_blas_transpose trans_a,
+                    nd_blas_transpose trans_b,
+                    int32_t m,
+                    int32_t n,
+                    int32_t k,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *b,
+                    int32_t ldb,
+                    const void *beta,
+                    void *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_sgemm` on 16-bit elements, summed in `float`. For IEEE half precision.
+ */
+void nd_cblas_hgemm(nd_blas_layout layout,
+                    nd_blas_transpose trans_a,
+                    nd_blas_transpose trans_b,
+                    int32_t m,
+                    int32_t n,
+                    int32_t k,
+                    float alpha,
+                    const uint16_t *a,
+                    int32_t lda,
+                    const uint16_t *b,
+                    int32_t ldb,
+                    float beta,
+                    uint16_t *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_hgemm` for bfloat16.
+ */
+void nd_cblas_bgemm(nd_blas_layout layout,
+                    nd_blas_transpose trans_a,
+                    nd_blas_transpose trans_b,
+                    int32_t m,
+                    int32_t n,
+                    int32_t k,
+                    float alpha,
+                    const uint16_t *a,
+                    int32_t lda,
+                    const uint16_t *b,
+                    int32_t ldb,
+                    float beta,
+                    uint16_t *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_sgemm` on `batch_size` triples of matrices, which lie the given strides apart, counted in elements. An
+ * input with stride 0 is shared.
+ */
+void nd_cblas_sgemm_batch_strided(nd_blas_layout layout,
+                                  nd_blas_transpose trans_a,
+                                  nd_blas_transpose trans_b,
+                                  int32_t m,
+                                  int32_t n,
+                                  int32_t k,
+                                  float alpha,
+                                  const float *a,
+                                  int32_t lda,
+                                  int64_t stride_a,
+                                  const float *b,
+                                  int32_t ldb,
+                                  int64_t stride_b,
+                                  float beta,
+                                  float *c,
+                                  int32_t ldc,
+                                  int64_t stride_c,
+                                  int32_t batch_size);
+
+/**
+ * `nd_cblas_sgemm_batch_strided` for `double`.
+ */
+void nd_cblas_dgemm_batch_strided(nd_blas_layout layout,
+                                  nd_blas_transpose trans_a,
+                                  nd_blas_transpose trans_b,
+                                  int32_t m,
+                                  int32_t n,
+                                  int32_t k,
+                                  double alpha,
+                                  const double *a,
+                                  int32_t lda,
+                                  int64_t stride_a,
+                                  const double *b,
+                                  int32_t ldb,
+                                  int64_t stride_b,
+                                  double beta,
+                                  double *c,
+                                  int32_t ldc,
+                                  int64_t stride_c,
+                                  int32_t batch_size);
+
+/**
+ * `nd_cblas_sgemm_batch_strided` for complex `float`.
+ */
+void nd_cblas_cgemm_batch_strided(nd_blas_layout layout,
+                                  nd_blas_transpose trans_a,
+                                  nd_blas_transpose trans_b,
+                                  int32_t m,
+                                  int32_t n,
+                                  int32_t k,
+                                  const void *alpha,
+                                  const void *a,
+                                  int32_t lda,
+                                  int64_t stride_a,
+                                  const void *b,
+                                  int32_t ldb,
+                                  int64_t stride_b,
+                                  const void *beta,
+                                  void *c,
+                                  int32_t ldc,
+                                  int64_t stride_c,
+                                  int32_t batch_size);
+
+/**
+ * `nd_cblas_sgemm_batch_strided` for complex `double`.
+ */
+void nd_cblas_zgemm_batch_strided(nd_blas_layout layout,
+                                  nd_blas_transpose trans_a,
+                                  nd_blas_transpose trans_b,
+                                  int32_t m,
+                                  int32_t n,
+                                  int32_t k,
+                                  const void *alpha,
+                                  const void *a,
+                                  int32_t lda,
+                                  int64_t stride_a,
+                                  const void *b,
+                                  int32_t ldb,
+                                  int64_t stride_b,
+                                  const void *beta,
+                                  void *c,
+                                  int32_t ldc,
+                                  int64_t stride_c,
+                                  int32_t batch_size);
+
+/**
+ * `nd_cblas_sgemm_batch_strided` for IEEE half precision.
+ */
+void nd_cblas_hgemm_batch_strided(nd_blas_layout layout,
+                                  nd_blas_transpose trans_a,
+                                  nd_blas_transpose trans_b,
+                                  int32_t m,
+                                  int32_t n,
+                                  int32_t k,
+                                  float alpha,
+                                  const uint16_t *a,
+                                  int32_t lda,
+                                  int64_t stride_a,
+                                  const uint16_t *b,
+                                  int32_t ldb,
+                                  int64_t stride_b,
+                                  float beta,
+                                  uint16_t *c,
+                                  int32_t ldc,
+                                  int64_t stride_c,
+                                  int32_t batch_size);
+
+/**
+ * `nd_cblas_sgemm_batch_strided` for bfloat16.
+ */
+void nd_cblas_bgemm_batch_strided(nd_blas_layout layout,
+                                  nd_blas_transpose trans_a,
+                                  nd_blas_transpose trans_b,
+                                  int32_t m,
+                                  int32_t n,
+                                  int32_t k,
+                                  float alpha,
+                                  const uint16_t *a,
+                                  int32_t lda,
+                                  int64_t stride_a,
+                                  const uint16_t *b,
+                                  int32_t ldb,
+                                  int64_t stride_b,
+                                  float beta,
+                                  uint16_t *c,
+                                  int32_t ldc,
+                                  int64_t stride_c,
+                                  int32_t batch_size);
+
+/**
+ * `C = alpha * A B + beta * C`, or with `B A`, for a symmetric A. C is m by n.
+ */
+void nd_cblas_ssymm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    int32_t m,
+                    int32_t n,
+                    float alpha,
+                    const float *a,
+                    int32_t lda,
+                    const float *b,
+                    int32_t ldb,
+                    float beta,
+                    float *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_ssymm` for `double`.
+ */
+void nd_cblas_dsymm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    int32_t m,
+                    int32_t n,
+                    double alpha,
+                    const double *a,
+                    int32_t lda,
+                    const double *b,
+                    int32_t ldb,
+                    double beta,
+                    double *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_ssymm` for complex `float`.
+ */
+void nd_cblas_csymm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *b,
+                    int32_t ldb,
+                    const void *beta,
+                    void *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_ssymm` for complex `double`.
+ */
+void nd_cblas_zsymm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *b,
+                    int32_t ldb,
+                    const void *beta,
+                    void *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_ssymm` with a Hermitian A. For complex `float`.
+ */
+void nd_cblas_chemm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *b,
+                    int32_t ldb,
+                    const void *beta,
+                    void *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_chemm` for complex `double`.
+ */
+void nd_cblas_zhemm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *b,
+                    int32_t ldb,
+                    const void *beta,
+                    void *c,
+                    int32_t ldc);
+
+/**
+ * `C = alpha * op(A) op(A)^T + beta * C` in one triangle of C, where op(A) is n by k.
+ */
+void nd_cblas_ssyrk(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    int32_t n,
+                    int32_t k,
+                    float alpha,
+                    const float *a,
+                    int32_t lda,
+                    float beta,
+                    float *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_ssyrk` for `double`.
+ */
+void nd_cblas_dsyrk(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    int32_t n,
+                    int32_t k,
+                    double alpha,
+                    const double *a,
+                    int32_t lda,
+                    double beta,
+                    double *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_ssyrk` for complex `float`.
+ */
+void nd_cblas_csyrk(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    int32_t n,
+                    int32_t k,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *beta,
+                    void *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_ssyrk` for complex `double`.
+ */
+void nd_cblas_zsyrk(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    int32_t n,
+                    int32_t k,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    const void *beta,
+                    void *c,
+                    int32_t ldc);
+
+/**
+ * `C = alpha * op(A) op(A)^H + beta * C` in one triangle of C. For complex `float`.
+ */
+void nd_cblas_cherk(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    int32_t n,
+                    int32_t k,
+                    float alpha,
+                    const void *a,
+                    int32_t lda,
+                    float beta,
+                    void *c,
+                    int32_t ldc);
+
+/**
+ * `nd_cblas_cherk` for complex `double`.
+ */
+void nd_cblas_zherk(nd_blas_layout layout,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    int32_t n,
+                    int32_t k,
+                    double alpha,
+                    const void *a,
+                    int32_t lda,
+                    double beta,
+                    void *c,
+                    int32_t ldc);
+
+/**
+ * `C = alpha * (op(A) op(B)^T + op(B) op(A)^T) + beta * C` in one triangle of C.
+ */
+void nd_cblas_ssyr2k(nd_blas_layout layout,
+                     nd_blas_uplo uplo,
+                     nd_blas_transpose trans,
+                     int32_t n,
+                     int32_t k,
+                     float alpha,
+                     const float *a,
+                     int32_t lda,
+                     const float *b,
+                     int32_t ldb,
+                     float beta,
+                     float *c,
+                     int32_t ldc);
+
+/**
+ * `nd_cblas_ssyr2k` for `double`.
+ */
+void nd_cblas_dsyr2k(nd_blas_layout layout,
+                     nd_blas_uplo uplo,
+                     nd_blas_transpose trans,
+                     int32_t n,
+                     int32_t k,
+                     double alpha,
+                     const double *a,
+                     int32_t lda,
+                     const double *b,
+                     int32_t ldb,
+                     double beta,
+                     double *c,
+                     int32_t ldc);
+
+/**
+ * `nd_cblas_ssyr2k` for complex `float`.
+ */
+void nd_cblas_csyr2k(nd_blas_layout layout,
+                     nd_blas_uplo uplo,
+                     nd_blas_transpose trans,
+                     int32_t n,
+                     int32_t k,
+                     const void *alpha,
+                     const void *a,
+                     int32_t lda,
+                     const void *b,
+                     int32_t ldb,
+                     const void *beta,
+                     void *c,
+                     int32_t ldc);
+
+/**
+ * `nd_cblas_ssyr2k` for complex `double`.
+ */
+void nd_cblas_zsyr2k(nd_blas_layout layout,
+                     nd_blas_uplo uplo,
+                     nd_blas_transpose trans,
+                     int32_t n,
+                     int32_t k,
+                     const void *alpha,
+                     const void *a,
+                     int32_t lda,
+                     const void *b,
+                     int32_t ldb,
+                     const void *beta,
+                     void *c,
+                     int32_t ldc);
+
+/**
+ * `C = alpha * op(A) op(B)^H + conj(alpha) * op(B) op(A)^H + beta * C` in one triangle of C. For complex `float`.
+ */
+void nd_cblas_cher2k(nd_blas_layout layout,
+                     nd_blas_uplo uplo,
+                     nd_blas_transpose trans,
+                     int32_t n,
+                     int32_t k,
+                     const void *alpha,
+                     const void *a,
+                     int32_t lda,
+                     const void *b,
+                     int32_t ldb,
+                     float beta,
+                     void *c,
+                     int32_t ldc);
+
+/**
+ * `nd_cblas_cher2k` for complex `double`.
+ */
+void nd_cblas_zher2k(nd_blas_layout layout,
+                     nd_blas_uplo uplo,
+                     nd_blas_transpose trans,
+                     int32_t n,
+                     int32_t k,
+                     const void *alpha,
+                     const void *a,
+                     int32_t lda,
+                     const void *b,
+                     int32_t ldb,
+                     double beta,
+                     void *c,
+                     int32_t ldc);
+
+/**
+ * `B = alpha * op(A) B`, or with `B op(A)`, for a triangular A. B is m by n.
+ */
+void nd_cblas_strmm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t m,
+                    int32_t n,
+                    float alpha,
+                    const float *a,
+                    int32_t lda,
+                    float *b,
+                    int32_t ldb);
+
+/**
+ * `nd_cblas_strmm` for `double`.
+ */
+void nd_cblas_dtrmm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t m,
+                    int32_t n,
+                    double alpha,
+                    const double *a,
+                    int32_t lda,
+                    double *b,
+                    int32_t ldb);
+
+/**
+ * `nd_cblas_strmm` for complex `float`.
+ */
+void nd_cblas_ctrmm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    void *b,
+                    int32_t ldb);
+
+/**
+ * `nd_cblas_strmm` for complex `double`.
+ */
+void nd_cblas_ztrmm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    void *b,
+                    int32_t ldb);
+
+/**
+ * `nd_cblas_strmm` with the inverse of op(A).
+ */
+void nd_cblas_strsm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t m,
+                    int32_t n,
+                    float alpha,
+                    const float *a,
+                    int32_t lda,
+                    float *b,
+                    int32_t ldb);
+
+/**
+ * `nd_cblas_strsm` for `double`.
+ */
+void nd_cblas_dtrsm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t m,
+                    int32_t n,
+                    double alpha,
+                    const double *a,
+                    int32_t lda,
+                    double *b,
+                    int32_t ldb);
+
+/**
+ * `nd_cblas_strsm` for complex `float`.
+ */
+void nd_cblas_ctrsm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    void *b,
+                    int32_t ldb);
+
+/**
+ * `nd_cblas_strsm` for complex `double`.
+ */
+void nd_cblas_ztrsm(nd_blas_layout layout,
+                    nd_blas_side side,
+                    nd_blas_uplo uplo,
+                    nd_blas_transpose trans,
+                    nd_blas_diag diag,
+                    int32_t m,
+                    int32_t n,
+                    const void *alpha,
+                    const void *a,
+                    int32_t lda,
+                    void *b,
+                    int32_t ldb);
+
+/**
+ * Factors `A = P L U` in place. Step i exchanges row i with row `ipiv[i]`, counted from 1. Returns i > 0 if U(i, i) is
+ * 0; the factors are complete even so.
+ */
+int32_t nd_lapacke_sgetrf(nd_blas_layout layout, int32_t m, int32_t n, float *a, int32_t lda, int32_t *ipiv);
+
+/**
+ * `nd_lapacke_sgetrf` for `double`.
+ */
+int32_t nd_lapacke_dgetrf(nd_blas_layout layout, int32_t m, int32_t n, double *a, int32_t lda, int32_t *ipiv);
+
+/**
+ * Solves `op(A) X = B` in place with the factors from `nd_lapacke_sgetrf`. `trans` is 'N', 'T' or 'C'.
+ */
+int32_t nd_lapacke_sgetrs(nd_blas_layout layout,
+                          char trans,
+                          int32_t n,
+                          int32_t nrhs,
+                          const float *a,
+                          int32_t lda,
+                          const int32_t *ipiv,
+                          float *b,
+                          int32_t ldb);
+
+/**
+ * `nd_lapacke_sgetrs` for `double`.
+ */
+int32_t nd_lapacke_dgetrs(nd_blas_layout layout,
+                          char trans,
+                          int32_t n,
+                          int32_t nrhs,
+                          const double *a,
+                          int32_t lda,
+                          const int32_t *ipiv,
+                          double *b,
+                          int32_t ldb);
+
+/**
+ * Replaces the factors from `nd_lapacke_sgetrf` with the inverse. Returns i > 0 if U(i, i) is 0, and then changes
+ * nothing.
+ */
+int32_t nd_lapacke_sgetri(nd_blas_layout layout, int32_t n, float *a, int32_t lda, const int32_t *ipiv);
+
+/**
+ * `nd_lapacke_sgetri` for `double`.
+ */
+int32_t nd_lapacke_dgetri(nd_blas_layout layout, int32_t n, double *a, int32_t lda, const int32_t *ipiv);
+
+/**
+ * Factors A and solves `A X = B`, both in place. Returns i > 0 if U(i, i) is 0, and then leaves B.
+ */
+int32_t nd_lapacke_sgesv(nd_blas_layout layout,
+                         int32_t n,
+                         int32_t nrhs,
+                         float *a,
+                         int32_t lda,
+                         int32_t *ipiv,
+                         float *b,
+                         int32_t ldb);
+
+/**
+ * `nd_lapacke_sgesv` for `double`.
+ */
+int32_t nd_lapacke_dgesv(nd_blas_layout layout,
+                         int32_t n,
+                         int32_t nrhs,
+                         double *a,
+                         int32_t lda,
+                         int32_t *ipiv,
+                         double *b,
+                         int32_t ldb);
+
+/**
+ * Factors `A = Q R` in place: R above, and the vectors of min(m, n) reflectors below, with their factors in `tau`.
+ */
+int32_t nd_lapacke_sgeqrf(nd_blas_layout layout, int32_t m, int32_t n, float *a, int32_t lda, float *tau);
+
+/**
+ * `nd_lapacke_sgeqrf` for `double`.
+ */
+int32_t nd_lapacke_dgeqrf(nd_blas_layout layout, int32_t m, int32_t n, double *a, int32_t lda, double *tau);
+
+/**
+ * Replaces the first k reflectors from `nd_lapacke_sgeqrf` with the first n columns of their product.
+ */
+int32_t nd_lapacke_sorgqr(nd_blas_layout layout,
+                          int32_t m,
+                          int32_t n,
+                          int32_t k,
+                          float *a,
+                          int32_t lda,
+                          const float *tau);
+
+/**
+ * `nd_lapacke_sorgqr` for `double`.
+ */
+int32_t nd_lapacke_dorgqr(nd_blas_layout layout,
+                          int32_t m,
+                          int32_t n,
+                          int32_t k,
+                          double *a,
+                          int32_t lda,
+                          const double *tau);
+
+/**
+ * Factors `A = L L^T` ('L') or `A = U^T U` ('U') in that triangle. Returns i > 0 if the leading minor of order i is
+ * not positive.
+ */
+int32_t nd_lapacke_spotrf(nd_blas_layout layout, char uplo, int32_t n, float *a, int32_t lda);
+
+/**
+ * `nd_lapacke_spotrf` for `double`.
+ */
+int32_t nd_lapacke_dpotrf(nd_blas_layout layout, char uplo, int32_t n, double *a, int32_t lda);
+
+/**
+ * Solves `A X = B` in place with the factor from `nd_lapacke_spotrf`.
+ */
+int32_t nd_lapacke_spotrs(nd_blas_layout layout,
+                          char uplo,
+                          int32_t n,
+                          int32_t nrhs,
+                          const float *a,
+                          int32_t lda,
+                          float *b,
+                          int32_t ldb);
+
+/**
+ * `nd_lapacke_spotrs` for `double`.
+ */
+int32_t nd_lapacke_dpotrs(nd_blas_layout layout,
+                          char uplo,
+                          int32_t n,
+                          int32_t nrhs,
+                          const double *a,
+                          int32_t lda,
+                          double *b,
+                          int32_t ldb);
+
+/**
+ * `A = U diag(s) V^T`, with s descending. A job asks for all vectors ('A'), the first min(m, n) ('S'), those over A
+ * ('O'), or none ('N'). `superb` is null or gets min(m, n) - 1 zeros. Returns 1 if the iteration fails.
+ */
+int32_t nd_lapacke_sgesvd(nd_blas_layout layout,
+                          char jobu,
+                          char jobvt,
+                          int32_t m,
+                          int32_t n,
+                          float *a,
+                          int32_t lda,
+                          float *s,
+                          float *u,
+                          int32_t ldu,
+                          float *vt,
+                          int32_t ldvt,
+                          float *superb);
+
+/**
+ * `nd_lapacke_sgesvd` for `double`.
+ */
+int32_t nd_lapacke_dgesvd(nd_blas_layout layout,
+                          char jobu,
+                          char jobvt,
+                          int32_t m,
+                          int32_t n,
+                          double *a,
+                          int32_t lda,
+                          double *s,
+                          double *u,
+                          int32_t ldu,
+                          double *vt,
+                          int32_t ldvt,
+                          double *superb);
+
+/**
+ * `nd_lapacke_sgesvd` with one job for both sides. With 'O', U goes over A if m >= n, and V^T otherwise.
+ */
+int32_t nd_lapacke_sgesdd(nd_blas_layout layout,
+                          char jobz,
+                          int32_t m,
+                          int32_t n,
+                          float *a,
+                          int32_t lda,
+                          float *s,
+                          float *u,
+                          int32_t ldu,
+                          float *vt,
+                          int32_t ldvt);
+
+/**
+ * `nd_lapacke_sgesdd` for `double`.
+ */
+int32_t nd_lapacke_dgesdd(nd_blas_layout layout,
+                          char jobz,
+                          int32_t m,
+                          int32_t n,
+                          double *a,
+                          int32_t lda,
+                          double *s,
+                          double *u,
+                          int32_t ldu,
+                          double *vt,
+                          int32_t ldvt);
+
+/**
+ * The ascending eigenvalues of a symmetric matrix. With `jobz` 'V', not 'N', its eigenvectors replace A as columns.
+ * Returns 1 if the iteration fails.
+ */
+int32_t nd_lapacke_ssyev(nd_blas_layout layout, char jobz, char uplo, int32_t n, float *a, int32_t lda, float *w);
+
+/**
+ * `nd_lapacke_ssyev` for `double`.
+ */
+int32_t nd_lapacke_dsyev(nd_blas_layout layout, char jobz, char uplo, int32_t n, double *a, int32_t lda, double *w);
+
+/**
+ * The eigenvalues `wr + i wi`, and with jobs 'V', not 'N', the left and right eigenvectors as columns of norm 1. The
+ * two columns of a conjugate pair hold the real and imaginary parts of its first vector. Returns 1 if the iteration
+ * fails.
+ */
+int32_t nd_lapacke_sgeev(nd_blas_layout layout,
+                         char jobvl,
+                         char jobvr,
+                         int32_t n,
+                         float *a,
+                         int32_t lda,
+                         float *wr,
+                         float *wi,
+                         float *vl,
+                         int32_t ldvl,
+                         float *vr,
+                         int32_t ldvr);
+
+/**
+ * `nd_lapacke_sgeev` for `double`.
+ */
+int32_t nd_lapacke_dgeev(nd_blas_layout layout,
+                         char jobvl,
+                         char jobvr,
+                         int32_t n,
+                         double *a,
+                         int32_t lda,
+                         double *wr,
+                         double *wi,
+                         double *vl,
+                         int32_t ldvl,
+                         double *vr,
+                         int32_t ldvr);
+
+/**
+ * Solves `op(A) X = B` in place, by least squares or with the least norm, and leaves A factored. `trans` is 'N' or
+ * 'T', and B has max(m, n) rows. Returns i > 0 if diagonal element i of the triangular factor is 0.
+ */
+int32_t nd_lapacke_sgels(nd_blas_layout layout,
+                         char trans,
+                         int32_t m,
+                         int32_t n,
+                         int32_t nrhs,
+                         float *a,
+                         int32_t lda,
+                         float *b,
+                         int32_t ldb);
+
+/**
+ * `nd_lapacke_sgels` for `double`.
+ */
+int32_t nd_lapacke_dgels(nd_blas_layout layout,
+                         char trans,
+                         int32_t m,
+                         int32_t n,
+                         int32_t nrhs,
+                         double *a,
+                         int32_t lda,
+                         double *b,
+                         int32_t ldb);
 
 #ifdef __cplusplus
 }  // extern "C"

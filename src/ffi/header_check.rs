@@ -1,6 +1,7 @@
 //! Checks the committed header against the generated one, and what a C compiler makes of it against Rust.
 
 use super::nd::array::*;
+use super::nd::blas::*;
 use super::nd::exec::*;
 use super::nd::file::*;
 use super::nd::library::*;

@@ -8,6 +8,7 @@
 #![expect(clippy::missing_safety_doc, reason = "the contract is stated once, above")]
 #![expect(clippy::undocumented_unsafe_blocks, reason = "an export's unsafe block only passes that contract on")]
 
+mod blas;
 mod guard;
 pub mod handles;
 #[cfg(feature = "nativeops")]

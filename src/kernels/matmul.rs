@@ -5,18 +5,19 @@ use std::num::Wrapping;
 use num_complex::Complex;
 
 use super::blas::{self, Field, Stack};
+use super::vectors::{factor, with_field};
 use crate::array::{Aliasing, Array};
-use crate::dtype::{DType, with_dtype};
+use crate::dtype::{DType, refused, with_dtype};
 use crate::error::{Result, ensure};
 use crate::layout::Order;
-use crate::math::{Cast, Number};
+use crate::math::Number;
 use crate::simd::dispatch;
 use crate::{iter, runtime};
 
 /// `c = alpha a b + beta c` for each matrix of a stack.
 #[derive(Clone)]
 pub struct Product {
-    /// The factor of the product. A real dtype takes its real part.
+    /// The factor of the product.
     pub alpha: Complex<f64>,
     /// The left matrices, `[…, m, k]`.
     pub a: Array,
@@ -34,6 +35,29 @@ impl Product {
         Self { alpha: Complex::ONE, a, b, beta: Complex::ZERO, conjugated: [false; 2] }
     }
 
+    /// [`write`](Self::write) for three matrices that have not been checked yet.
+    pub fn gemm(&self, c: &Array) -> Result<()> {
+        let (a, b) = (&self.a, &self.b);
+        let fits = matches!((a.shape(), b.shape()), (&[m, k], &[depth, n]) if k == depth && c.shape() == [m, n]);
+        ensure!(fits, Shape, "the product of {a} and {b} does not give {c}");
+        Self::check_dtypes(a, b)?;
+        self.write(c)
+    }
+
+    /// [`gemm`](Self::gemm) where `b` and `y` are vectors.
+    pub fn gemv(self, y: &Array) -> Result<()> {
+        let (a, x) = (&self.a, &self.b);
+        let fits = x.rank() == 1 && y.rank() == 1 && a.shape() == [y.len(), x.len()];
+        ensure!(fits, Shape, "the product of {a} and {x} does not give {y}");
+        Self { b: iter::reshape(x, &[x.len(), 1])?, ..self }.gemm(&iter::reshape(y, &[y.len(), 1])?)
+    }
+
+    /// Refuses factors that are not numbers of one dtype.
+    pub fn check_dtypes(a: &Array, b: &Array) -> Result<()> {
+        ensure!(a.dtype() == b.dtype(), DType, "cannot multiply {a} and {b}, whose dtypes differ");
+        if matches!(a.dtype(), DType::Bool | DType::Utf8) { Err(refused(a.dtype())) } else { Ok(()) }
+    }
+
     /// Computes the product in `c`, which is `[…, m, n]` of any dtype and may overlap the inputs.
     /// The 16-bit floats accumulate in `f32`, and integers wrap.
     pub fn write(&self, c: &Array) -> Result<()> {
@@ -42,11 +66,7 @@ impl Product {
             _ if c.is_empty() => Ok(()),
             DType::I64 | DType::U64 => self.of_integers::<Wrapping<i64>>(c),
             dtype if dtype.is_integer() => self.of_integers::<Wrapping<i32>>(c),
-            dtype => with_dtype!(
-                [F32 f32, F64 f64, C64 Complex<f32>, C128 Complex<f64>],
-                dtype.compute(),
-                T => self.of_floats::<T>(c)
-            ),
+            dtype => with_field!(dtype, T => self.of_floats::<T>(c)),
         }
     }
 
@@ -64,7 +84,7 @@ impl Product {
     }
 
     fn of_floats<T: Field>(&self, c: &Array) -> Result<()> {
-        let [alpha, beta] = [self.alpha, self.beta].map(|factor| T::new(factor.re.cast(), factor.im.cast()));
+        let (alpha, beta) = (factor::<T>(self.alpha, "alpha")?, factor::<T>(self.beta, "beta")?);
         self.computed_as(T::DTYPE, c, |c| {
             let usable = |input: &Array| match input.dtype() == T::DTYPE && input.aliasing(c) == Aliasing::Disjoint {
                 true => Ok(input.clone()),
@@ -75,19 +95,20 @@ impl Product {
             let ([conjugate_a, conjugate_b], [m, k, n]) = (self.conjugated, self.sizes());
             blas::for_each_product(c.count(), blas::cost::<T>(m, k, n), |index| {
                 let (a, b) = (a.matrix(index).conj_if(conjugate_a), b.matrix(index).conj_if(conjugate_b));
-                blas::gemm(alpha, a, b, beta, c.matrix(index))
+                blas::provided_gemm(alpha, a, b, beta, c.matrix(index))
             })
         })
     }
 
     /// Narrow integers compute in `T` too: the low bits of a wrapping sum depend on the low bits alone.
     fn of_integers<T: Number>(&self, c: &Array) -> Result<()> {
-        let whole = |factor: f64, name| {
+        let whole = |value: Complex<f64>, name| {
+            let factor = factor::<f64>(value, name)?;
             let fits = factor.fract() == 0.0 && factor.abs() < i64::MAX as f64;
             ensure!(fits, Argument, "{name} must be an integer for {}, but is {factor}", self.a.dtype());
             Ok(T::from_i64(factor as i64))
         };
-        let (alpha, beta) = (whole(self.alpha.re, "alpha")?, whole(self.beta.re, "beta")?);
+        let (alpha, beta) = (whole(self.alpha, "alpha")?, whole(self.beta, "beta")?);
         let [m, k, n] = self.sizes();
         let multiply = |[a, b]: [&[T]; 2], c: &mut [T]| {
             runtime::split_mut(c, n, blas::cost::<T>(4, k, n), |first, rows| {

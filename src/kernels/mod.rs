@@ -3,8 +3,10 @@
 pub mod blas;
 pub mod complex;
 pub mod count;
+pub mod decompose;
 pub mod extreme;
 pub mod fold;
+pub mod lapack;
 pub mod map;
 pub mod matmul;
 pub mod narrow;
@@ -13,3 +15,4 @@ pub mod softmax;
 pub mod sort;
 pub mod sum;
 pub mod threshold;
+pub mod vectors;

@@ -47,6 +47,14 @@ class Pointer(ctypes.c_void_p):
         )
 
 
+class ComplexValue(ctypes.Structure):
+    _fields_ = (("re", ctypes.c_double), ("im", ctypes.c_double))
+
+    @classmethod
+    def from_param(cls, value):
+        return cls(value.real, value.imag)
+
+
 def declarations(text):
     """{name: (result, [parameter types])} for the C prototypes in `text`."""
 
@@ -74,6 +82,7 @@ _SCALARS = {
     "int32_t": ctypes.c_int32,
     "uint16_t": ctypes.c_uint16,
     "nd_release": Pointer,
+    "nd_complex": ComplexValue,
 }
 _SCALARS |= {name: _SCALARS[base] for base, name in re.findall(r"typedef (\w+_t) (\w+);", HEADER)}
 _library = ctypes.CDLL(LIBRARY)

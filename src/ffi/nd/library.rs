@@ -7,6 +7,7 @@ use once_cell::race::OnceBox;
 use super::status::nd_status;
 use crate::ffi::guard::{c_string, status};
 use crate::ffi::pointers::list_mut;
+use crate::kernels::blas;
 use crate::runtime::settings;
 use crate::{simd, stats};
 
@@ -24,12 +25,12 @@ pub extern "C" fn nd_instruction_set() -> *const c_char {
     NAME.get_or_init(|| Box::new(c_string(simd::level().name()))).as_ptr()
 }
 
-/// One line about this build, for logs. The library owns the text.
+/// One line about this build, for logs: version, instruction set and BLAS provider. The library owns the text.
 #[unsafe(no_mangle)]
 pub extern "C" fn nd_build_info() -> *const c_char {
     static INFO: OnceBox<CString> = OnceBox::new();
-    let describe =
-        || format!("nativeops {}, {} {}", env!("CARGO_PKG_VERSION"), std::env::consts::ARCH, simd::level().name());
+    let (version, level) = (env!("CARGO_PKG_VERSION"), simd::level().name());
+    let describe = || format!("nativeops {version}, {} {level}, {} BLAS", std::env::consts::ARCH, blas::PROVIDER);
     INFO.get_or_init(|| Box::new(c_string(&describe()))).as_ptr()
 }
 

@@ -13,3 +13,18 @@ pub mod print;
 pub mod exec;
 
 pub mod file;
+
+pub mod blas;
+
+// rustfmt would give each of their many parameters a line of its own.
+#[rustfmt::skip]
+pub mod cblas1;
+
+#[rustfmt::skip]
+pub mod cblas2;
+
+#[rustfmt::skip]
+pub mod cblas3;
+
+#[rustfmt::skip]
+pub mod lapacke;

@@ -49,6 +49,12 @@ pub trait Field: Element + NumAssign + Neg<Output = Self> + Product {
         if Self::COMPLEX { self.re().abs() + self.im().abs() } else { self.re().abs() }
     }
 
+    /// The distance from 0.
+    #[inline(always)]
+    fn modulus(self) -> Self::Real {
+        if Self::COMPLEX { self.re().hypot(self.im()) } else { self.re().abs() }
+    }
+
     /// The quotient. Unlike `/` it does not square a complex divisor, which could overflow.
     #[inline(always)]
     fn over(self, divisor: Self) -> Self {

@@ -1,7 +1,7 @@
 //! The general matrix product.
 
 use super::view::block;
-use super::{Field, Matrix};
+use super::{Field, Matrix, gemv};
 use crate::error::Result;
 use crate::runtime;
 
@@ -13,6 +13,10 @@ pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: 
     assert!(a.rows() == c.rows() && a.columns() == b.rows() && b.columns() == c.columns());
     if c.is_empty() || a.columns() == 0 || alpha.is_zero() {
         c.rescale(beta);
+    } else if c.columns() == 1 {
+        gemv(alpha, a, b.column(0), beta, c.column(0))?;
+    } else if c.rows() == 1 {
+        gemv(alpha, b.t(), a.row(0), beta, c.row(0))?;
     } else {
         on_faer(alpha, a, b, beta, c);
     }

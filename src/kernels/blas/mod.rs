@@ -1,11 +1,36 @@
 //! BLAS on strided views. Each routine is written once, generic over the [`Field`].
 
+mod dense;
 mod field;
 mod gemm;
+mod gemv;
+mod lanes;
+mod level1;
+mod level2;
+#[cfg(feature = "openblas")]
+mod openblas;
+mod rotation;
 mod stack;
+mod symmetric;
+mod triangular;
 mod view;
+pub mod widened;
 
+pub use dense::Dense;
 pub use field::{Field, Real};
+#[cfg(not(feature = "openblas"))]
+pub use gemm::gemm as provided_gemm;
 pub use gemm::{cost, for_each_product, gemm};
+pub use gemv::gemv;
+pub use level1::{asum, axpy, copy, dot, iamax, nrm2, scal, swap};
+pub use level2::{Band, Storage};
+#[cfg(feature = "openblas")]
+pub use openblas::gemm as provided_gemm;
+pub use rotation::{Givens, Modified, rot, rotm};
 pub use stack::Stack;
-pub use view::{Matrix, Vector};
+pub use symmetric::{gemm_lower, rank_update, symm};
+pub use triangular::Triangle;
+pub use view::{Matrix, Vector, block};
+
+/// Who serves the CBLAS exports and `matmul` in this build.
+pub const PROVIDER: &str = if cfg!(feature = "openblas") { "openblas" } else { "built-in" };

@@ -127,6 +127,21 @@ impl<'a, T: Field> Vector<'a, T> {
         (0..self.len).for_each(|index| self.set(index, change(self.get(index))));
     }
 
+    /// Multiplies every element by `beta`. If that is 0, they are not read.
+    #[inline(always)]
+    pub fn rescale(self, beta: T) {
+        if beta.is_zero() {
+            (0..self.len).for_each(|index| self.set(index, T::zero()));
+        } else if !beta.is_one() {
+            self.update(|value| beta * value);
+        }
+    }
+
+    /// Sets the imaginary parts to 0.
+    pub fn make_real(self) {
+        self.update(|value| T::real(value.re()));
+    }
+
     /// The matrix whose only column this is.
     pub fn as_column(self) -> Matrix<'a, T> {
         // SAFETY: the same elements.
@@ -143,13 +158,6 @@ impl<'a, T: Copy> Matrix<'a, T> {
     #[inline(always)]
     pub unsafe fn new(first: *mut T, [rows, columns]: [usize; 2], [row_step, column_step]: [isize; 2]) -> Self {
         Self { view: View { first, rows, columns, row_step, column_step, conjugated: false }, memory: PhantomData }
-    }
-
-    /// The column-major matrix at the start of `values`.
-    #[inline(always)]
-    pub fn of(values: &'a mut [T], rows: usize, columns: usize) -> Self {
-        // SAFETY: that many elements of a slice that stays borrowed.
-        unsafe { Self::new(values[..rows * columns].as_mut_ptr(), [rows, columns], [1, rows as isize]) }
     }
 
     /// The number of rows.
@@ -220,6 +228,13 @@ impl<'a, T: Copy> Matrix<'a, T> {
         Self { view: View { conjugated: self.view.conjugated != conjugate, ..self.view }, ..self }
     }
 
+    /// The rows in reverse order.
+    #[inline(always)]
+    pub fn flipped(self) -> Self {
+        let first = self.address(self.rows().saturating_sub(1), 0);
+        Self { view: View { first, row_step: -self.row_step(), ..self.view }, ..self }
+    }
+
     /// The block where `rows` and `columns` cross.
     #[inline(always)]
     pub fn block(self, rows: Range<usize>, columns: Range<usize>) -> Self {
@@ -256,6 +271,13 @@ impl<'a, T: Copy> Matrix<'a, T> {
         self.t().column(index)
     }
 
+    /// The main diagonal.
+    pub fn diagonal(self) -> Vector<'a, T> {
+        let (len, step) = (self.rows().min(self.columns()), self.row_step().wrapping_add(self.column_step()));
+        // SAFETY: elements of this view.
+        Vector { conjugated: self.view.conjugated, ..unsafe { Vector::new(self.address(0, 0), len, step) } }
+    }
+
     /// Stores `value` as an element.
     #[inline(always)]
     pub fn set(self, row: usize, column: usize, value: T) {
@@ -268,20 +290,6 @@ impl<T: Field> Matrix<'_, T> {
     #[inline(always)]
     pub fn get(self, row: usize, column: usize) -> T {
         self.column(column).get(row)
-    }
-
-    /// Multiplies every element by `beta`. If that is 0, they are not read.
-    pub fn rescale(self, beta: T) {
-        if beta.is_one() || self.is_empty() {
-            return;
-        }
-        let matrix = self.t_if(!self.prefers_columns());
-        for column in (0..matrix.columns()).map(|index| matrix.column(index)) {
-            match beta.is_zero() {
-                true => (0..column.len()).for_each(|index| column.set(index, beta)),
-                false => column.update(|value| beta * value),
-            }
-        }
     }
 }
 

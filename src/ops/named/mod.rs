@@ -3,6 +3,7 @@
 mod activation;
 mod binary;
 mod cross;
+mod decomposition;
 mod diagonal;
 mod gather;
 mod hash;
@@ -27,6 +28,7 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     activation::OPS,
     binary::OPS,
     cross::OPS,
+    decomposition::OPS,
     diagonal::OPS,
     gather::OPS,
     hash::OPS,

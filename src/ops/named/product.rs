@@ -2,7 +2,6 @@
 
 use super::Op;
 use crate::array::Array;
-use crate::dtype::{DType, refused};
 use crate::error::{Result, ensure, error, fail};
 use crate::iter;
 use crate::kernels::matmul::Product;
@@ -38,9 +37,9 @@ pub const OPS: &[Op] = &[
 /// The two inputs, which must be numbers of one dtype.
 fn factors<'a>(call: &Call<'a>) -> Result<(&'a Array, &'a Array)> {
     let (x, y) = (&call.inputs[0], &call.inputs[1]);
-    ensure!(x.dtype() == y.dtype(), DType, "cannot multiply {x} and {y}, whose dtypes differ");
+    Product::check_dtypes(x, y)?;
     ensure!(!x.layout().is_nothing() && !y.layout().is_nothing(), Shape, "cannot multiply {x} and {y}");
-    if matches!(x.dtype(), DType::Bool | DType::Utf8) { Err(refused(x.dtype())) } else { Ok((x, y)) }
+    Ok((x, y))
 }
 
 struct Matmul {

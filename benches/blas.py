@@ -1,0 +1,271 @@
+"""Times CBLAS and LAPACKE beside the OpenBLAS in SciPy's wheel, at the same thread count.
+
+    python benches/blas.py [--threads N] [filter]
+
+NATIVEOPS_LIBRARY names the library, by default the release build. The filter is a regular expression over
+"group: row". Both libraries get the same memory through the same ctypes calls, whose overhead pulls the ratios of the
+smallest rows towards 1. They take turns, each waiting until the other's threads have stopped spinning.
+"""
+
+from __future__ import annotations
+
+import argparse
+import ctypes
+import importlib.util
+import itertools
+import os
+import re
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[Any]
+ROW, COLUMN, LOWER, NON_UNIT, LEFT, RIGHT = 101, 102, 122, 131, 141, 142
+TRANSPOSE = {"N": 111, "T": 112}
+REAL = {"s": ctypes.c_float, "d": ctypes.c_double}
+ROUNDS, SECONDS_PER_TURN = 3, 0.03
+
+
+@dataclass
+class Call:
+    """One call, ready for either library."""
+
+    routine: str
+    arguments: list[Any]
+    # How far from right the outputs are, relative to their size, given what the routine returned.
+    error: Callable[[Any], float]
+    # Restores what the routine overwrites. It is not timed.
+    reset: Callable[[], None] | None = None
+    # Whether `reset` is needed before every call, and not only before the one that is checked.
+    destructive: bool = False
+
+
+@dataclass
+class Group:
+    """Rows with one target, for each of them or for their geometric mean."""
+
+    name: str
+    target: float
+    rows: list[tuple[str, Callable[[], Call]]]
+    on_average: bool = False
+    one_thread: bool = False
+
+
+class Library:
+    def __init__(self, path: str, cblas: str, lapacke: str, set_threads: str) -> None:
+        self.handle, self.prefixes = ctypes.CDLL(path), (cblas, lapacke)
+        self.set_threads = self.handle[set_threads]
+
+    def text(self, name: str) -> str:
+        export = self.handle[name]
+        export.restype = ctypes.c_char_p
+        return str(export().decode())
+
+    def bind(self, call: Call) -> Callable[[], Any]:
+        kind, name = call.routine[0], call.routine[1:]
+        export = self.handle[self.prefixes[name in FACTORISATIONS] + call.routine]
+        export.restype = REAL[kind] if name == "dot" else ctypes.c_int
+
+        def converted(value: Any) -> Any:
+            if isinstance(value, np.ndarray):
+                return ctypes.c_void_p.from_param(value.ctypes.data)
+            return ctypes.c_char.from_param(value) if isinstance(value, bytes) else value
+
+        return partial(export, *(REAL[kind](x) if isinstance(x, float) else converted(x) for x in call.arguments))
+
+
+def sample(kind: str, *shape: int, seed: int = 0) -> Floats:
+    return np.random.default_rng(seed).uniform(-1, 1, shape).astype("f4" if kind == "s" else "f8")
+
+
+def distance(actual: Any, expected: Any) -> float:
+    return float(np.linalg.norm(actual - expected) / np.linalg.norm(expected))
+
+
+def gemm(kind: str, ops: str, m: int, k: int, n: int) -> Call:
+    a, b, c = sample(kind, m, k), sample(kind, k, n, seed=1), sample(kind, m, n)
+    x, y = (np.ascontiguousarray(z.T if op == "T" else z) for z, op in zip((a, b), ops, strict=True))
+    arguments = [ROW, *map(TRANSPOSE.get, ops), m, n, k, 1.0, x, x.shape[1], y, y.shape[1], 0.0, c, n]
+    return Call(f"{kind}gemm", arguments, lambda _: distance(c, a @ b), partial(c.fill, np.nan))
+
+
+def gemv(kind: str, op: str, n: int) -> Call:
+    a, x, y = sample(kind, n, n), sample(kind, n), sample(kind, n)
+    arguments = [ROW, TRANSPOSE[op], n, n, 1.0, a, n, x, 1, 0.0, y, 1]
+    return Call(f"{kind}gemv", arguments, lambda _: distance(y, x @ a if op == "T" else a @ x), partial(y.fill, np.nan))
+
+
+def dot(kind: str, n: int) -> Call:
+    x, y = abs(sample(kind, n)), abs(sample(kind, n, seed=1))
+    return Call(f"{kind}dot", [n, x, 1, y, 1], lambda result: distance(result, x.astype("f8") @ y))
+
+
+def axpy(kind: str, n: int) -> Call:
+    x, y = sample(kind, n), sample(kind, n)
+    return Call(f"{kind}axpy", [n, 0.5, x, 1, y, 1], lambda _: distance(y, 0.5 * x + 1), partial(y.fill, 1))
+
+
+def syrk(kind: str, op: str, n: int) -> Call:
+    a, c = sample(kind, n, n), sample(kind, n, n)
+    arguments = [ROW, LOWER, TRANSPOSE[op], n, n, 1.0, a, n, 0.0, c, n]
+    expected = np.tril(a.T @ a if op == "T" else a @ a.T)
+    return Call(f"{kind}syrk", arguments, lambda _: distance(c, expected), partial(c.fill, 0))
+
+
+def trsm(kind: str, side: str, n: int) -> Call:
+    a, given = np.tril(sample(kind, n, n) / n + np.eye(n, dtype=sample(kind).dtype)), sample(kind, n, n, seed=1)
+    b = given.copy()
+    arguments = [ROW, LEFT if side == "left" else RIGHT, LOWER, TRANSPOSE["N"], NON_UNIT, n, n, 1.0, a, n, b, n]
+
+    def error(_: Any) -> float:
+        return distance(a @ b if side == "left" else b @ a, given)
+
+    return Call(f"{kind}trsm", arguments, error, partial(np.copyto, b, given), destructive=True)
+
+
+def factorisation(kind: str, name: str, n: int) -> Call:
+    given = sample(kind, n, n)
+    if name in ("potrf", "syev"):
+        given = given @ given.T / n + np.eye(n, dtype=given.dtype)
+    a, u, v = (np.zeros((n, n), given.dtype, order="F") for _ in range(3))
+    (s, t), pivots = np.zeros((2, n), given.dtype), np.zeros(n, "i4")
+
+    def lu_error() -> float:
+        rows = np.arange(n)
+        for row, pivot in enumerate(pivots - 1):
+            rows[[row, pivot]] = rows[[pivot, row]]
+        return distance((np.tril(a, -1) + np.eye(n)) @ np.triu(a), given[rows])
+
+    def eigen_error() -> float:
+        vectors, first = v.astype(complex), np.flatnonzero(t > 0)
+        vectors[:, first] += 1j * v[:, first + 1]
+        vectors[:, first + 1] = vectors[:, first].conj()
+        return distance(given @ vectors, vectors * (s + 1j * t))
+
+    ways: dict[str, tuple[list[Any], Callable[[], float]]] = {
+        "getrf": ([n, n, a, n, pivots], lu_error),
+        "potrf": ([b"L", n, a, n], lambda: distance(np.tril(a) @ np.tril(a).T, given)),
+        "geqrf": ([n, n, a, n, s], lambda: distance(np.triu(a).T @ np.triu(a), given.T @ given)),
+        "gesdd": ([b"S", n, n, a, n, s, u, n, v, n], lambda: distance(u * s @ v, given)),
+        "syev": ([b"V", b"L", n, a, n, s], lambda: distance(a * s @ a.T, given)),
+        "geev": ([b"N", b"V", n, a, n, s, t, u, n, v, n], eigen_error),
+    }
+    arguments, error = ways[name]
+    reset = partial(np.copyto, a, np.asfortranarray(given))
+    return Call(kind + name, [COLUMN, *arguments], lambda info: abs(info) + error(), reset, destructive=True)
+
+
+FACTORISATIONS = {name: (100, 1000) for name in ("getrf", "potrf", "geqrf")} | {
+    name: (100, 400) for name in ("gesdd", "syev", "geev")
+}
+
+
+def rows(make: Callable[..., Call], *choices: Any) -> list[tuple[str, Callable[[], Call]]]:
+    """A row for each precision and each combination of `choices`. A tuple stands for several arguments."""
+    made: list[tuple[str, Callable[[], Call]]] = []
+    for kind, *chosen in itertools.product("sd", *choices):
+        parts = [part if isinstance(part, tuple) else (part,) for part in chosen]
+        label = " ".join("x".join(map(str, part)) for part in parts)
+        name = kind + label if make is factorisation else f"{kind}{make.__name__} {label}"
+        made.append((name, partial(make, kind, *itertools.chain(*parts))))
+    return made
+
+
+def groups() -> Iterator[Group]:
+    small = [(n, n, n) for n in (8, 16, 32, 64, 128)] + [(32, 128, 512), (64, 784, 256), (4096, 500, 50), (1, 784, 256)]
+    lengths = [1_000, 100_000, 4_000_000]
+    yield Group("large", 0.95, rows(gemm, ["NN", "NT", "TN", "TT"], [(1024,) * 3, (2000,) * 3]))
+    yield Group("small", 1.3, rows(gemm, ["NN"], small), on_average=True)
+    yield Group("vectors", 1.0, rows(gemv, "NT", [128, 1000, 3000]) + rows(dot, lengths) + rows(axpy, lengths))
+    yield Group("triangles", 0.8, rows(syrk, "NT", [256, 1024]) + rows(trsm, ["left", "right"], [256, 1024]))
+    factorisations = [row for name, sizes in FACTORISATIONS.items() for row in rows(factorisation, [name], sizes)]
+    yield Group("factorisations", 0.8, factorisations, one_thread=True)
+
+
+def wait_until_idle() -> None:
+    for _ in range(200):
+        before = time.process_time()
+        time.sleep(0.005)
+        if time.process_time() - before < 0.001:
+            return
+
+
+def best_time(call: Call, run: Callable[[], Any]) -> float:
+    """The least time of one call, over one turn. Quick calls are timed in batches."""
+    wait_until_idle()
+    best, repeats, end = float("inf"), 1, time.perf_counter() + SECONDS_PER_TURN
+    while best == float("inf") or time.perf_counter() < end:
+        if call.destructive and call.reset:
+            call.reset()
+        start = time.perf_counter()
+        for _ in range(repeats):
+            run()
+        elapsed = time.perf_counter() - start
+        best = min(best, elapsed / repeats)
+        repeats *= 2 if elapsed < 1e-3 and not call.destructive else 1
+    return best
+
+
+def measure(call: Call, libraries: list[Library]) -> list[float]:
+    runs = [library.bind(call) for library in libraries]
+    for library, run in zip(libraries, runs, strict=True):
+        if call.reset:
+            call.reset()
+        error = call.error(run())
+        if not error < (1e-3 if call.routine[0] == "s" else 1e-11):
+            raise SystemExit(f"{library.prefixes[0]}{call.routine} is wrong by {error}")
+    turns = [[best_time(call, run) for run in runs] for _ in range(ROUNDS)]
+    return [min(times) for times in zip(*turns, strict=True)]
+
+
+def load() -> list[Library]:
+    scipy = importlib.util.find_spec("scipy")
+    bundled = (
+        sorted(Path(scipy.origin).parents[1].glob("scipy.libs/libscipy_openblas*")) if scipy and scipy.origin else []
+    )
+    if not bundled:
+        raise SystemExit("the OpenBLAS of SciPy's Linux wheel is missing: pip install scipy")
+    ours = os.environ.get("NATIVEOPS_LIBRARY", str(Path(__file__).parents[1] / "target/release/libnativeops.so"))
+    return [
+        Library(ours, "nd_cblas_", "nd_lapacke_", "nd_set_threads"),
+        Library(str(bundled[0]), "scipy_cblas_", "scipy_LAPACKE_", "scipy_openblas_set_num_threads"),
+    ]
+
+
+def verdict(ratio: float, target: float) -> str:
+    return f"{target:8.2f}{'' if round(ratio, 2) >= target else '  missed'}"
+
+
+def main() -> None:
+    ours, theirs = libraries = load()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("filter", nargs="?", default="")
+    parser.add_argument("--threads", type=int, default=ours.handle.nd_threads())
+    options = parser.parse_args()
+    print(ours.text("nd_build_info"), theirs.text("scipy_openblas_get_config"), sep="\n")
+    for group in groups():
+        chosen = [(name, make) for name, make in group.rows if re.search(options.filter, f"{group.name}: {name}")]
+        if not chosen:
+            continue
+        threads, ratios = 1 if group.one_thread else options.threads, []
+        for library in libraries:
+            library.set_threads(threads)
+        print(f"\n{f'{group.name}, {threads} thread(s)':32}{'ours, us':>12}{'OpenBLAS':>12}{'ratio':>8}{'target':>8}")
+        for name, make in chosen:
+            own, other = measure(make(), libraries)
+            ratios.append(other / own)
+            note = "" if group.on_average else verdict(ratios[-1], group.target)
+            print(f"{name:32}{own * 1e6:12.2f}{other * 1e6:12.2f}{ratios[-1]:8.2f}{note}", flush=True)
+        mean = statistics.geometric_mean(ratios)
+        print(f"{'geometric mean':56}{mean:8.2f}{verdict(mean, group.target)}")
+
+
+if __name__ == "__main__":
+    main()

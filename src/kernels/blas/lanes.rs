@@ -1,0 +1,110 @@
+//! SIMD registers of any [`Field`]. Complex numbers stay interleaved, as they are in memory.
+
+use std::slice;
+
+use fearless_simd::{SimdBase, SimdFloat, SimdFloatElement};
+use num_traits::One;
+
+use super::{Field, Vector};
+use crate::simd::Simd;
+
+type Register<S, T> = <<T as Field>::Real as SimdFloatElement>::Native<S>;
+
+/// As many values as one register of `S` holds.
+#[derive(Clone, Copy)]
+pub struct Lanes<S: Simd, T: Field>(S, Register<S, T>);
+
+impl<S: Simd, T: Field> Lanes<S, T> {
+    const PARTS: usize = Register::<S, T>::LEN;
+    /// The number of values.
+    pub const LEN: usize = Self::PARTS / if T::COMPLEX { 2 } else { 1 };
+
+    /// `value` in every lane.
+    #[inline(always)]
+    pub fn splat(simd: S, value: T) -> Self {
+        let mut register = Register::<S, T>::splat(simd, value.re());
+        if T::COMPLEX {
+            for lane in 0..Self::LEN {
+                register[2 * lane + 1] = value.im();
+            }
+        }
+        Self(simd, register)
+    }
+
+    /// The values from `address` on.
+    ///
+    /// # Safety
+    /// [`LEN`](Self::LEN) values are readable there.
+    #[inline(always)]
+    pub unsafe fn load(simd: S, address: *const T) -> Self {
+        // SAFETY: the caller vouches for the memory, and a value is one or two parts.
+        Self(simd, SimdBase::from_slice(simd, unsafe { slice::from_raw_parts(address.cast(), Self::PARTS) }))
+    }
+
+    /// The values of `x` from `index` on.
+    ///
+    /// # Safety
+    /// `x` has unit step, and [`LEN`](Self::LEN) elements from there on.
+    #[inline(always)]
+    pub unsafe fn at(simd: S, x: Vector<'_, T>, index: usize) -> Self {
+        // SAFETY: the caller vouches for it.
+        unsafe { Self::load(simd, x.address(0).add(index)) }.conj_if(x.is_conjugated())
+    }
+
+    /// Stores the values from `address` on.
+    ///
+    /// # Safety
+    /// [`LEN`](Self::LEN) values are writable there.
+    #[inline(always)]
+    pub unsafe fn store(self, address: *mut T) {
+        // SAFETY: as in `load`.
+        self.1.store_slice(unsafe { slice::from_raw_parts_mut(address.cast(), Self::PARTS) });
+    }
+
+    /// The conjugates if `conjugate` holds.
+    #[inline(always)]
+    fn conj_if(self, conjugate: bool) -> Self {
+        let signs = T::new(One::one(), One::one()).conj_if(conjugate);
+        if T::COMPLEX { Self(self.0, self.1 * Self::splat(self.0, signs).1) } else { self }
+    }
+
+    /// The magnitude of each part.
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self(self.0, self.1.abs())
+    }
+
+    /// `self + other`.
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0, self.1 + other.1)
+    }
+
+    /// `self * factor + term`.
+    #[inline(always)]
+    pub fn mul_add(self, factor: Self, term: Self) -> Self {
+        if !T::COMPLEX {
+            return Self(self.0, self.1.mul_add(factor.1, term.1));
+        }
+        // (a + bi)(c + di) = (a, b) c + (b, a) (-d, d).
+        let (mut swapped, mut re, mut im) = (self.1, factor.1, factor.1);
+        for part in 0..Self::PARTS {
+            (swapped[part], re[part], im[part]) = (self.1[part ^ 1], factor.1[part & !1], factor.1[part | 1]);
+        }
+        let signs = Self::splat(self.0, T::new(-T::Real::one(), T::Real::one()));
+        Self(self.0, swapped.mul_add(im * signs.1, self.1.mul_add(re, term.1)))
+    }
+
+    /// The sum of the values.
+    #[inline(always)]
+    pub fn sum(self) -> T {
+        if !T::COMPLEX {
+            return T::real(self.1.reduce_sum());
+        }
+        let mut sum = T::zero();
+        for lane in 0..Self::LEN {
+            sum += T::new(self.1[2 * lane], self.1[2 * lane + 1]);
+        }
+        sum
+    }
+}

@@ -1,0 +1,88 @@
+//! Inverses and decompositions of floating arrays, matrix by matrix. Results are computed aside, in `f32` for the
+//! 16-bit types, so an error leaves the outputs untouched.
+
+use super::blas::{self, Matrix, Real, Stack};
+use super::lapack::{any, lu, spectral};
+use crate::array::Array;
+use crate::dtype::{DType, with_dtype};
+use crate::error::{Result, Within, ensure, fail};
+use crate::layout::{Axes, Dims};
+use crate::{iter, runtime};
+
+/// Calls `work` with each matrix of `input`, and with the matching matrices of stand-ins for `outputs`.
+fn for_each_matrix<T: Real>(
+    input: &Array,
+    outputs: &[Array],
+    work: impl Fn(Matrix<'_, T>, &[Matrix<'_, T>]) -> Result<()> + Sync,
+) -> Result<()> {
+    if outputs.iter().all(Array::is_empty) {
+        return Ok(());
+    }
+    let input = iter::cast(input, T::DTYPE)?;
+    let results = outputs.iter().map(|output| by_columns(T::DTYPE, output.shape())).collect::<Result<Vec<_>>>()?;
+    let (matrices, stacks) = (Stack::new(&input)?, results.iter().map(Stack::new).collect::<Result<Vec<_>>>()?);
+    let [m, n] = *input.shape().last_chunk().expect("a stack has two axes");
+    runtime::try_split(matrices.count(), blas::cost::<T>(m + 8, 8 * m.min(n), n + 8), |indices| {
+        for index in indices {
+            let a = matrices.matrix(index);
+            ensure!(!any(a, |value: T| !value.is_finite()), Argument, "matrix {index} holds NaN or an infinity");
+            let targets: Dims<_> = stacks.iter().map(|stack| stack.matrix(index)).collect();
+            work(a, &targets).within(format_args!("matrix {index}"))?;
+        }
+        Ok(())
+    })?;
+    results.iter().zip(outputs).try_for_each(|(result, output)| iter::copy(result, output))
+}
+
+/// A new stack of column-major matrices.
+fn by_columns(dtype: DType, shape: &[usize]) -> Result<Array> {
+    let mut stored = Dims::from_slice(shape);
+    stored.swap(shape.len() - 2, shape.len() - 1);
+    Ok(Array::unfilled(dtype, &stored)?.with_last(Axes::one(-2, shape.len())?))
+}
+
+/// Sets `output` to the inverse of each matrix of `input`. One that is singular to working precision is an error.
+pub fn inverse(input: &Array, output: &Array) -> Result<()> {
+    with_dtype!(floats, input.dtype().compute(), T => {
+        for_each_matrix::<T>(input, std::slice::from_ref(output), |a, results| invert(a, results[0]))
+    })
+}
+
+fn invert<T: Real>(a: Matrix<'_, T>, inverse: Matrix<'_, T>) -> Result<()> {
+    inverse.copy_from(a);
+    let (pivots, _) = lu::factor(inverse)?;
+    if let Some(index) = lu::negligible_pivot(inverse) {
+        fail!(Argument, "it is singular: pivot {index} is {}", inverse.get(index, index));
+    }
+    lu::invert(inverse, &pivots).map(drop)
+}
+
+/// Sets `values` to the singular values of each matrix of `input`, and `vectors`, which is empty or `[u, v]`.
+pub fn svd(input: &Array, values: &Array, vectors: &[Array]) -> Result<()> {
+    let mut outputs = vec![iter::reshape(values, &[values.shape(), &[1]].concat())?];
+    outputs.extend_from_slice(vectors);
+    with_dtype!(floats, input.dtype().compute(), T => for_each_matrix::<T>(input, &outputs, |a, results| {
+        spectral::svd(a, results[0].column(0), [results.get(1).copied(), results.get(2).copied()])
+    }))
+}
+
+/// Sets `values`, `[n, 2]`, and `vectors`, `[n, n, 2]`, to the real and imaginary parts of the eigenvalues and the
+/// eigenvectors of the matrix `input`.
+pub fn eigen(input: &Array, values: &Array, vectors: &Array) -> Result<()> {
+    let part = |index| vectors.slice_along(Axes::matching(3, |axis| axis < 2), index);
+    let outputs = [values.clone(), part(0)?, part(1)?];
+    with_dtype!(floats, input.dtype().compute(), T => for_each_matrix::<T>(input, &outputs, |a, results| {
+        complex_eigen(a, results[0], results[1], results[2])
+    }))
+}
+
+fn complex_eigen<T: Real>(a: Matrix<'_, T>, values: Matrix<'_, T>, re: Matrix<'_, T>, im: Matrix<'_, T>) -> Result<()> {
+    spectral::eigen(a, [values.column(0), values.column(1)], [None, Some(re)])?;
+    im.rescale(T::zero());
+    for j in (0..a.rows()).filter(|&j| values.get(j, 1) > T::zero()) {
+        blas::axpy(T::one(), re.column(j + 1), im.column(j));
+        blas::axpy(-T::one(), re.column(j + 1), im.column(j + 1));
+        blas::copy(re.column(j), re.column(j + 1));
+    }
+    Ok(())
+}
