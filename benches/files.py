@@ -6,6 +6,7 @@ import timeit
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 import nativeops as nd
 
@@ -14,6 +15,16 @@ def compare(name: str, ours: Callable[[], object], numpys: Callable[[], object],
     """Prints the best time of each as a table row."""
     first, second = (min(timeit.repeat(work, number=1, repeat=repeat)) * 1e3 for work in (ours, numpys))
     print(f"| {name} | {first:.3g} | {second:.3g} | {second / first:.1f} |")
+
+
+def afresh(save: Callable[[str, NDArray[np.float32]], None], array: NDArray[np.float32]) -> Callable[[], None]:
+    """Saves to a new file and removes it, so that every run finds the page cache in the same state."""
+
+    def work() -> None:
+        save("new.npy", array)
+        os.remove("new.npy")
+
+    return work
 
 
 def main() -> None:
@@ -31,9 +42,8 @@ def main() -> None:
     compare("Load 10 elements", lambda: nd.load("small.npy"), lambda: np.load("small.npy"), 500)
     compare("Load 100 MB, stored", lambda: nd.load("stored.npz"), lambda: np.load("stored.npz")["x"])
     compare("Load 10 MB, deflated", lambda: nd.load("deflated.npz"), lambda: np.load("deflated.npz")["x"])
-    names = (f"{number}.npy" for number in range(100))
-    compare("Save 100 MB", lambda: nd.save(next(names), floats), lambda: np.save(next(names), floats), 3)
-    compare("Save 100 MB over a file", lambda: nd.save("0.npy", floats), lambda: np.save("3.npy", floats))
+    compare("Save and remove 100 MB", afresh(nd.save, floats), afresh(np.save, floats))
+    compare("Save 100 MB over a file", lambda: nd.save("native.npy", floats), lambda: np.save("swapped.npy", floats))
     compare(
         "Save 10 MB, deflated",
         lambda: nd.save_npz("ours.npz", {"x": pixels}, compress=True),
