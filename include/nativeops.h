@@ -3333,7 +3333,8 @@ void deleteConstantDataBuffer(struct OpaqueConstantDataBuffer *state);
 
 /**
  * The pack of the sub-arrays that span the listed dimensions, or null. The list is a set, and negative numbers count
- * from the end; an empty list or {2147483647} means the whole array. Free the handle with `deleteTadPack`.
+ * from the end. Numbers past the last dimension, such as 2147483647, are dropped; if none is left, the one sub-array is
+ * the whole. Free the handle with `deleteTadPack`.
  */
 struct OpaqueTadPack *tadOnlyShapeInfo(const int64_t *shapeInfo, int32_t *dimension, int32_t dimensionLength);
 

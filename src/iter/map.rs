@@ -68,6 +68,10 @@ fn map_tiles(kernel: &Kernel, params: &Params, inputs: &[&Array], output: &Array
     let (mut copies, mut identical) = (Vec::new(), [false; OPERANDS]);
     for (k, &input) in (1..).zip(inputs) {
         check_conversion(input.dtype(), kernel.input)?;
+        // The empty array of rank 0 has no shape to broadcast to.
+        if output.layout().is_nothing() && input.len() <= 1 {
+            continue;
+        }
         operands.push(Operand::input(input, output.shape())?);
         match input.aliasing(output) {
             Aliasing::Disjoint => {}

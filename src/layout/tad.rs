@@ -87,7 +87,10 @@ fn slice_words(dtype: DType, parent: &Layout, axes: Axes) -> Words {
         (None, None) => (0, parent.order()),
     };
     let (shape, strides) = (bytemuck::cast_slice(slice.shape()), bytemuck::cast_slice(slice.strides()));
-    shape_info::assemble(dtype, shape, strides, 0, ews.max(0) as i64, order)
+    let mut words = shape_info::assemble(dtype, shape, strides, 0, ews.max(0) as i64, order);
+    // The extras of a slice are its dtype alone, even if it is empty.
+    words[2 * shape.len() + 1] &= !shape_info::EMPTY;
+    words
 }
 
 /// `offsets[0]` is 0. Each axis, from the fastest up, repeats what is there with its stride added.

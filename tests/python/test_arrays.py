@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 import nativeops as nd
-from abi import ALL, threads
+from abi import ALL, c, threads
 from layouts import LAYOUTS, arranged, as_dtype, assert_matches, assert_only_view_written, garbage, sample
+from nativeops.array import created
 
 
 def random_shape(random, most):
@@ -155,6 +156,8 @@ def test_short_names_and_dtypes_by_name():
         "float32",
     )
     assert_matches(nd.reduce("sum", x, 1, keep_dims=True).numpy(), x.sum(1, keepdims=True))
+    assert_matches(nd.reduce("argmax", x, keep_dims=True).numpy(), x.argmax(keepdims=True))
+    assert created(c.nd_reduce, b"argmax", nd.asarray(x), 0, None, True).shape == (1, 1)
     assert_matches(nd.run("var", x, ints=[0], bools=[False, False]).numpy(), x.var(0))
     assert_matches(nd.run("transform_same.ClipByValue", x, floats=[2, 4]).numpy(), x.clip(2, 4))
     assert_matches(nd.run("manhattan_distance", x[:, None], x, ints=[2]).numpy(), [[0, 9], [9, 0]])

@@ -134,6 +134,12 @@ def test_formulas_do_not_overflow_or_cancel(name, x, expected):
     assert nd.run(f"transform_strict.{name}", np.float32(x)).numpy() == pytest.approx(expected, rel=4e-6, abs=0)
 
 
+def test_epsilon_tells_integers_whose_difference_wraps_to_the_least():
+    z = np.ones(1, bool)
+    pairwise("pairwise_bool", 3, np.array([1], "i4"), np.array([1 - 2**31], "i4"), z)
+    assert not z[0]
+
+
 def test_incomplete_gamma_for_large_arguments():
     a = np.repeat([2, 29.5, 31, 700, 9e4, 2e5, 1e8], 9)
     x = np.abs(a + np.sqrt(a) * np.tile([-4, -2, -0.5, 0, 0.01, 1, 3, 6, 13], 7))

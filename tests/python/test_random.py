@@ -206,6 +206,13 @@ def test_operands_that_disagree_in_order_count_row_major(generator):
     assert_matches(z, np.where(Draws(35, z.dtype).u().reshape(5, 7) < 0.5, x, 0))
 
 
+def test_so_do_operands_that_differ_only_in_the_stride_of_an_axis_of_size_one(generator):
+    x = np.asfortranarray(sample(5, 1, 7))
+    z = np.lib.stride_tricks.as_strided(np.zeros(35), x.shape, (8, 8, 40))
+    numbered.random(1, generator, [x], z, [0.5])
+    assert_matches(z, np.where(Draws(35, z.dtype).u().reshape(x.shape) < 0.5, x, 0))
+
+
 def test_in_place_dropout_and_an_empty_output(generator):
     z = np.ones(50, "f4")
     numbered.random(2, generator, [z], z, [0.5])
@@ -228,6 +235,7 @@ def test_seeding_by_name_gives_the_same_stream():
     ("number", "inputs", "z", "params", "message"),
     [
         (17, [], np.zeros(3), [0, 1], "unknown op number 17"),
+        (9, [np.ones(3), np.ones(3)], np.zeros(3), [np.inf, 0.5], "trials must be at most 2147483647, not inf"),
         (0, [], np.zeros(3, "i4"), [0, 1], "UniformDistribution: .*int32"),
         (0, [], np.zeros(3), None, r"extraParams is null.*\(low, high\)"),
         (1, [], np.zeros(3), [1], "DropOut: .*0 inputs"),

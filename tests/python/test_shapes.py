@@ -63,11 +63,12 @@ def test_known_packs():
     assert pack(row_major, [0, 2]) == ([2, 2, 4, 12, 1, 8192, 0, 99], [0, 4, 8])
     assert pack(column_major, [1]) == ([1, 3, 2, 8192, 2, 102], [0, 6, 12, 18, 1, 7, 13, 19])
     assert pack(column_major, [1, 2]) == ([2, 3, 4, 2, 6, 8192, 2, 102], [0, 1])
-    for whole in ([], [ALL_AXES], [0, 1, 2]):
+    for whole in ([], [ALL_AXES], [0, 1, 2], [3]):
         assert pack(row_major, whole) == (row_major, [0])
+    assert pack(row_major, [1, 3]) == pack(row_major, [1])
     assert pack([0, 8192, 1, 99], [0]) == ([0, 8192, 1, 99], [0])
     empty = [2, 0, 3, 0, 0, 8200, 0, 99]
-    assert pack(empty, [0]) == ([1, 0, 0, 8200, 0, 99], [0, 0, 0])
+    assert pack(empty, [0]) == ([1, 0, 0, 8192, 0, 99], [0, 0, 0])
     assert pack(empty, [1]) == ([1, 3, 0, 8192, 0, 99], [])
 
 
@@ -98,7 +99,7 @@ def test_tads_are_numpys_sub_arrays(seed):
         (lambda: interned([2], [1], 99), "dtype code 99"),
         (lambda: interned([2], [1], order="x"), "order 120"),
         (lambda: c.shapeBuffer(1, None, None, 5, b"c", 1, False), "shape is null"),
-        (lambda: pack([1, 3, 1, 8192, 1, 99], [1]), "axis 1 is out of range for rank 1"),
+        (lambda: pack([1, 3, 1, 8192, 1, 99], [-2]), "axis -2 is out of range for rank 1"),
         (lambda: pack([1, 3, 1, 0, 1, 99], [0]), "names no dtype"),
         (lambda: pack([2, 2**45, 2, 2, 1, 8192, 1, 99], [1]), "out of memory"),
         (lambda: c.getNumberOfTads(None), "pack is null"),

@@ -108,7 +108,10 @@ def run(
 
 def reduce(op: str, x: Input, axes: int | Sequence[int] = (), keep_dims: bool = False, out: Output = None) -> Array:
     """Runs a reduction such as "sum" or "argmax" along `axes`; by default along all."""
-    return run(op, x, out=out, ints=axes if isinstance(axes, Sequence) else [axes], bools=[keep_dims])
+    array, listed = asarray(x), axes if isinstance(axes, Sequence) else [axes]
+    if keep_dims and not listed:
+        listed = range(len(array.shape))  # "argmax" and "argmin" keep only axes that are listed.
+    return run(op, array, out=out, ints=listed, bools=[keep_dims])
 
 
 def op_names() -> list[str]:

@@ -18,7 +18,8 @@ unsafe fn tads(pack: *mut OpaqueTadPack) -> Result<TadPack> {
 }
 
 /// The pack of the sub-arrays that span the listed dimensions, or null. The list is a set, and negative numbers count
-/// from the end; an empty list or {2147483647} means the whole array. Free the handle with `deleteTadPack`.
+/// from the end. Numbers past the last dimension, such as 2147483647, are dropped; if none is left, the one sub-array is
+/// the whole. Free the handle with `deleteTadPack`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tadOnlyShapeInfo(
     shape_info: *const i64,
@@ -26,8 +27,10 @@ pub unsafe extern "C" fn tadOnlyShapeInfo(
     dimension_length: i32,
 ) -> *mut OpaqueTadPack {
     guard("tadOnlyShapeInfo", || unsafe {
-        let axes: Dims<i64> = list(dimension, dimension_length, "dimension")?.iter().map(|&axis| axis.into()).collect();
-        Ok(TadPack::new(shape_words(shape_info)?, &axes)?.0.into_raw().as_ptr().cast())
+        let (words, listed) = (shape_words(shape_info)?, list(dimension, dimension_length, "dimension")?);
+        // To compare each row of a matrix with a vector, Java asks for the vector's pack along axis 1 too.
+        let axes: Dims<i64> = listed.iter().map(|&axis| axis.into()).filter(|&axis| axis < words[0]).collect();
+        Ok(TadPack::new(words, &axes)?.0.into_raw().as_ptr().cast())
     })
 }
 

@@ -14,6 +14,7 @@ use crate::error::{Result, Within, ensure};
 use crate::ffi::guard::{c_string, status};
 use crate::ffi::handles::CBool;
 use crate::ffi::pointers::{boxed, list, list_mut, store, text};
+use crate::layout::Dims;
 use crate::math::random::Generator;
 use crate::ops::{self, Call, Operation, Outputs, registry};
 
@@ -164,9 +165,16 @@ pub unsafe extern "C" fn nd_reduce(
     keep_dims: CBool,
     out: *mut *mut nd_array,
 ) -> nd_status {
-    let args =
-        nd_args { ints: axes, int_count: axis_count, bools: &raw const keep_dims, bool_count: 1, ..nd_args::default() };
-    status("nd_reduce", || unsafe { exec(op, &[x], &raw const args, out, 1) })
+    status("nd_reduce", || unsafe {
+        // ND4J's `argmax` and `argmin` keep only axes that are listed.
+        let axes: Dims<i64> = match list(axes, axis_count, "axes")? {
+            [] if keep_dims != 0 => (0..pinned(x, "x")?.rank() as i64).collect(),
+            listed => Dims::from_slice(listed),
+        };
+        let (ints, int_count) = (axes.as_ptr(), axes.len() as i32);
+        let args = nd_args { ints, int_count, bools: &raw const keep_dims, bool_count: 1, ..nd_args::default() };
+        exec(op, &[x], &raw const args, out, 1)
+    })
 }
 
 /// Seeds the generator that random ops use on the calling thread, as ND4J's `setSeed` does, and so gives its numbers.

@@ -20,7 +20,8 @@ formulas! {
     LessThan [PairwiseBool 2, BroadcastBool 2, ScalarBool 2]: numbers -> Bool, Tuned(1) => |x, y| x < y;
     GreaterThanOrEqual [PairwiseBool 4, BroadcastBool 4, ScalarBool 4]: numbers -> Bool, Tuned(1) => |x, y| x >= y;
     LessThanOrEqual [PairwiseBool 11, BroadcastBool 11, ScalarBool 11]: numbers -> Bool, Tuned(1) => |x, y| x <= y;
-    Epsilon [PairwiseBool 3, BroadcastBool 3, ScalarBool 3]: numbers -> Bool, Plain(2) => |x, y| (x - y).abs() <= T::of(1e-12);
+    Epsilon [PairwiseBool 3, BroadcastBool 3, ScalarBool 3]: numbers -> Bool, Plain(2)
+        => |x, y| if T::IS_FLOAT { (x - y).abs() <= T::of(1e-12) } else { x == y };
     MatchCondition [PairwiseBool 5, BroadcastBool 5, ScalarBool 5]: numbers -> Bool, Plain(4)
         => |x, y; _comparand, eps; test| test.holds(x, y, eps);
     And [PairwiseBool 7, BroadcastBool 7, ScalarBool 7]: numbers -> Bool, Plain(1) .optional() => |x, y; no| (x != no) & (y != no);

@@ -20,7 +20,7 @@ formulas! {
     AMaxPairwise [Pairwise 34, Broadcast 16, Scalar 24]: numbers, Plain(2) => |x, y| if x.abs() > y.abs() { x } else { y };
     AMinPairwise [Pairwise 35, Broadcast 15, Scalar 25]: numbers, Plain(2) => |x, y| if x.abs() < y.abs() { x } else { y };
     ReplaceNans [Pairwise 37, Scalar 37]: numbers, Plain(1) => |x, y| if x.is_nan() { y } else { x };
-    LstmClip [Scalar 42]: numbers, Plain(2) => |x, y| x.clipped(-y, y);
+    LstmClip [Scalar 42]: numbers, Plain(2) => |x, y| x.clipped(if T::LOWEST == T::ZERO { T::ZERO } else { -y }, y);
     CompareAndSet [Pairwise 12, Scalar 33]: numbers, Plain(4)
         => |x, y; comparand, _value, eps; test| if test.holds(y, comparand, eps) { y } else { x };
     CompareAndReplace [Pairwise 13]: numbers, Plain(4)

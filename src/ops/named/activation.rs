@@ -46,11 +46,17 @@ fn floating(call: &Call<'_>) -> Result<Outlines> {
     call.like_first(dtype)
 }
 
-/// [`floating`] for `(x, dy)`.
+/// [`floating`] for `(x, dy)`, where `dy` is one value, or one for each element of `x` in row-major order.
 fn gradient(call: &Call<'_>) -> Result<Outlines> {
-    let (x, dy) = (call.inputs[0].shape(), call.inputs[1].shape());
-    ensure!(x == dy, Shape, "x has shape {x:?}, but its gradient {dy:?}");
+    let (x, dy) = (&call.inputs[0], &call.inputs[1]);
+    ensure!(dy.len() == x.len() || dy.len() == 1, Shape, "x is {x}, but its gradient {dy}");
     floating(call)
+}
+
+/// The `dy` that [`gradient`] accepted, in a shape that broadcasts to `x`.
+fn incoming(call: &Call<'_>) -> Result<Array> {
+    let (x, dy) = (&call.inputs[0], &call.inputs[1]);
+    if dy.len() == 1 || dy.is_empty() { Ok(dy.clone()) } else { iter::reshape(dy, x.shape()) }
 }
 
 fn elu(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
@@ -59,7 +65,7 @@ fn elu(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
 }
 
 fn elu_gradient(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-    let (x, dy) = (&call.inputs[0], &call.inputs[1]);
+    let (x, dy) = (&call.inputs[0], &incoming(call)?);
     ELUGradient::FORMULA.apply(x.dtype(), &Params::new([call.float_or(0, 1.0)]), &[x, dy], &outputs[0])
 }
 

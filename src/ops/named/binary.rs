@@ -57,12 +57,11 @@ fn broadcast(call: &Call<'_>, dtype: DType) -> Result<Outlines> {
     if x.is_nothing() || y.is_nothing() {
         return Ok(smallvec![Array::outline(dtype, Layout::nothing())]);
     }
-    let order = if y.rank() > x.rank() { y.order() } else { x.order() };
     let is_scalar = |layout: &Layout| layout.len() == 1 && layout.rank() <= 2;
     match (is_scalar(x), is_scalar(y)) {
-        (false, true) => outline(dtype, x.shape(), order),
-        (true, false) => outline(dtype, y.shape(), order),
-        _ => outline(dtype, &broadcast_shapes(x.shape(), y.shape())?, order),
+        (false, true) if !x.is_empty() => outline(dtype, x.shape(), x.order()),
+        (true, false) if !y.is_empty() => outline(dtype, y.shape(), y.order()),
+        _ => outline(dtype, &broadcast_shapes(x.shape(), y.shape())?, if y.rank() > x.rank() { y } else { x }.order()),
     }
 }
 
@@ -85,7 +84,7 @@ fn reverse_quotient(call: &Call<'_>) -> Result<Outlines> {
 
 fn comparison(call: &Call<'_>) -> Result<Outlines> {
     let (x, y) = (call.inputs[0].dtype(), call.inputs[1].dtype());
-    ensure!(x == y, DType, "cannot compare {x} with {y}");
+    ensure!(x == y || call.inputs.iter().any(Array::is_empty), DType, "cannot compare {x} with {y}");
     broadcast(call, DType::Bool)
 }
 

@@ -5,7 +5,7 @@ use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::iter::{self, Params};
-use crate::layout::Order;
+use crate::layout::{ALL_AXES, Order};
 use crate::ops::reduction::{Job, extreme_position};
 use crate::ops::{Call, Outlines, outline};
 
@@ -13,7 +13,7 @@ pub const OPS: &[Op] = &[
     Op::new(
         "argmax",
         "The position of the first greatest element along the axes in the integer arguments or input 1; none means all. \
-         b0 keeps those axes, and d0 is the dtype (int64). A NaN wins only as the first element.",
+         b0 keeps the axes that are listed, and d0 is the dtype (int64). A NaN wins only as the first element.",
         shapes,
         run::<true>,
     )
@@ -26,7 +26,8 @@ fn shapes(call: &Call<'_>) -> Result<Outlines> {
     let (x, axes, dtype) = (&call.inputs[0], call.axes(1)?, call.dtype_or(DType::I64));
     ensure!(dtype.is_integer(), DType, "a position cannot be {dtype}");
     ensure!(axes.count(x.shape()) > 0 && !x.layout().is_nothing(), Shape, "{x} has no element along those axes");
-    outline(dtype, &axes.reduce(x.shape(), call.bool_or(0, false)), Order::C)
+    let keeps = call.bool_or(0, false) && !matches!(call.input_or_ints(1)?[..], [] | [ALL_AXES]);
+    outline(dtype, &axes.reduce(x.shape(), keeps), Order::C)
 }
 
 fn run<const MAX: bool>(call: &Call<'_>, outputs: &[Array]) -> Result<()> {

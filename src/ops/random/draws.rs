@@ -169,21 +169,23 @@ fn binomial<Z: Drawn>(
     Draw { generator, constants, z, .. }: Draw<'_, Z>,
     probability: impl Fn(usize, usize) -> Z + Copy + Sync,
 ) -> Result<()> {
-    let trials = trials(constants[0]);
+    let trials = trials(constants[0])?;
     generate(z, &[], trials.saturating_mul(8).max(1), move |i, _, _| {
         let successes = (0..trials).filter(|&t| Z::unit(generator, (i + 1).wrapping_mul(t + 1)) < probability(i, t));
         Z::from_u64(successes.count() as u64)
     })
 }
 
-fn trials<Z: Drawn>(constant: Z) -> usize {
-    constant.cast::<i32>().max(0) as usize
+fn trials<Z: Drawn>(constant: Z) -> Result<usize> {
+    let trials = constant.cast::<f64>();
+    ensure!(trials <= i32::MAX.into(), Argument, "the number of trials must be at most {}, not {trials:e}", i32::MAX);
+    Ok(trials as usize)
 }
 
 pub fn binomial_by_trial<Z: Drawn>(
     draw @ Draw { constants: [count, probability, ..], x, .. }: Draw<'_, Z>,
 ) -> Result<()> {
-    let trials = trials(count);
+    let trials = trials(count)?;
     ensure!(x.is_empty() || x.len() >= trials, Shape, "{trials} trials need as many probabilities, not {}", x.len());
     binomial(draw, move |_, t| x.get(t).copied().unwrap_or(probability))
 }

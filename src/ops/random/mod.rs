@@ -11,7 +11,7 @@ use crate::array::Array;
 use crate::dtype::{DType, bf16, f16, refused, with_dtype};
 use crate::error::{Result, ensure};
 use crate::iter::Params;
-use crate::layout::{self, Order};
+use crate::layout::{self, Layout, Order};
 use crate::math::random::Generator;
 
 /// The arrays that a distribution reads. They decide its entry point, and the order in which elements are numbered.
@@ -86,6 +86,11 @@ pub fn numbered(number: i32) -> Result<&'static Distribution> {
     ALL.get(number as usize).ok_or_else(|| Family::Random.unknown(number))
 }
 
+/// Whether ND4J takes two layouts for the same. Even the strides of axes of size 1 count.
+fn numbered_alike(a: &Layout, b: &Layout) -> bool {
+    (a.shape(), a.strides(), a.order()) == (b.shape(), b.strides(), b.order())
+}
+
 impl Distribution {
     fn check(&self, inputs: &[Array]) -> Result<()> {
         let counts = match self.reads {
@@ -122,7 +127,7 @@ impl Distribution {
             let by_stride = match self.reads {
                 Reads::MaybeY => true,
                 Reads::Table => arrays().all(|layout| layout.ews() > 0),
-                _ => arrays().all(|layout| layout.ews() == 1 && layout.same_addresses(output.layout())),
+                _ => arrays().all(|layout| layout.ews() == 1 && numbered_alike(layout, output.layout())),
             };
             let numbered =
                 |array: &Array| match by_stride && array.layout().order() == Order::F && array.layout().ews() > 0 {

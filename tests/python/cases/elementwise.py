@@ -6,7 +6,7 @@ from layouts import computed_in, sample
 from named import Case, Refusal
 from references.elementwise import BINARY
 
-PAIRS = [((3, 40), (3, 40)), ((5, 1, 20), (4, 1)), ((), (2, 3)), ((2, 3), (1, 1)), ((2, 0), (1,))]
+PAIRS = [((3, 40), (3, 40)), ((5, 1, 20), (4, 1)), ((), (2, 3)), ((2, 3), (1, 1)), ((2, 0), (1,)), ((0,), (1, 1))]
 
 
 def binary(op, name, dtypes=ALL, flags=False, ulps=0):
@@ -47,6 +47,8 @@ CASES = [
     Case("tf_atan2", [X, sample(37)], in_float64(np.arctan2), dtypes=FLOATS, ulps=1),
     Case("add", [sample(3), sample(1, 1)], lambda x, y: x + y[0]),
     Case("add", [sample(1), sample(1, 1)], np.add),
+    Case("add", [sample(1, 1), np.asfortranarray(X)], np.add, order="f"),
+    Case("less", [sample(0, 3), np.arange(3)], np.less),
     Case("add", [Nothing("f8"), sample(3)], lambda x, y: x),
     Case("add", [X, np.arange(37, dtype="i2")], lambda x, y: x + y.astype(x.dtype), dtypes=FLOATS),
     Case("multiply", [X, np.float32(2.5)[...]], lambda x, y: x * 2, dtypes=INTEGERS),
@@ -67,6 +69,10 @@ CASES = [
         dtypes=FLOATS,
         ulps=3,
     ),
+    Case("elu", [Nothing()], lambda x: x),
+    Case("elu_bp", [Nothing(), Nothing()], lambda x, _: x),
+    Case("elu_bp", [abs(X), sample(1, 1, 1)], lambda x, dy: np.full_like(x, dy.item())),
+    Case("elu_bp", [abs(X), sample(37, 4)], lambda x, dy: dy.reshape(x.shape)),
     Refusal("elu", [np.arange(3)], "floating"),
     Refusal("elu_bp", [sample(3), sample(4)], r"\[3\].*\[4\]"),
     Case("softmax", [X], in_float64(lambda x: special.softmax(x, -1)), dtypes=FLOATS, ulps=16),

@@ -43,6 +43,7 @@ def kept(values, mask):
 
 
 CASES = [
+    Case("Where", [Nothing(bool)], lambda _: Nothing("i8")),
     Case("Where", [MASK], np.argwhere),
     Case("Where", [np.array([0, 1.5, 0, np.nan, 1])], np.argwhere, dtypes=FLOATS),
     Case("Where", [np.array(True)], np.argwhere),

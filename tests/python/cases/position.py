@@ -12,6 +12,9 @@ def cases(op, find, with_nan):
     return [
         Case(op, [X], find, dtypes=ALL),
         Case(op, [X], find, ints=[ALL_AXES]),
+        Case(op, [X], find, bools=[True]),
+        Case(op, [X], find, ints=[ALL_AXES], bools=[True]),
+        Case(op, [X], lambda x: find(x, keepdims=True), ints=[0, 1, 2], bools=[True]),
         Case(op, [X], lambda x: find(x, 0), ints=[0], dtypes=ALL),
         Case(
             op,
