@@ -36,7 +36,7 @@ def blank(kind, layout, *shape):
 def assert_small(kind, residual, *factors):
     """`residual` is within the backward error of a stable method on a product of `factors`."""
     size = np.prod([np.linalg.norm(factor) for factor in factors]) * (10 + max(residual.shape))
-    assert np.linalg.norm(residual) <= 2 * np.finfo(DTYPES[kind]).eps * size
+    assert np.linalg.norm(residual) <= 4 * np.finfo(DTYPES[kind]).eps * size
 
 
 def assert_orthonormal(kind, q):

@@ -1,11 +1,13 @@
 //! Matrices that own their memory, and copies between views.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use super::view::block;
 use super::{Field, Matrix, level1};
 use crate::buffer::{Block, Fill, byte_size};
 use crate::error::Result;
+use crate::simd::transpose::Lane;
 
 /// A column-major temporary.
 pub struct Dense<T> {
@@ -65,15 +67,48 @@ impl<T: Field> Dense<T> {
 /// How many columns are transposed together.
 const SIDE: usize = 16;
 
+/// Copies as much of `from`, whose rows have unit step, into `to`, whose columns do, as squares of `L` cover.
+/// Gives the rows and columns of that part.
+fn transpose_squares<T: Field, L: Lane>(from: Matrix<'_, T>, to: Matrix<'_, T>) -> [usize; 2] {
+    assert!(size_of::<T>() == size_of::<L>() && from.column_step() == 1 && to.row_step() == 1);
+    let [m, n] = [to.rows(), to.columns()].map(|size| size / L::SIDE * L::SIDE);
+    let [from_step, to_step] =
+        [from.row_step(), to.column_step()].map(|step| step.wrapping_mul(size_of::<T>() as isize));
+    for rows in (0..m.div_ceil(SIDE)).map(|index| block(index, SIDE, m)) {
+        for j in (0..n).step_by(L::SIDE) {
+            for i in rows.clone().step_by(L::SIDE) {
+                // SAFETY: a square of each view; an output does not overlap an input.
+                unsafe { L::transpose(from.address(i, j).cast(), from_step, to.address(i, j).cast(), to_step) };
+            }
+        }
+    }
+    [m, n]
+}
+
 impl<T: Field> Matrix<'_, T> {
     /// Sets the elements to the values of `source`, which has the same shape.
     pub fn copy_from(self, source: Matrix<'_, T>) {
         assert!(self.rows() == source.rows() && self.columns() == source.columns());
         let (to, from) = if self.prefers_columns() { (self, source) } else { (self.t(), source.t()) };
-        let height = if from.prefers_columns() { to.rows().max(1) } else { SIDE };
-        for rows in (0..to.rows().div_ceil(height)).map(|index| block(index, height, to.rows())) {
-            for j in 0..to.columns() {
+        let (m, n) = (to.rows(), to.columns());
+        let by_columns = |rows: Range<usize>, columns: Range<usize>| {
+            for j in columns.filter(|_| !rows.is_empty()) {
                 level1::copy(from.column(j).part(rows.clone()), to.column(j).part(rows.clone()));
+            }
+        };
+        if from.prefers_columns() {
+            return by_columns(0..m, 0..n);
+        }
+        let plain = from.column_step() == 1 && to.row_step() == 1 && !(T::COMPLEX && from.raw().conjugated);
+        let [rows_done, columns_done] = match size_of::<T>() {
+            4 if plain => transpose_squares::<T, u32>(from, to),
+            8 if plain => transpose_squares::<T, u64>(from, to),
+            _ => [0, 0],
+        };
+        by_columns(0..rows_done, columns_done..n);
+        for start in (rows_done..m).step_by(SIDE) {
+            for (i, j) in (0..n).flat_map(|j| (start..m.min(start + SIDE)).map(move |i| (i, j))) {
+                to.set(i, j, from.get(i, j));
             }
         }
     }

@@ -1,12 +1,14 @@
 //! The general matrix product.
 
 use super::view::block;
-use super::{Field, Matrix, gemv};
+use super::{Dense, Field, Matrix, gemv};
 use crate::error::Result;
 use crate::runtime;
 
 /// A product of `t³` times this many multiplications is cut in `t` tiles, so that tiles grow as their number does.
 const TILE_WORK: usize = 1 << 18;
+/// The most rows and columns of the right factor that are packed at once.
+const SLAB: [usize; 2] = [384, 2048];
 
 /// `c = alpha a b + beta c`. If `beta` is 0, `c` is not read; if `alpha` is 0, `a` and `b` are not.
 pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) -> Result<()> {
@@ -18,7 +20,41 @@ pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: 
     } else if c.rows() == 1 {
         gemv(alpha, b.t(), a.row(0), beta, c.row(0))?;
     } else {
+        let (a, b, c) = if c.prefers_columns() { (a, b, c) } else { (b.t(), a.t(), c.t()) };
+        if is_worth_packing(b, c.rows()) {
+            return with_packed(alpha, a, b, beta, c);
+        }
         on_faer(alpha, a, b, beta, c);
+    }
+    Ok(())
+}
+
+/// faer reads a few columns of the right factor at a time, where they lie. If its rows are far apart, each is a cache
+/// line and soon a page of its own, and that halves the speed.
+fn is_worth_packing<T: Field>(b: Matrix<'_, T>, uses: usize) -> bool {
+    let step = b.row_step().unsigned_abs() * size_of::<T>();
+    uses >= 96 && step >= 512 && step.saturating_mul(b.rows()) >= 256 << 10
+}
+
+/// Multiplies by one slab of `b` after another, each packed into columns that all threads share.
+fn with_packed<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) -> Result<()> {
+    const STRIP: usize = 64;
+    let (k, n) = (b.rows(), b.columns());
+    let (depth, width) = (k.div_ceil(k.div_ceil(SLAB[0])), n.div_ceil(n.div_ceil(SLAB[1])));
+    // An odd number of cache lines for each column spreads the columns over the cache.
+    let line = 64 / size_of::<T>();
+    let room = Dense::unfilled((depth.div_ceil(line) | 1) * line, width)?;
+    for columns in (0..n.div_ceil(width)).map(|index| block(index, width, n)) {
+        for rows in (0..k.div_ceil(depth)).map(|index| block(index, depth, k)) {
+            let (slab, packed) =
+                (b.block(rows.clone(), columns.clone()), room.view().block(0..rows.len(), 0..columns.len()));
+            runtime::split(columns.len().div_ceil(STRIP), 2 * STRIP * rows.len(), |strips| {
+                let part = strips.start * STRIP..(strips.end * STRIP).min(columns.len());
+                packed.column_range(part.clone()).copy_from(slab.column_range(part));
+            });
+            let beta = if rows.start == 0 { beta } else { T::one() };
+            on_faer(alpha, a.column_range(rows), packed, beta, c.column_range(columns.clone()));
+        }
     }
     Ok(())
 }
@@ -31,21 +67,30 @@ pub fn cost<T>(rows: usize, depth: usize, columns: usize) -> usize {
 /// faer picks kernels by shape, so the tiles follow from the shape alone and one thread walks the same ones.
 fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) {
     let (m, k, n) = (c.rows(), a.columns(), c.columns());
-    let (mut down, mut across) = (1usize, 1usize);
-    while (2 * down * across).pow(3) <= (m * n).saturating_mul(k) / TILE_WORK {
-        *(if m / down > n / across { &mut down } else { &mut across }) *= 2;
+    let (mut down, mut across, work) = (1usize, 1usize, (m * n).saturating_mul(k) / TILE_WORK);
+    let multiply = |a: Matrix<'_, T>, b: Matrix<'_, T>, c: Matrix<'_, T>| {
+        if !beta.is_zero() {
+            c.rescale(beta);
+        }
+        // SAFETY: parts of valid views, and no other thread has this part of `c`.
+        unsafe { T::multiply(alpha, a.raw(), b.raw(), !beta.is_zero(), c.raw()) };
+    };
+    while (2 * down * across).pow(3) <= work {
+        *(if m / down >= n / across { &mut down } else { &mut across }) *= 2;
     }
-    let (height, width) = (m.div_ceil(down).next_multiple_of(8), n.div_ceil(across).next_multiple_of(8));
+    if down * across == 1 {
+        return multiply(a, b, c);
+    }
+    // faer's widest kernels have a multiple of 12 rows, but rounding small tiles to that would unbalance them.
+    let (height, width) = (
+        m.div_ceil(down).next_multiple_of(if m / down >= 240 { 24 } else { 8 }),
+        n.div_ceil(across).next_multiple_of(8),
+    );
     let (down, across) = (m.div_ceil(height), n.div_ceil(width));
     runtime::split(down * across, cost::<T>(height, k, width), |tiles| {
         for tile in tiles {
             let (rows, columns) = (block(tile % down, height, m), block(tile / down, width, n));
-            let (a, b, c) = (a.row_range(rows.clone()), b.column_range(columns.clone()), c.block(rows, columns));
-            if !beta.is_zero() {
-                c.rescale(beta);
-            }
-            // SAFETY: parts of valid views, and no other thread has this tile of `c`.
-            unsafe { T::multiply(alpha, a.raw(), b.raw(), !beta.is_zero(), c.raw()) };
+            multiply(a.row_range(rows.clone()), b.column_range(columns.clone()), c.block(rows, columns));
         }
     });
 }

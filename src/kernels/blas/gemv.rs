@@ -1,18 +1,19 @@
 //! The general matrix-vector product.
 
-use std::array;
-
-use super::level1::{self, axpys, cost, dots};
+use super::level1::{self, axpys, cost, dots, share_out};
 use super::view::block;
 use super::{Dense, Field, Matrix, Vector};
 use crate::error::Result;
-use crate::runtime::{self, settings};
+use crate::runtime;
 use crate::simd::{Simd, dispatch};
 
-/// Threads get whole multiples of this many rows, so that where their shares end changes no bit.
-const ROWS: usize = 32;
-/// How much of `y` stays in the first-level cache while the columns go by.
-const STRIP_BYTES: usize = 16 << 10;
+/// How many rows share each load of `x`.
+const ROWS: usize = 8;
+/// How much of `y` stays in cache while the columns go by.
+const STRIP_BYTES: usize = 32 << 10;
+/// The least of a matrix, and the fewest columns, that are worth a partial sum of their own.
+const PART_BYTES: usize = 128 << 10;
+const PART_COLUMNS: usize = 96;
 
 /// `y = alpha a x + beta y`. If `beta` is 0, `y` is not read; if `alpha` is 0, `a` and `x` are not.
 pub fn gemv<T: Field>(alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, beta: T, y: Vector<'_, T>) -> Result<()> {
@@ -24,17 +25,18 @@ pub fn gemv<T: Field>(alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, beta: T, y: 
     } else if a.prefers_columns() {
         let gathered = gather(y, !beta.is_zero())?;
         let sums = gathered.as_ref().map_or(y, |sums| sums.view().column(0));
-        for_strips(a, sums, |a, sums| {
-            sums.rescale(beta);
-            dispatch!(simd => add_columns(simd, alpha, a, x, sums));
-        });
+        sums.rescale(beta);
+        by_columns(alpha, a, x, sums)?;
         if gathered.is_some() {
             level1::copy(sums, y);
         }
     } else {
         let gathered = gather(x, true)?;
         let x = gathered.as_ref().map_or(x, |x| x.view().column(0));
-        for_strips(a, y, |a, y| dispatch!(simd => dot_rows(simd, alpha, a, x, beta, y)));
+        share_out(a.rows().div_ceil(ROWS), cost::<T>(ROWS * a.columns()), |groups| {
+            let rows = groups.start * ROWS..(groups.end * ROWS).min(a.rows());
+            dispatch!(simd => dot_rows(simd, alpha, a.row_range(rows.clone()), x, beta, y.part(rows)));
+        });
     }
     Ok(())
 }
@@ -48,17 +50,37 @@ fn gather<T: Field>(vector: Vector<'_, T>, values: bool) -> Result<Option<Dense<
     }
 }
 
-/// Calls `work` on strips of the rows of `a` and `y`. They are as tall as can be, because memory streams best so.
-#[inline(always)]
-fn for_strips<T: Field>(a: Matrix<'_, T>, y: Vector<'_, T>, work: impl Fn(Matrix<'_, T>, Vector<'_, T>) + Sync) {
-    let threads = if runtime::worth_splitting(a.rows(), cost::<T>(a.columns())) { settings::threads() } else { 1 };
-    let strips = (a.rows() * size_of::<T>()).div_ceil(STRIP_BYTES).next_multiple_of(threads);
-    let height = a.rows().div_ceil(strips).next_multiple_of(ROWS);
-    runtime::split(a.rows().div_ceil(height), cost::<T>(height.saturating_mul(a.columns())), |strips| {
-        for rows in strips.map(|strip| block(strip, height, a.rows())) {
-            work(a.row_range(rows.clone()), y.part(rows));
-        }
-    });
+/// `y += alpha a x`. Threads take strips of a tall matrix. Of any other they take runs of whole columns, which stream
+/// from memory better than thin strips would, and sum them apart.
+fn by_columns<T: Field>(alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, y: Vector<'_, T>) -> Result<()> {
+    let (m, n, column_bytes) = (a.rows(), a.columns(), a.rows() * size_of::<T>());
+    let add =
+        |a: Matrix<'_, T>, x: Vector<'_, T>, y: Vector<'_, T>| dispatch!(simd => add_columns(simd, alpha, a, x, y));
+    let pieces = column_bytes.saturating_mul(n) / PART_BYTES;
+    if pieces < 2 {
+        add(a, x, y);
+    } else if column_bytes > STRIP_BYTES || n < 2 * PART_COLUMNS {
+        let strips = column_bytes.div_ceil(STRIP_BYTES).next_multiple_of(2);
+        let height = m.div_ceil(strips).next_multiple_of(16);
+        runtime::split(strips, cost::<T>(height.saturating_mul(n)), |strips| {
+            strips
+                .map(|strip| block(strip, height, m))
+                .for_each(|rows| add(a.row_range(rows.clone()), x, y.part(rows)));
+        });
+    } else {
+        let parts = 1 << pieces.min(n / PART_COLUMNS).min(64).ilog2();
+        // Each partial sum has cache lines of its own.
+        let (room, width) = (Dense::unfilled(m.next_multiple_of(32), parts)?, n.div_ceil(parts).next_multiple_of(8));
+        let sums = room.view().row_range(0..m);
+        runtime::split(parts, cost::<T>(m * width), |parts| {
+            for (sum, columns) in parts.map(|part| (sums.column(part), block(part, width, n))) {
+                sum.rescale(T::zero());
+                add(a.column_range(columns.clone()), x.part(columns), sum);
+            }
+        });
+        (0..parts).for_each(|part| level1::axpy(T::one(), sums.column(part), y));
+    }
+    Ok(())
 }
 
 /// `y[index] = product + beta y[index]`.
@@ -70,23 +92,43 @@ fn combine<T: Field>(product: T, beta: T, y: Vector<'_, T>, index: usize) {
 /// `y += alpha a x`, several columns at a time. `y` has unit step.
 #[inline(always)]
 fn add_columns<S: Simd, T: Field>(simd: S, alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, y: Vector<'_, T>) {
-    const GROUP: usize = 4;
-    let grouped = if a.row_step() == 1 { a.columns() / GROUP * GROUP } else { 0 };
-    for j in (0..grouped).step_by(GROUP) {
-        axpys::<S, T, GROUP>(simd, array::from_fn(|k| alpha * x.get(j + k)), array::from_fn(|k| a.column(j + k)), y);
+    if a.row_step() != 1 {
+        return (0..a.columns()).for_each(|j| level1::axpy(alpha * x.get(j), a.column(j), y));
     }
-    for j in grouped..a.columns() {
-        level1::axpy(alpha * x.get(j), a.column(j), y);
+    let done = add_groups::<S, T, 8>(simd, alpha, a, x, y, 0);
+    let done = add_groups::<S, T, 3>(simd, alpha, a, x, y, done);
+    add_groups::<S, T, 1>(simd, alpha, a, x, y, done);
+}
+
+/// Adds whole groups of `N` columns from `start` on, and gives the first column that is left.
+#[inline(always)]
+fn add_groups<S: Simd, T: Field, const N: usize>(
+    simd: S,
+    alpha: T,
+    a: Matrix<'_, T>,
+    x: Vector<'_, T>,
+    y: Vector<'_, T>,
+    mut start: usize,
+) -> usize {
+    while start + N <= a.columns() {
+        let (mut alphas, mut columns) = ([alpha; N], [y; N]);
+        for k in 0..N {
+            (alphas[k], columns[k]) = (alpha * x.get(start + k), a.column(start + k));
+        }
+        axpys(simd, alphas, columns, y);
+        start += N;
     }
+    start
 }
 
 /// `y = alpha a x + beta y`, several rows at a time. `x` has unit step.
 #[inline(always)]
 fn dot_rows<S: Simd, T: Field>(simd: S, alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, beta: T, y: Vector<'_, T>) {
-    const GROUP: usize = 4;
-    let grouped = if a.column_step() == 1 { a.rows() / GROUP * GROUP } else { 0 };
-    for i in (0..grouped).step_by(GROUP) {
-        let products = dots::<S, T, GROUP, 2>(simd, array::from_fn(|k| a.row(i + k)), x);
+    let grouped = if a.column_step() == 1 { a.rows() / ROWS * ROWS } else { 0 };
+    for i in (0..grouped).step_by(ROWS) {
+        let mut rows = [x; ROWS];
+        rows.iter_mut().enumerate().for_each(|(k, row)| *row = a.row(i + k));
+        let products = dots::<S, T, ROWS, 1>(simd, rows, x);
         for (k, product) in products.into_iter().enumerate() {
             combine(alpha * product, beta, y, i + k);
         }

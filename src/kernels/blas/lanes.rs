@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use fearless_simd::{SimdBase, SimdFloat, SimdFloatElement};
+use fearless_simd::{Select, SimdBase, SimdFloat, SimdFloatElement, SimdMask};
 use num_traits::One;
 
 use super::{Field, Vector};
@@ -93,6 +93,30 @@ impl<S: Simd, T: Field> Lanes<S, T> {
         }
         let signs = Self::splat(self.0, T::new(-T::Real::one(), T::Real::one()));
         Self(self.0, swapped.mul_add(im * signs.1, self.1.mul_add(re, term.1)))
+    }
+
+    /// Each part, or that of `other` unless it is greater. So a NaN here is passed over.
+    #[inline(always)]
+    pub fn larger(self, other: Self) -> Self {
+        Self(self.0, self.1.simd_gt(other.1).select(self.1, other.1))
+    }
+
+    /// The greatest part.
+    #[inline(always)]
+    pub fn largest(self) -> T::Real {
+        self.1.reduce_max()
+    }
+
+    /// Whether any part equals `part`.
+    #[inline(always)]
+    pub fn contains(self, part: T::Real) -> bool {
+        self.1.simd_eq(Register::<S, T>::splat(self.0, part)).any_true()
+    }
+
+    /// The value in the first lane.
+    #[inline(always)]
+    pub fn first(self) -> T {
+        T::new(self.1[0], self.1[1])
     }
 
     /// The sum of the values.

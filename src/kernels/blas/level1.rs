@@ -9,33 +9,46 @@ use num_traits::{Float, NumAssign, Zero};
 use super::lanes::Lanes;
 use super::view::block;
 use super::{Field, Vector};
-use crate::runtime;
+use crate::runtime::{self, settings};
 use crate::simd::{Simd, dispatch};
 
-/// The shortest block. Every block's length is a multiple of it.
-const BLOCK: usize = 8192;
+/// The longest vector that is never split.
+const BLOCK: usize = 16_384;
+/// Vectors are cut at multiples of this many elements.
+const GRAIN: usize = 64;
 /// The most blocks of a sum.
 const PARTIAL_SUMS: usize = 64;
 
 /// The cost of visiting `len` elements, in the unit of [`runtime::split`].
 pub(super) fn cost<T>(len: usize) -> usize {
-    len.saturating_mul(size_of::<T>()) / 8
+    len.saturating_mul(size_of::<T>()) / 12
+}
+
+/// [`runtime::split`] into one range for each thread. Work that memory bounds gains more from finding its part in
+/// the same core's cache next time than from finer balancing.
+#[inline(never)]
+pub(super) fn share_out(count: usize, cost: usize, work: impl Fn(Range<usize>) + Sync) {
+    if !runtime::worth_splitting(count, cost) {
+        return work(0..count);
+    }
+    let share = count.div_ceil(settings::threads());
+    runtime::split(count.div_ceil(share), share.saturating_mul(cost), |shares| {
+        work(shares.start * share..(shares.end * share).min(count));
+    });
 }
 
 /// The sum of `part` over blocks that cover `0..len`.
-#[inline(always)]
-pub(super) fn sum_blocks<T, V: NumAssign + Copy + Send>(len: usize, part: impl Fn(Range<usize>) -> V + Sync) -> V {
+#[inline(never)]
+pub(super) fn sum_blocks<T, V: NumAssign + Copy + Sync>(len: usize, part: impl Fn(Range<usize>) -> V + Sync) -> V {
     if len <= BLOCK {
         return part(0..len);
     }
-    let size = len.div_ceil(PARTIAL_SUMS).next_multiple_of(BLOCK);
-    let sums = &mut [V::zero(); PARTIAL_SUMS][..len.div_ceil(size)];
-    let outcome = runtime::split_mut(sums, 1, cost::<T>(size), |first, sums| {
-        (first..).zip(sums).for_each(|(index, sum)| *sum = part(block(index, size, len)));
-        Ok(())
-    });
-    outcome.expect("the parts cannot fail");
-    sums.iter().fold(V::zero(), |total, &sum| total + sum)
+    let count = len.div_ceil(BLOCK).next_power_of_two().min(PARTIAL_SUMS);
+    let size = len.div_ceil(count).next_multiple_of(GRAIN);
+    let mut room = [V::zero(); PARTIAL_SUMS];
+    let sums = Vector::of(&mut room);
+    share_out(count, cost::<T>(size), |blocks| blocks.for_each(|index| sums.set(index, part(block(index, size, len)))));
+    (0..count).fold(V::zero(), |total, index| total + sums.stored(index))
 }
 
 /// Calls `work` on matching parts of `x` and `y`. BLAS lets a step be 0, and then the order matters.
@@ -49,22 +62,29 @@ pub(super) fn for_blocks<T: Copy + Sync>(
     if x.len() <= BLOCK || x.step() == 0 || y.step() == 0 {
         return work(x, y);
     }
-    runtime::split(x.len().div_ceil(BLOCK), cost::<T>(BLOCK), |blocks| {
-        let range = blocks.start * BLOCK..(blocks.end * BLOCK).min(x.len());
+    share_out(x.len().div_ceil(GRAIN), cost::<T>(GRAIN), move |grains| {
+        let range = grains.start * GRAIN..(grains.end * GRAIN).min(x.len());
         work(x.part(range.clone()), y.part(range));
     });
 }
 
 /// `Σ x[i] y[i]`.
+#[inline(always)]
 pub fn dot<T: Field>(x: Vector<'_, T>, y: Vector<'_, T>) -> T {
     assert_eq!(x.len(), y.len());
-    sum_blocks::<T, T>(x.len(), |range| {
-        let (x, y) = (x.part(range.clone()), y.part(range));
-        match (x.step(), y.step()) {
-            (1, 1) => dispatch!(simd => dots::<_, _, 1, 8>(simd, [x], y)[0]),
-            _ => strided_sum(x.len(), |i| x.get(i) * y.get(i)),
-        }
-    })
+    match x.len() {
+        ..=BLOCK => dot_block(&x, &y),
+        len => sum_blocks::<T, T>(len, move |range| dot_block(&x.part(range.clone()), &y.part(range))),
+    }
+}
+
+// This and `axpy_block` take references: copying views that were just built stalls a short call noticeably.
+#[inline(never)]
+fn dot_block<T: Field>(x: &Vector<'_, T>, y: &Vector<'_, T>) -> T {
+    match (x.step(), y.step()) {
+        (1, 1) => dispatch!(simd => dots::<_, _, 1, 8>(simd, [*x], *y)[0]),
+        _ => strided_sum(x.len(), |i| x.get(i) * y.get(i)),
+    }
 }
 
 /// `Σ term(i)`, in four chains so that the additions overlap.
@@ -134,14 +154,21 @@ unsafe fn add_products<S: Simd, T: Field, const N: usize>(
 }
 
 /// `y += alpha x`.
+#[inline(always)]
 pub fn axpy<T: Field>(alpha: T, x: Vector<'_, T>, y: Vector<'_, T>) {
-    for_blocks(x, y, |x, y| match (x.step(), y.step()) {
-        (1, 1) => dispatch!(simd => axpys(simd, [alpha], [x], y)),
-        _ => (0..y.len()).for_each(|i| y.set(i, y.stored(i) + alpha * x.get(i))),
-    });
+    for_blocks(x, y, move |x, y| axpy_block(alpha, &x, &y));
 }
 
-/// `y += Σ alphas[k] xs[k]`. All have unit steps.
+#[inline(never)]
+fn axpy_block<T: Field>(alpha: T, x: &Vector<'_, T>, y: &Vector<'_, T>) {
+    match (x.step(), y.step()) {
+        (1, 1) => dispatch!(simd => axpys(simd, [alpha], [*x], *y)),
+        _ => (0..y.len()).for_each(|i| y.set(i, y.stored(i) + alpha * x.get(i))),
+    }
+}
+
+/// `y += Σ alphas[k] xs[k]`. All have unit steps. Every element gets the same arithmetic wherever it lies, so neither
+/// alignment nor the way that a vector is cut changes a bit.
 #[inline(always)]
 pub(super) fn axpys<S: Simd, T: Field, const N: usize>(
     simd: S,
@@ -155,18 +182,60 @@ pub(super) fn axpys<S: Simd, T: Field, const N: usize>(
     for k in 0..N {
         factors[k] = Lanes::splat(simd, alphas[k]);
     }
-    for i in (0..y.len() / lanes).map(|register| register * lanes) {
-        // SAFETY: `i + lanes` is within the common length.
-        unsafe {
-            let mut sum = Lanes::load(simd, y.address(0).add(i));
+    let Some(last) = y.len().checked_sub(lanes) else {
+        for i in 0..y.len() {
+            let mut sum = Lanes::splat(simd, y.stored(i));
             for k in 0..N {
-                sum = Lanes::at(simd, xs[k], i).mul_add(factors[k], sum);
+                sum = Lanes::splat(simd, xs[k].get(i)).mul_add(factors[k], sum);
             }
-            sum.store(y.address(0).add(i));
+            y.set(i, sum.first());
         }
+        return;
+    };
+    // The registers in between are aligned. Those at the ends overlap them, so they are read first and stored last.
+    let busiest = if N == 1 { y } else { xs[0] };
+    let mut i = lanes - busiest.address(0).addr() / size_of::<T>() % lanes;
+    // SAFETY: no register starts after `last`.
+    unsafe {
+        let (head, tail) = (combination(simd, factors, xs, y, 0), combination(simd, factors, xs, y, last));
+        while N == 1 && i + 3 * lanes < last {
+            let mut sums = [head; 4];
+            for (k, sum) in sums.iter_mut().enumerate() {
+                *sum = combination(simd, factors, xs, y, i + k * lanes);
+            }
+            for sum in sums {
+                sum.store(y.address(0).add(i));
+                i += lanes;
+            }
+        }
+        while i < last {
+            combination(simd, factors, xs, y, i).store(y.address(0).add(i));
+            i += lanes;
+        }
+        head.store(y.address(0));
+        tail.store(y.address(last));
     }
-    for i in y.len() / lanes * lanes..y.len() {
-        y.set(i, (0..N).fold(y.stored(i), |sum, k| sum + alphas[k] * xs[k].get(i)));
+}
+
+/// One register of `y + Σ factors[k] xs[k]`.
+///
+/// # Safety
+/// As for [`Lanes::at`].
+#[inline(always)]
+unsafe fn combination<S: Simd, T: Field, const N: usize>(
+    simd: S,
+    factors: [Lanes<S, T>; N],
+    xs: [Vector<'_, T>; N],
+    y: Vector<'_, T>,
+    index: usize,
+) -> Lanes<S, T> {
+    // SAFETY: the caller vouches for it.
+    unsafe {
+        let mut sum = Lanes::load(simd, y.address(0).add(index));
+        for k in 0..N {
+            sum = Lanes::at(simd, xs[k], index).mul_add(factors[k], sum);
+        }
+        sum
     }
 }
 
@@ -212,27 +281,33 @@ pub fn nrm2<T: Field>(x: Vector<'_, T>) -> T::Real {
 
 /// The first index with the greatest [`Field::abs1`], or 0 if there is none. A NaN wins only at index 0.
 pub fn iamax<T: Field>(x: Vector<'_, T>) -> usize {
-    /// Few runs hold a new maximum, and a vectorised test finds those.
-    const RUN: usize = 32;
     let Some(first) = x.values().next() else { return 0 };
-    let (mut best, mut greatest) = (0, first.abs1());
-    dispatch!(_simd => {
-        for start in (0..x.len()).step_by(RUN) {
-            if x.step() == 1 && start + RUN <= x.len() {
-                // SAFETY: that many adjacent elements of the view.
-                let run = unsafe { x.address(start).cast::<[T; RUN]>().read() };
-                if run.iter().map(|value| u32::from(value.abs1() > greatest)).sum::<u32>() == 0 {
-                    continue;
-                }
-            }
-            for index in start..(start + RUN).min(x.len()) {
-                if x.stored(index).abs1() > greatest {
-                    (best, greatest) = (index, x.stored(index).abs1());
-                }
-            }
+    if T::COMPLEX || x.step() != 1 || first.abs1().is_nan() {
+        let larger = |best: (usize, T::Real), (i, value): (usize, T)| {
+            if value.abs1() > best.1 { (i, value.abs1()) } else { best }
+        };
+        return x.values().enumerate().fold((0, first.abs1()), larger).0;
+    }
+    dispatch!(simd => dense_iamax(simd, x))
+}
+
+/// Finds the greatest magnitude of real numbers, and then its place.
+#[inline(always)]
+fn dense_iamax<S: Simd, T: Field>(simd: S, x: Vector<'_, T>) -> usize {
+    let lanes = Lanes::<S, T>::LEN;
+    let (whole, mut greatest) = (x.len() / lanes * lanes, Lanes::splat(simd, T::zero()));
+    // SAFETY: the step is 1, and both loops take whole registers.
+    unsafe {
+        for i in (0..whole).step_by(lanes) {
+            greatest = Lanes::at(simd, x, i).abs().larger(greatest);
         }
-    });
-    best
+        let greatest = x.part(whole..x.len()).values().fold(greatest.largest(), |size, value| size.max(value.abs1()));
+        let mut start = 0;
+        while start < whole && !Lanes::at(simd, x, start).abs().contains(greatest) {
+            start += lanes;
+        }
+        (start..x.len()).find(|&i| x.get(i).abs1() == greatest).unwrap_or(0)
+    }
 }
 
 /// `x *= alpha`. A real factor multiplies each part on its own, so that an infinite one leaves the other alone.

@@ -3,18 +3,20 @@
 
 use std::ops::Range;
 
+use num_traits::{Float, One};
+
 use super::gemm::cost;
 use super::lanes::Lanes;
 use super::view::block;
-use super::{Field, Matrix, gemm};
+use super::{Dense, Field, Matrix, gemm};
 use crate::error::Result;
 use crate::runtime;
 use crate::simd::{Simd, dispatch};
 
 /// The side of the triangles that are not halved.
-const LEAF: usize = 8;
-/// How many columns go through a leaf at once. A multiple of every register's length.
-const BATCH: usize = 32;
+const LEAF: usize = 32;
+/// How much of each row of `b` goes through a leaf at once: eight of the widest registers.
+const BATCH_BYTES: usize = 512;
 
 /// One triangle of a square matrix. The other is never read.
 #[derive(Clone, Copy)]
@@ -73,25 +75,27 @@ impl<'a, T: Field> Triangle<'a, T> {
             return Ok(());
         }
         let panels = if cost::<T>(m, m, n) < 1 << 19 { 1 } else { n.div_ceil(256).next_multiple_of(2) };
-        let width = n.div_ceil(panels).next_multiple_of(BATCH);
+        let width = n.div_ceil(panels).next_multiple_of(64);
         runtime::try_split(n.div_ceil(width), cost::<T>(m, m / 2, width), |panels| {
+            let room = Dense::unfilled(BATCH_BYTES / size_of::<T>() + LEAF, LEAF.min(m))?;
             panels.map(|panel| b.column_range(block(panel, width, n))).try_for_each(|b| {
                 b.rescale(alpha);
-                self.halve(action, b)
+                self.halve(action, b, room.view().t())
             })
         })
     }
 
-    fn halve(self, action: Action, b: Matrix<'_, T>) -> Result<()> {
+    /// `room` has a row for each row of a leaf, with space for a batch of `b` and for the triangle.
+    fn halve(self, action: Action, b: Matrix<'_, T>, room: Matrix<'_, T>) -> Result<()> {
         let m = b.rows();
         if m <= LEAF {
-            self.leaf(action, b);
+            self.leaf(action, b, room.row_range(0..m));
             return Ok(());
         }
         // The rows of `late` depend on those of `early`, and not the other way round.
-        let half = (m / 2).next_multiple_of(LEAF);
+        let half = (m / 2).next_multiple_of(LEAF / 2);
         let (early, late) = if self.lower { (0..half, half..m) } else { (half..m, 0..half) };
-        let recurse = |span: &Range<usize>| self.part(span.clone()).halve(action, b.row_range(span.clone()));
+        let recurse = |span: &Range<usize>| self.part(span.clone()).halve(action, b.row_range(span.clone()), room);
         let (first, sign, last) = match action {
             Action::Solve => (&early, -T::one(), &late),
             Action::Multiply => (&late, T::one(), &early),
@@ -102,53 +106,79 @@ impl<'a, T: Field> Triangle<'a, T> {
         recurse(last)
     }
 
-    /// Works on rows of `b` that are gathered in the order of a lower triangle, vectorised across the columns.
-    fn leaf(self, action: Action, b: Matrix<'_, T>) {
-        let m = b.rows();
-        let (a, b) = if self.lower { (self.matrix, b) } else { (self.matrix.flipped().t().flipped().t(), b.flipped()) };
-        let mut weights = [[T::zero(); LEAF]; LEAF];
-        for (i, row) in weights.iter_mut().enumerate().take(m) {
-            for (j, weight) in row.iter_mut().enumerate().take(i) {
-                *weight = if action == Action::Solve { -a.get(i, j) } else { a.get(i, j) };
-            }
-            row[i] = if self.unit { T::one() } else { a.get(i, i) };
+    /// Copies batches of the columns of `b` to where rows are adjacent, and works on whole rows there.
+    fn leaf(self, action: Action, b: Matrix<'_, T>, room: Matrix<'_, T>) {
+        let (m, batch) = (b.rows(), BATCH_BYTES / size_of::<T>());
+        // With its rows and columns reversed, an upper triangle is a lower one.
+        let a = if self.lower { self.matrix } else { self.matrix.flipped().t().flipped().t() };
+        let (rows, weights) = (room.column_range(0..batch), room.column_range(batch..batch + m));
+        let sign = if action == Action::Solve { -T::Real::one() } else { T::Real::one() };
+        for i in 0..m {
+            let (from, to) = (a.row(i).part(0..i), weights.row(i).part(0..i));
+            (0..i).for_each(|j| to.set(j, from.get(j).scaled(sign)));
+            weights.set(i, i, if self.unit { T::one() } else { a.get(i, i) });
         }
-        let mut rows = [[T::zero(); BATCH]; LEAF];
-        dispatch!(simd => for index in 0..b.columns().div_ceil(BATCH) {
-            let b = b.column_range(block(index, BATCH, b.columns()));
-            for (i, row) in rows.iter_mut().enumerate().take(m) {
-                row.iter_mut().zip(b.row(i).values()).for_each(|(slot, value)| *slot = value);
-            }
-            substitute(simd, action, &weights[..m], &mut rows);
-            for (i, row) in rows.iter().enumerate().take(m) {
-                let target = b.row(i);
-                (0..target.len()).zip(row).for_each(|(j, &value)| target.set(j, value));
-            }
-        });
+        let ordered = if self.lower { rows } else { rows.flipped() };
+        for b in (0..b.columns().div_ceil(batch)).map(|index| b.column_range(block(index, batch, b.columns()))) {
+            let n = b.columns();
+            // The last registers reach past the batch, and stray subnormal numbers would slow them down.
+            rows.column_range(n..n.next_multiple_of(batch / 4)).rescale(T::zero());
+            rows.column_range(0..n).copy_from(b);
+            dispatch!(simd => {
+                let done = substitute::<_, T, 8>(simd, action, weights, ordered, 0..n.next_multiple_of(batch / 4));
+                substitute::<_, T, 2>(simd, action, weights, ordered, done..n.next_multiple_of(batch / 4));
+            });
+            b.copy_from(rows.column_range(0..n));
+        }
     }
 }
 
 /// Multiplies `rows` by the lower triangle `weights`, or solves with it; then its off-diagonal entries are negated.
+/// Takes `columns` in runs of `N` registers, and gives the first one that is left.
 #[inline(always)]
-fn substitute<S: Simd, T: Field>(simd: S, action: Action, weights: &[[T; LEAF]], rows: &mut [[T; BATCH]; LEAF]) {
-    for turn in 0..weights.len() {
-        let i = if action == Action::Solve { turn } else { weights.len() - 1 - turn };
-        let diagonal = weights[i][i];
-        if action == Action::Multiply && !diagonal.is_one() {
-            rows[i].iter_mut().for_each(|value| *value *= diagonal);
-        }
-        for lane in (0..BATCH).step_by(Lanes::<S, T>::LEN) {
-            // SAFETY: a row is a whole number of registers.
-            unsafe {
-                let mut sum = Lanes::load(simd, rows[i].as_ptr().add(lane));
-                for (row, &weight) in rows[..i].iter().zip(&weights[i]) {
-                    sum = Lanes::load(simd, row.as_ptr().add(lane)).mul_add(Lanes::splat(simd, weight), sum);
+fn substitute<S: Simd, T: Field, const N: usize>(
+    simd: S,
+    action: Action,
+    weights: Matrix<'_, T>,
+    rows: Matrix<'_, T>,
+    mut columns: Range<usize>,
+) -> usize {
+    assert!(rows.column_step() == 1 && columns.end <= rows.columns());
+    let (m, lanes, zero) = (rows.rows(), Lanes::<S, T>::LEN, Lanes::splat(simd, T::zero()));
+    while columns.len() >= N * lanes {
+        let rows = rows.column_range(columns.start..columns.start + N * lanes);
+        for turn in 0..m {
+            let i = if action == Action::Solve { turn } else { m - 1 - turn };
+            let (row, weights) = (rows.row(i), weights.row(i).part(0..i + 1));
+            let (diagonal, mut sums) = (weights.get(i), [zero; N]);
+            let (own, after) = match action {
+                Action::Multiply => (diagonal, T::one()),
+                Action::Solve => (T::one(), T::one().over(diagonal)),
+            };
+            for (register, sum) in sums.iter_mut().enumerate() {
+                // SAFETY: each row is `N` registers.
+                *sum = unsafe { Lanes::load(simd, row.address(0).add(register * lanes)) }
+                    .mul_add(Lanes::splat(simd, own), zero);
+            }
+            for k in 0..i {
+                let weight = Lanes::splat(simd, weights.stored(k));
+                for (register, sum) in sums.iter_mut().enumerate() {
+                    // SAFETY: as above.
+                    *sum = unsafe { Lanes::load(simd, rows.address(k, 0).add(register * lanes)) }.mul_add(weight, *sum);
                 }
-                sum.store(rows[i].as_mut_ptr().add(lane));
+            }
+            // A reciprocal outside the normal range would lose what a division keeps.
+            let exact = after.abs1().is_normal();
+            let factor = Lanes::splat(simd, if exact { after } else { T::one() });
+            for (register, sum) in sums.into_iter().enumerate() {
+                // SAFETY: as above.
+                unsafe { sum.mul_add(factor, zero).store(row.address(0).add(register * lanes)) };
+            }
+            if !exact {
+                row.update(|value| value.over(diagonal));
             }
         }
-        if action == Action::Solve && !diagonal.is_one() {
-            rows[i].iter_mut().for_each(|value| *value = value.over(diagonal));
-        }
+        columns.start += N * lanes;
     }
+    columns.start
 }

@@ -1,17 +1,17 @@
 //! `A = L Lᵀ`. Only the lower triangle is read and written; `Uᵀ U` is the same on the transpose.
 
-use super::{Breakdown, halfway};
+use super::{Breakdown, divide, halfway};
 use crate::error::Result;
 use crate::kernels::blas::{self, Matrix, Real, Triangle};
 
-/// The side of the blocks that are factored one element at a time.
-const LEAF: usize = 16;
+/// The side of the blocks that are factored one column at a time.
+const LEAF: usize = 128;
 
 /// Replaces the lower triangle of `a` with `L`: `potrf`. Stops at the first pivot that is not positive.
 pub fn factor<T: Real>(a: Matrix<'_, T>) -> Result<Breakdown> {
     let n = a.rows();
     if n <= LEAF {
-        return Ok(factor_leaf(a));
+        return factor_leaf(a);
     }
     let half = halfway(n);
     let (corner, below, rest) = (a.block(0..half, 0..half), a.block(half..n, 0..half), a.block(half..n, half..n));
@@ -23,19 +23,19 @@ pub fn factor<T: Real>(a: Matrix<'_, T>) -> Result<Breakdown> {
     Ok(factor(rest)?.map(|index| half + index))
 }
 
-fn factor_leaf<T: Real>(a: Matrix<'_, T>) -> Breakdown {
-    for j in 0..a.rows() {
-        let reduced = |i: usize| (0..j).fold(a.get(i, j), |rest, k| rest - a.get(i, k) * a.get(j, k));
-        let pivot = reduced(j);
+fn factor_leaf<T: Real>(a: Matrix<'_, T>) -> Result<Breakdown> {
+    let n = a.rows();
+    for j in 0..n {
+        let column = a.column(j).part(j..n);
+        blas::gemv(-T::one(), a.block(j..n, 0..j), a.row(j).part(0..j), T::one(), column)?;
+        let pivot = column.get(0);
         if pivot <= T::zero() || pivot.is_nan() {
-            a.set(j, j, pivot);
-            return Some(j);
+            return Ok(Some(j));
         }
-        let root = pivot.sqrt();
-        a.set(j, j, root);
-        (j + 1..a.rows()).for_each(|i| a.set(i, j, reduced(i) / root));
+        column.set(0, pivot.sqrt());
+        divide(column.part(1..n - j), pivot.sqrt());
     }
-    None
+    Ok(None)
 }
 
 /// Replaces `b` with `A⁻¹ b`: `potrs`.

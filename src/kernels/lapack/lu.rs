@@ -34,19 +34,20 @@ fn factor_tall<T: Real>(a: Matrix<'_, T>, pivots: &mut [usize]) -> Result<()> {
     Ok(())
 }
 
-/// Brings each column up to date just before its pivot is chosen.
+/// Crout's order: each step brings one column of `L` and one row of `U` up to date.
 fn factor_leaf<T: Real>(a: Matrix<'_, T>, pivots: &mut [usize]) -> Result<()> {
-    let m = a.rows();
+    let (m, n) = (a.rows(), a.columns());
     for (j, pivot) in pivots.iter_mut().enumerate() {
         let column = a.column(j);
-        for i in 1..j {
-            column.set(i, (0..i).fold(column.get(i), |rest, k| rest - a.get(i, k) * column.get(k)));
-        }
         blas::gemv(-T::one(), a.block(j..m, 0..j), column.part(0..j), T::one(), column.part(j..m))?;
         *pivot = j + blas::iamax(column.part(j..m));
         exchange_rows(a, [(j, *pivot)].into_iter());
         if !column.get(j).is_zero() {
             divide(column.part(j + 1..m), column.get(j));
+        }
+        let multipliers = a.row(j).part(0..j);
+        for later in (j + 1..n).map(|k| a.column(k)) {
+            later.set(j, multipliers.values().zip(later.values()).fold(later.get(j), |rest, (l, u)| rest - l * u));
         }
     }
     Ok(())
