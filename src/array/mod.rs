@@ -13,7 +13,7 @@ pub use handle::ArrayHandle;
 use crate::buffer::{Block, Buffer, Fill, Pin, byte_size};
 use crate::dtype::{DType, Element};
 use crate::error::{Result, ensure, error};
-use crate::layout::{Layout, Order};
+use crate::layout::{Layout, Order, shape_info};
 
 /// A dtype and a layout over pinned memory, every element of which lies inside that memory.
 ///
@@ -47,18 +47,34 @@ pub enum Aliasing {
 
 impl Array {
     /// The array that starts at `buffer`'s offset. Fails if the buffer is closed or too short.
-    #[inline(always)]
     pub fn new(buffer: &Buffer, dtype: DType, layout: Layout) -> Result<Self> {
-        if layout.is_empty() {
-            return Ok(Self::outline(dtype, layout));
+        let mut array = Self::outline(dtype, layout);
+        if !array.is_empty() {
+            array.attach(buffer)?;
         }
+        Ok(array)
+    }
+
+    /// Becomes the array that a shapeInfo and a buffer make, where it stands; see [`shape_info::decode_into`].
+    /// An empty array does not ask for its `buffer`. After an error this is an outline.
+    #[inline(always)]
+    pub fn load<'a>(&mut self, words: &[i64], buffer: impl FnOnce() -> Result<&'a Buffer>) -> Result<()> {
+        self.pin = None;
+        self.dtype = shape_info::decode_into(words, &mut self.layout)?;
+        if self.is_empty() { Ok(()) } else { self.attach(buffer()?) }
+    }
+
+    #[inline(always)]
+    fn attach(&mut self, buffer: &Buffer) -> Result<()> {
         let pin = buffer.pin()?;
-        let first = locate(pin.block(), buffer.offset(), dtype, &layout)?;
-        Ok(Self { first, dtype, layout, pin: Some(pin) })
+        self.first = locate(pin.block(), buffer.offset(), self.dtype, &self.layout)?;
+        self.pin = Some(pin);
+        Ok(())
     }
 
     /// An array with a dtype and a layout but no memory, for computing shapes. Reading it is an error,
     /// unless it is empty.
+    #[inline]
     pub fn outline(dtype: DType, layout: Layout) -> Self {
         Self { first: NonNull::<u128>::dangling().cast(), dtype, layout, pin: None }
     }
@@ -129,7 +145,7 @@ impl Array {
 
     /// The address of the first element, from which the layout's strides reach all others.
     /// Fails for an outline and for strings, whose elements have no fixed width.
-    #[inline]
+    #[inline(always)]
     pub fn address(&self) -> Result<*mut u8> {
         ensure!(self.dtype != DType::Utf8, DType, "dtype string is not supported");
         if !self.is_empty() {
@@ -138,7 +154,7 @@ impl Array {
         Ok(self.first.as_ptr())
     }
 
-    #[inline]
+    #[inline(always)]
     fn pinned(&self) -> Result<&Pin> {
         self.pin
             .as_ref()
@@ -146,7 +162,7 @@ impl Array {
     }
 
     /// The addresses from the lowest byte of the array to just past the highest.
-    #[inline]
+    #[inline(always)]
     fn extent(&self) -> (usize, usize) {
         let ((before, after), width) = (self.layout.reach(), self.dtype.width());
         let first = self.first.addr().get();
@@ -154,7 +170,7 @@ impl Array {
     }
 
     /// How this array's memory relates to `other`'s.
-    #[inline]
+    #[inline(always)]
     pub fn aliasing(&self, other: &Self) -> Aliasing {
         let ((start, end), (other_start, other_end)) = (self.extent(), other.extent());
         if end <= other_start || other_end <= start || self.is_empty() || other.is_empty() {

@@ -118,11 +118,20 @@ pub unsafe fn described(words: *const i64) -> Result<(DType, Layout)> {
 
 /// The array that a buffer and a shapeInfo make. An empty array needs no buffer.
 pub unsafe fn buffer_array(buffer: *const OpaqueDataBuffer, words: *const i64, name: &str) -> Result<Array> {
-    let (dtype, layout) = unsafe { described(words) }.within(name)?;
-    if layout.is_empty() {
-        return Ok(Array::outline(dtype, layout));
-    }
-    Array::new(&unsafe { borrow(buffer, name) }?.0, dtype, layout).within(name)
+    let mut array = Array::outline(DType::F32, Layout::nothing());
+    unsafe { load_array(&mut array, buffer, words, name) }.map(|()| array)
+}
+
+/// [`buffer_array`] without a move, for the calls whose every nanosecond counts.
+#[inline(never)]
+pub unsafe fn load_array(
+    array: &mut Array,
+    buffer: *const OpaqueDataBuffer,
+    words: *const i64,
+    name: &str,
+) -> Result<()> {
+    let buffer = || Ok(&unsafe { borrow(buffer, "the buffer") }?.0);
+    unsafe { shape_words(words) }.and_then(|words| array.load(words, buffer)).within(name)
 }
 
 /// The array that a bare address and a shapeInfo make. Its extent cannot be checked.

@@ -17,7 +17,7 @@ use crate::runtime;
 
 /// Sets each element of `output` to `kernel` of the `inputs`, which are broadcast to its shape.
 /// Operands of other dtypes than the kernel's are converted on the way.
-#[inline]
+#[inline(always)]
 pub fn map(kernel: &Kernel, params: &Params, inputs: &[&Array], output: &Array) -> Result<()> {
     match single_run(kernel, params, inputs, output) {
         Some(mut run) => {

@@ -143,6 +143,7 @@ fn unpack<T: Number>([bits, position]: [u64; 2]) -> (T, u64) {
 /// The index of the first element that `matches`.
 #[inline(always)]
 pub fn find<T: Number>(x: &[T], matches: impl Fn(T) -> bool) -> Option<usize> {
+    let Some(last) = x.len().checked_sub(BLOCK) else { return x.iter().position(|&x| matches(x)) };
     let mut start = 0;
     for block in x.as_chunks::<BLOCK>().0 {
         if block.iter().fold(
@@ -154,7 +155,12 @@ pub fn find<T: Number>(x: &[T], matches: impl Fn(T) -> bool) -> Option<usize> {
         }
         start += BLOCK;
     }
-    x[start..].iter().position(|&x| matches(x)).map(|index| start + index)
+    // Within the block there is no early exit: it would be mispredicted every time.
+    let (start, mut hits) = (start.min(last), 0u32);
+    for (index, &x) in x[start..][..BLOCK].iter().enumerate() {
+        hits |= u32::from(matches(x)) << index;
+    }
+    (hits != 0).then(|| start + hits.trailing_zeros() as usize)
 }
 
 impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Position<Extreme<T, MAX, MAGNITUDE>> {

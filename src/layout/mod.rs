@@ -13,7 +13,7 @@ pub use axes::{ALL_AXES, Axes, resolve_axis};
 pub use broadcast::broadcast_shapes;
 pub use views::{Span, resolve_shape};
 
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 
 /// The highest rank, as in ND4J.
 pub const MAX_RANK: usize = 32;
@@ -59,7 +59,7 @@ impl Order {
 }
 
 /// Sizes and strides, in elements, whose count and reach are known not to overflow.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Layout {
     shape: Dims,
     strides: Dims<isize>,
@@ -83,33 +83,39 @@ impl Layout {
         Ok(layout)
     }
 
-    /// A layout whose order is given, whatever its strides are. Every layout is checked here.
-    #[inline(always)]
+    /// A layout whose order is given, whatever its strides are.
     fn stated(shape: &[usize], strides: &[isize], order: Order) -> Result<Self> {
-        ensure!(shape.len() <= MAX_RANK, Shape, "rank {} is above the limit of {MAX_RANK}", shape.len());
+        let mut layout = Self::scalar();
+        layout.set(shape, strides, order).map(|()| layout)
+    }
+
+    /// Becomes the layout [`stated`](Self::stated), or fails and stays as it is. Every layout is checked here.
+    #[inline(always)]
+    fn set(&mut self, shape: &[usize], strides: &[isize], order: Order) -> Result<()> {
         let (mut count, mut before, mut after) = (1usize, 0usize, 1usize);
         let (mut empty, mut dense_c) = (false, true);
         for (&size, &stride) in shape.iter().zip(strides).rev() {
-            empty |= size == 0;
             if size > 1 {
                 dense_c &= stride as usize == count;
                 count = count.saturating_mul(size);
-                let side = if stride < 0 { &mut before } else { &mut after };
-                *side = side.saturating_add(stride.unsigned_abs().saturating_mul(size - 1));
+                let span = stride.unsigned_abs().saturating_mul(size - 1);
+                (before, after) = if stride < 0 {
+                    (before.saturating_add(span), after)
+                } else {
+                    (before, after.saturating_add(span))
+                };
+            } else {
+                empty |= size == 0;
             }
         }
-        ensure!(count <= MAX_ELEMENTS, Memory, "the element count of shape {shape:?} overflows");
-        ensure!(before.max(after) <= MAX_ELEMENTS, Memory, "strides {strides:?} overflow with shape {shape:?}");
-        let (len, reach) = if empty { (0, (0, 0)) } else { (count, (before, after)) };
-        Ok(Self {
-            shape: dims(shape),
-            strides: dims(strides),
-            len,
-            reach,
-            order,
-            dense_c: dense_c || empty,
-            admits_ews: true,
-        })
+        if shape.len() > MAX_RANK || count.max(before).max(after) > MAX_ELEMENTS {
+            return Err(too_large(shape, strides, count));
+        }
+        (self.len, self.reach) = if empty { (0, (0, 0)) } else { (count, (before, after)) };
+        (self.order, self.dense_c, self.admits_ews) = (order, dense_c || empty, true);
+        set_dims(&mut self.shape, shape);
+        set_dims(&mut self.strides, strides);
+        Ok(())
     }
 
     /// Elements side by side in `order`.
@@ -124,12 +130,14 @@ impl Layout {
     }
 
     /// Rank 0 with one element.
+    #[inline]
     pub fn scalar() -> Self {
         let (shape, strides) = (Dims::new(), Dims::new());
         Self { shape, strides, len: 1, reach: (0, 1), order: Order::C, dense_c: true, admits_ews: true }
     }
 
     /// Rank 0 with no element: ND4J's `Nd4j.empty()`, which NumPy has no counterpart for.
+    #[inline]
     pub fn nothing() -> Self {
         Self { len: 0, reach: (0, 0), ..Self::scalar() }
     }
@@ -217,16 +225,22 @@ impl Layout {
     }
 
     /// Whether both layouts put every element at the same offset.
-    #[inline]
+    #[inline(always)]
     pub fn same_addresses(&self, other: &Self) -> bool {
-        self.same_shape(other) && ((self.dense_c && other.dense_c) || self.long_axes().eq(other.long_axes()))
+        self.same_shape(other) && ((self.dense_c && other.dense_c) || self.same_strides(other))
+    }
+
+    #[inline(never)]
+    fn same_strides(&self, other: &Self) -> bool {
+        self.long_axes().eq(other.long_axes())
     }
 
     /// Whether the sizes are equal.
-    #[inline]
+    #[inline(always)]
     pub fn same_shape(&self, other: &Self) -> bool {
         // Spelt out, because comparing the slices calls `memcmp`, which costs more than a small op's arithmetic.
-        self.len == other.len && self.rank() == other.rank() && self.shape.iter().zip(&other.shape).all(|(a, b)| a == b)
+        let (a, b) = (self.shape(), other.shape());
+        self.len == other.len && a.len() == b.len() && (a.len() < 2 || a.iter().zip(b).all(|(a, b)| a == b))
     }
 
     /// The offset of the element with row-major number `position`.
@@ -246,13 +260,40 @@ impl Layout {
     }
 }
 
-/// `Dims::from_slice` without its call to `memcpy`.
-#[inline(always)]
-fn dims<T: Copy + Default>(values: &[T]) -> Dims<T> {
-    if values.len() > 4 {
-        return Dims::from_slice(values);
+impl Clone for Layout {
+    /// The derived one pushes each value, which takes several times as long.
+    #[inline]
+    fn clone(&self) -> Self {
+        let mut layout = Self { shape: Dims::new(), strides: Dims::new(), ..*self };
+        set_dims(&mut layout.shape, &self.shape);
+        set_dims(&mut layout.strides, &self.strides);
+        layout
     }
-    Dims::from_buf_and_len(std::array::from_fn(|i| values.get(i).copied().unwrap_or_default()), values.len())
+}
+
+/// `*dims = Dims::from_slice(values)` without its call to `memcpy`.
+#[inline(always)]
+fn set_dims<T: Copy + Default>(dims: &mut Dims<T>, values: &[T]) {
+    let (zero, len) = (T::default(), values.len());
+    match *values {
+        [] => *dims = Dims::new(),
+        [a] => *dims = Dims::from_buf_and_len([a, zero, zero, zero], len),
+        [a, b] => *dims = Dims::from_buf_and_len([a, b, zero, zero], len),
+        [a, b, c] => *dims = Dims::from_buf_and_len([a, b, c, zero], len),
+        [a, b, c, d] => *dims = Dims::from_buf([a, b, c, d]),
+        _ => *dims = Dims::from_slice(values),
+    }
+}
+
+#[cold]
+fn too_large(shape: &[usize], strides: &[isize], count: usize) -> Error {
+    if shape.len() > MAX_RANK {
+        error!(Shape, "rank {} is above the limit of {MAX_RANK}", shape.len())
+    } else if count > MAX_ELEMENTS {
+        error!(Memory, "the element count of shape {shape:?} overflows")
+    } else {
+        error!(Memory, "strides {strides:?} overflow with shape {shape:?}")
+    }
 }
 
 /// Sizes as a caller gave them, checked not to be negative.

@@ -41,14 +41,14 @@ const fn dtype_bits(dtype: DType) -> i64 {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn dtype_of(extras: i64) -> Result<DType> {
-    let bits = extras & DTYPE_BITS;
-    if bits == dtype_bits(DType::F32) {
-        return Ok(DType::F32);
+    let search = |bits| DType::ALL.into_iter().find(|&dtype| dtype_bits(dtype) == bits);
+    match extras & DTYPE_BITS {
+        bits if bits == dtype_bits(DType::F32) => Ok(DType::F32),
+        bits if bits == dtype_bits(DType::F64) => Ok(DType::F64),
+        bits => search(bits).ok_or_else(|| error!(DType, "the extras word {extras} of a shapeInfo names no dtype")),
     }
-    let known = DType::ALL.into_iter().find(|&dtype| dtype_bits(dtype) == bits);
-    known.ok_or_else(|| error!(DType, "the extras word {extras} of a shapeInfo names no dtype"))
 }
 
 /// How many words a shapeInfo has whose first word is `rank`.
@@ -59,22 +59,28 @@ pub fn word_count(rank: i64) -> Result<usize> {
 }
 
 /// The dtype and layout that `words` describe.
-#[inline(always)]
 pub fn decode(words: &[i64]) -> Result<(DType, Layout)> {
+    let mut layout = Layout::scalar();
+    decode_into(words, &mut layout).map(|dtype| (dtype, layout))
+}
+
+/// [`decode`] into a layout that is in its place already. Moving one costs as much as a small op's arithmetic.
+#[inline(always)]
+pub fn decode_into(words: &[i64], layout: &mut Layout) -> Result<DType> {
     let &[rank, ref axes @ .., extras, ews, order] = words else {
         return Err(error!(Shape, "a shapeInfo has at least 4 words, not {}", words.len()));
     };
     ensure!(word_count(rank)? == words.len(), Shape, "a shapeInfo of rank {rank} cannot have {} words", words.len());
     let (shape, strides) = axes.split_at(rank as usize);
-    ensure!(shape.iter().all(|&size| size >= 0), Shape, "shape {shape:?} has a negative size");
-    let dtype = dtype_of(extras)?;
-    let mut layout =
-        Layout::stated(bytemuck::cast_slice(shape), bytemuck::cast_slice(strides), Order::from_char(order)?)?;
+    let (dtype, order) = (dtype_of(extras)?, Order::from_char(order)?);
+    // A negative size reads as a huge one, and is told apart only when that has failed.
+    let checked = layout.set(bytemuck::cast_slice(shape), bytemuck::cast_slice(strides), order);
+    checked.map_err(|error| super::sizes(shape).err().unwrap_or(error))?;
     layout.admits_ews = ews > 0;
     if extras & EMPTY != 0 && !layout.is_empty() {
-        layout = Layout::nothing();
+        *layout = Layout::nothing();
     }
-    Ok((dtype, layout))
+    Ok(dtype)
 }
 
 /// [`decode`] for a shapeInfo from a file, which names no dtype if a release before 1.0.0-beta4 wrote it.

@@ -73,7 +73,7 @@ impl Signature {
     }
 
     /// Reads the constants. `dtype` is that of untyped ones.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, extras: Extras<'_>, dtype: DType) -> Result<Params> {
         if self.names.is_empty() { Ok(Params::NONE) } else { self.read_some(extras, dtype) }
     }

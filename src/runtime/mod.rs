@@ -31,8 +31,9 @@ fn split_on_pool(count: usize, cost: usize, work: &(dyn Fn(Range<usize>) + Sync)
     let halves = count.saturating_mul(cost).saturating_mul(2) / settings::element_threshold();
     let threads = settings::threads().min(halves).min(count).max(1);
     let tasks = (threads * (halves / threads).saturating_mul(2).clamp(1, TASKS_PER_THREAD)).min(count);
-    let bound = |task: usize| (count as u128 * task as u128 / tasks as u128) as usize;
-    pool::run(threads, tasks, &|task| work(bound(task)..bound(task + 1)));
+    let (each, extra) = (count / tasks, count % tasks);
+    let bound = move |task: usize| each * task + extra * task / tasks;
+    pool::run(threads, tasks, &move |task| work(bound(task)..bound(task + 1)));
 }
 
 /// [`split`] for work that can fail, such as work that allocates. Gives the error of the lowest failed range.

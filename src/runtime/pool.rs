@@ -8,7 +8,7 @@ use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -33,12 +33,13 @@ const VISITORS: usize = OPEN - 1;
 #[repr(align(64))]
 struct Padded<T>(T);
 
+#[repr(C)]
 struct Job<'a> {
+    /// How many tasks of each lane have been claimed.
+    claimed: [Padded<AtomicUsize>; LANES],
     work: &'a (dyn Fn(usize) + Sync),
     tasks: usize,
     lanes: usize,
-    /// How many tasks of each lane have been claimed.
-    claimed: [Padded<AtomicUsize>; LANES],
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
@@ -75,8 +76,6 @@ struct Slot {
 #[derive(Default)]
 struct Pool {
     slots: [Slot; SLOTS],
-    /// Callers and workers that are inside a job.
-    busy: Padded<AtomicUsize>,
     workers: AtomicUsize,
     sleepers: AtomicUsize,
     bed: Mutex<()>,
@@ -96,15 +95,11 @@ pub(super) fn run(threads: usize, tasks: usize, work: &(dyn Fn(usize) + Sync)) {
         return (0..tasks).for_each(work);
     }
     let job = Job { work, tasks, lanes: threads.min(LANES), claimed: Default::default(), panic: Mutex::new(None) };
-    let pool = Pool::get();
-    let others = pool.busy.0.fetch_add(1, SeqCst);
-    let helpers = (threads - 1).min(settings::threads().saturating_sub(others + 1));
-    let slot = if helpers > 0 { pool.post(&job, helpers) } else { None };
+    let slot = Pool::get().post(&job, threads - 1);
     job.drain(0);
     if let Some(slot) = slot {
         slot.retract();
     }
-    pool.busy.0.fetch_sub(1, SeqCst);
     INSIDE.set(false);
     if let Some(payload) = job.panic.into_inner().unwrap_or_else(PoisonError::into_inner) {
         panic::resume_unwind(payload);
@@ -114,7 +109,9 @@ pub(super) fn run(threads: usize, tasks: usize, work: &(dyn Fn(usize) + Sync)) {
 impl Slot {
     /// Closes the slot, waits for its visitors to leave, and frees it.
     fn retract(&self) {
-        self.state.fetch_and(!OPEN, SeqCst);
+        if self.state.load(SeqCst) & OPEN != 0 {
+            self.state.fetch_and(!OPEN, SeqCst);
+        }
         let mut spins = 0u32;
         while self.state.load(SeqCst) & VISITORS != 0 {
             spins = spins.saturating_add(1);
@@ -124,7 +121,7 @@ impl Slot {
                 _ => std::thread::sleep(Duration::from_micros(50)),
             }
         }
-        self.state.store(0, SeqCst);
+        self.state.store(0, Release);
     }
 
     fn has_room(&self, state: usize) -> bool {
@@ -156,9 +153,18 @@ impl Pool {
         Self::get()
     }
 
+    /// How many callers and workers are inside a job. Counted, not kept: a counter that every thread changes would
+    /// have to cross between the cores four times in each job.
+    fn busy(&self) -> usize {
+        let states = self.slots.iter().map(|slot| slot.state.load(SeqCst));
+        states.map(|state| usize::from(state & OWNED != 0) + (state & VISITORS)).sum()
+    }
+
     /// Offers `job` to `helpers` workers. The caller must retract the slot before the job goes out of scope.
     fn post(&'static self, job: &Job<'_>, helpers: usize) -> Option<&'static Slot> {
-        self.hire(helpers);
+        let others = self.busy();
+        let helpers = helpers.min(settings::threads().saturating_sub(others + 1));
+        self.hire(if helpers > 0 { helpers + others } else { 0 });
         let slot = self.slots.iter().find(|slot| slot.state.compare_exchange(0, OWNED, SeqCst, Relaxed).is_ok())?;
         slot.job.store(ptr::from_ref(job).cast_mut().cast(), Relaxed);
         slot.helpers_wanted.store(helpers, Relaxed);
@@ -166,21 +172,18 @@ impl Pool {
         // A worker counts itself as a sleeper before it looks at the slots for the last time, so either it sees
         // this job or we see it here; and it holds the lock from then until it waits.
         let sleepers = self.sleepers.load(SeqCst);
-        if sleepers > 0 {
-            let working = self.busy.0.load(Relaxed).saturating_sub(1);
-            let spinning = self.workers.load(Relaxed).saturating_sub(sleepers + working);
+        if sleepers > 0 && helpers > 0 {
+            let spinning = self.workers.load(Relaxed).saturating_sub(sleepers + others);
             drop(self.bed.lock());
             (spinning..helpers).for_each(|_| self.alarm.notify_one());
         }
         Some(slot)
     }
 
-    /// Starts workers until there are enough for this job and those under way. If the system refuses a thread,
-    /// callers do its share.
-    fn hire(&'static self, helpers: usize) {
-        let wanted = (helpers + self.busy.0.load(Relaxed) - 1).min(settings::threads() - 1);
-        while let Ok(index) = self.workers.fetch_update(Relaxed, Relaxed, |count| (count < wanted).then_some(count + 1))
-        {
+    /// Starts workers until there are `wanted`. If the system refuses a thread, callers do its share.
+    fn hire(&'static self, wanted: usize) {
+        let one_more = |count| (count < wanted).then_some(count + 1);
+        while let Ok(index) = self.workers.fetch_update(Relaxed, Relaxed, one_more) {
             let worker = std::thread::Builder::new().name(format!("nativeops-{}", index + 1));
             if worker.spawn(move || self.serve()).is_err() {
                 self.workers.fetch_sub(1, Relaxed);
@@ -191,24 +194,20 @@ impl Pool {
 
     fn vacancy(&self) -> Option<&Slot> {
         let slot = self.slots.iter().find(|slot| slot.has_room(slot.state.load(SeqCst)))?;
-        (self.busy.0.load(SeqCst) < settings::threads()).then_some(slot)
+        (self.busy() < settings::threads()).then_some(slot)
     }
 
     fn serve(&self) {
         INSIDE.set(true);
         loop {
-            let slot = self.spin().unwrap_or_else(|| self.sleep());
-            let Ok(state) = slot.state.fetch_update(SeqCst, SeqCst, |state| slot.has_room(state).then_some(state + 1))
-            else {
-                continue;
-            };
-            self.busy.0.fetch_add(1, SeqCst);
+            let Some(slot) = self.spin().or_else(|| self.sleep()) else { continue };
+            prefetch(slot.job.load(Relaxed).cast());
+            let enter = |state| slot.has_room(state).then_some(state + 1);
+            let Ok(state) = slot.state.fetch_update(SeqCst, SeqCst, enter) else { continue };
             // SAFETY: we are counted as a visitor of an open slot, so its owner is still in `run`.
             unsafe { &*slot.job.load(Relaxed).cast::<Job<'_>>() }.drain((state & VISITORS) + 1);
-            self.busy.0.fetch_sub(1, SeqCst);
             // Every task is claimed, so nobody else need come.
-            slot.state.fetch_and(!OPEN, SeqCst);
-            slot.state.fetch_sub(1, SeqCst);
+            _ = slot.state.fetch_update(SeqCst, SeqCst, |state| Some((state & !OPEN) - 1));
         }
     }
 
@@ -228,14 +227,25 @@ impl Pool {
     }
 
     /// Waits until a job is posted. By then it may be over, but the next is likely to follow soon.
-    fn sleep(&self) -> &Slot {
+    fn sleep(&self) -> Option<&Slot> {
         let bed = self.bed.lock().unwrap_or_else(PoisonError::into_inner);
         self.sleepers.fetch_add(1, SeqCst);
         if self.vacancy().is_none() {
             drop(self.alarm.wait(bed));
         }
         self.sleepers.fetch_sub(1, SeqCst);
-        self.vacancy().unwrap_or(&self.slots[0])
+        self.vacancy()
+    }
+}
+
+/// Starts fetching a job and the caller's frames above it, which hold all that its tasks refer to. Following those
+/// references one by one would wait for another core's cache at each step.
+fn prefetch(job: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (size_of::<Job<'_>>() - 64..).step_by(64).take(24) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: a prefetch is a hint, valid for any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(job.wrapping_add(offset).cast()) };
     }
 }
 

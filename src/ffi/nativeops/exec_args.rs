@@ -14,7 +14,9 @@ use crate::ops::Extras;
 macro_rules! exec {
     ($function:literal, $($array:ident($buffer:expr, $shape:expr)),+; $extras:ident($params:expr) => $call:expr) => {
         $crate::ffi::guard::guard($function, || unsafe {
-            $(let $array = &$crate::ffi::pointers::buffer_array($buffer, $shape, stringify!($array))?;)+
+            $(let mut array = $crate::array::Array::outline($crate::dtype::DType::F32, $crate::layout::Layout::nothing());
+            $crate::ffi::pointers::load_array(&mut array, $buffer, $shape, stringify!($array))?;
+            let $array = &array;)+
             $crate::ffi::nativeops::exec_args::with_extras($params, |$extras| $call)
         })
     };

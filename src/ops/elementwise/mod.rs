@@ -99,7 +99,7 @@ impl Formula {
     }
 
     /// Sets `output` to the formula of `inputs`, which are first converted to `dtype` and broadcast to its shape.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, dtype: DType, params: &Params, inputs: &[&Array], output: &Array) -> Result<()> {
         let kernel = (self.kernel)(dtype.compute()).ok_or_else(|| refused(dtype))?;
         let is_plain = self.divisor.is_none_or(|divisor| matches!(divisor, Divisor::Integer(_)) && dtype.is_float());

@@ -5,7 +5,7 @@ use super::{expect, expect_float};
 use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, Within, ensure};
-use crate::iter;
+use crate::iter::{self, Params};
 use crate::layout::{Axes, Order, Span};
 use crate::ops::elementwise::{self, Formula};
 use crate::ops::{Extras, Family};
@@ -61,14 +61,28 @@ fn check(family: Family, x: &Array, y: &Array, z: &Array) -> Result<()> {
     }
 }
 
-/// Checks a binary call, and has `apply` run it unless an input is empty.
+/// A formula of two inputs with its constants.
+#[derive(Clone, Copy)]
+struct Binary<'a> {
+    op: &'a Formula,
+    params: &'a Params,
+}
+
+impl Binary<'_> {
+    #[inline(always)]
+    fn apply(self, x: &Array, y: &Array, z: &Array) -> Result<()> {
+        self.op.apply(x.dtype(), self.params, &[x, y], z)
+    }
+}
+
+/// Checks a binary call and, unless an input is empty, has `arrange` line the operands up and apply the op.
 #[inline(always)]
 fn binary(
     family: Family,
     op: &Formula,
     [x, y, z]: [&Array; 3],
     extras: Extras<'_>,
-    apply: impl FnOnce(&dyn Fn(&Array, &Array, &Array) -> Result<()>) -> Result<()>,
+    arrange: impl FnOnce(Binary<'_>) -> Result<()>,
 ) -> Result<()> {
     let run = || {
         check(family, x, y, z)?;
@@ -76,22 +90,16 @@ fn binary(
         if x.is_empty() || y.is_empty() {
             return Ok(());
         }
-        apply(&|x, y, z| op.apply(x.dtype(), params, &[x, y], z))
+        arrange(Binary { op, params })
     };
     run().within(op.name)
 }
 
-/// Calls `work` with `operand` in the shape of `z` if it has as many elements. Otherwise it is left to broadcast.
-#[inline(always)]
-fn paired(operand: &Array, z: &Array, work: impl FnOnce(&Array) -> Result<()>) -> Result<()> {
+/// `operand` in the shape of `z` if it has as many elements. Otherwise it is left to broadcast.
+#[inline(never)]
+fn paired(operand: &Array, z: &Array) -> Result<Array> {
     ensure!(!z.is_empty(), Shape, "z is empty, but an input has shape {:?}", operand.shape());
-    let reshaped;
-    work(if operand.len() == z.len() && !operand.layout().same_shape(z.layout()) {
-        reshaped = iter::reshape(operand, z.shape())?;
-        &reshaped
-    } else {
-        operand
-    })
+    if operand.len() == z.len() { iter::reshape(operand, z.shape()) } else { Ok(operand.clone()) }
 }
 
 /// `z = op(x, y)`. An operand whose length is not that of `z` is broadcast to it.
@@ -103,16 +111,19 @@ pub fn pairwise(family: Family, number: i32, x: &Array, y: &Array, z: &Array, ex
         _ => number,
     };
     let op = elementwise::numbered(family, number)?;
-    binary(family, op, [x, y, z], extras, |apply| paired(x, z, |x| paired(y, z, |y| apply(x, y, z))))
+    binary(family, op, [x, y, z], extras, |op| {
+        let alike = x.layout().same_shape(z.layout()) && y.layout().same_shape(z.layout());
+        if alike { op.apply(x, y, z) } else { op.apply(&paired(x, z)?, &paired(y, z)?, z) }
+    })
 }
 
 /// `z = op(x, y)` for a `y` of one element.
 #[inline]
 pub fn scalar(family: Family, number: i32, x: &Array, y: &Array, z: &Array, extras: Extras<'_>) -> Result<()> {
-    binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |apply| {
+    binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |op| {
         ensure!(y.len() == 1, Shape, "the scalar has shape {:?}", y.shape());
         ensure!(x.len() == z.len(), Shape, "x has shape {:?}, but z {:?}", x.shape(), z.shape());
-        paired(x, z, |x| apply(x, y, z))
+        if x.layout().same_shape(z.layout()) { op.apply(x, y, z) } else { op.apply(&paired(x, z)?, y, z) }
     })
 }
 
@@ -129,7 +140,7 @@ pub fn scalar_per_slice(
     axes: &[i64],
     extras: Extras<'_>,
 ) -> Result<()> {
-    binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |apply| {
+    binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |op| {
         let others = Axes::parse(axes, x.rank())?.others();
         let slices = others.count(x.shape());
         ensure!(
@@ -140,14 +151,14 @@ pub fn scalar_per_slice(
             y.len()
         );
         let y = along(&if y.layout().is_dense(Order::F) { y.transposed() } else { y.clone() }, x, others)?;
-        iter::write_as(z, x.shape(), |z| apply(x, &y, z))
+        iter::write_as(z, x.shape(), |z| op.apply(x, &y, z))
     })
 }
 
 /// `z = op(x, y)`, where each slice of `x` that spans `axes` meets the whole of `y`. A `y` of another length but
 /// of the same rank is broadcast instead.
 pub fn broadcast(family: Family, number: i32, [x, y, z]: [&Array; 3], axes: &[i64], extras: Extras<'_>) -> Result<()> {
-    binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |apply| {
+    binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |op| {
         let spanned = Axes::parse(axes, x.rank())?;
         let fits = y.len() == spanned.count(x.shape());
         ensure!(
@@ -158,6 +169,6 @@ pub fn broadcast(family: Family, number: i32, [x, y, z]: [&Array; 3], axes: &[i6
             x.shape()
         );
         let y = if fits { along(y, x, spanned)? } else { y.clone() };
-        iter::write_as(z, x.shape(), |z| apply(x, &y, z))
+        iter::write_as(z, x.shape(), |z| op.apply(x, &y, z))
     })
 }
