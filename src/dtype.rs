@@ -57,13 +57,22 @@ impl DType {
     /// Bytes per element. String storage is counted in bytes, so its width is 1.
     #[inline]
     pub const fn width(self) -> usize {
-        match self {
-            Self::Bool | Self::I8 | Self::U8 | Self::Utf8 => 1,
-            Self::F16 | Self::BF16 | Self::I16 | Self::U16 => 2,
-            Self::F32 | Self::I32 | Self::U32 => 4,
-            Self::F64 | Self::I64 | Self::U64 | Self::C64 => 8,
-            Self::C128 => 16,
-        }
+        // A table, because the match compiles to an indirect jump wherever it is inlined.
+        const WIDTHS: [u8; 64] = {
+            let (mut widths, mut dtypes) = ([0; 64], DType::ALL.as_slice());
+            while let [dtype, rest @ ..] = dtypes {
+                widths[*dtype as usize] = match dtype {
+                    DType::Bool | DType::I8 | DType::U8 | DType::Utf8 => 1,
+                    DType::F16 | DType::BF16 | DType::I16 | DType::U16 => 2,
+                    DType::F32 | DType::I32 | DType::U32 => 4,
+                    DType::F64 | DType::I64 | DType::U64 | DType::C64 => 8,
+                    DType::C128 => 16,
+                };
+                dtypes = rest;
+            }
+            widths
+        };
+        WIDTHS[self as usize] as usize
     }
 
     /// The type of a complex number's real and imaginary parts. Any other type is its own.
@@ -79,7 +88,7 @@ impl DType {
     /// What an element's address is a multiple of. As in C and NumPy, a complex number is aligned like its parts.
     #[inline]
     pub const fn alignment(self) -> usize {
-        self.component().width()
+        self.width() >> self.is_complex() as u32
     }
 
     /// NumPy's name for this dtype.
@@ -105,26 +114,31 @@ impl DType {
     }
 
     /// Whether this is one of the four real floating types.
+    #[inline]
     pub const fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::BF16 | Self::F32 | Self::F64)
     }
 
     /// Whether this is one of the two complex types.
+    #[inline]
     pub const fn is_complex(self) -> bool {
         matches!(self, Self::C64 | Self::C128)
     }
 
     /// Whether this is an unsigned integer type.
+    #[inline]
     pub const fn is_unsigned(self) -> bool {
         matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
     }
 
     /// Whether this is a signed or unsigned integer type.
+    #[inline]
     pub const fn is_integer(self) -> bool {
         self.is_unsigned() || matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
 
     /// Whether this is one of the 13 types that hold a real number: a float, an integer or bool.
+    #[inline]
     pub const fn is_real(self) -> bool {
         self.is_float() || self.is_integer() || matches!(self, Self::Bool)
     }

@@ -15,17 +15,16 @@ use crate::layout::{Layout, Order, shape_info};
 use crate::os;
 
 #[cold]
-fn null(name: &str) -> Error {
-    error!(Argument, "{name} is null")
+fn unusable(address: usize, name: &str) -> Error {
+    match address {
+        0 => error!(Argument, "{name} is null"),
+        _ => error!(Argument, "{name} is not aligned: {address:#x}"),
+    }
 }
 
 #[inline(always)]
 fn check<T>(pointer: *const T, name: &str) -> Result<()> {
-    if pointer.is_null() {
-        return Err(null(name));
-    }
-    ensure!(pointer.is_aligned(), Argument, "{name} is not aligned: {pointer:p}");
-    Ok(())
+    if pointer.is_null() || !pointer.is_aligned() { Err(unusable(pointer.addr(), name)) } else { Ok(()) }
 }
 
 #[inline(always)]

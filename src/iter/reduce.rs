@@ -18,9 +18,10 @@ use super::tiling::Operand;
 use super::walk::{Axis, Cursor, Nest, Steps, points, simplify};
 use crate::array::{Aliasing, Array};
 use crate::buffer::filled;
-use crate::dtype::{DType, Element};
+use crate::dtype::{DType, Element, Scalar, with_dtype};
 use crate::error::{Result, ensure};
 use crate::layout::{Axes, Order};
+use crate::math::Cast;
 use crate::runtime;
 
 /// The most accumulators of a tile, and so the most columns of one that goes across.
@@ -60,6 +61,8 @@ pub trait Fold: Sync {
     fn merge(&self, accumulators: &mut [u8], others: &[u8]);
     /// Writes the result of each accumulator, which has seen `count` elements.
     fn finish(&self, accumulators: &[u8], count: usize, results: &mut [u8]);
+    /// All of the above at once for a tile of one row, or `None` if it does not have the input dtype.
+    fn whole(&self, tile: &Tile) -> Option<Scalar>;
 }
 
 /// Rows of equal length from each input of a reduction.
@@ -72,6 +75,12 @@ pub struct Tile {
 }
 
 impl Tile {
+    /// The type of the elements.
+    #[inline(always)]
+    pub fn dtype(&self) -> DType {
+        self.planes[0].dtype
+    }
+
     /// The number of rows.
     #[inline(always)]
     pub fn rows(&self) -> usize {
@@ -97,30 +106,24 @@ impl Tile {
 
 /// Reduces one input, or two of the same shape, along `axes`. `output` has the shape of the other axes, and the
 /// reduced ones span at least one element.
-#[inline]
 pub fn reduce(fold: &dyn Fold, inputs: &[&Array], axes: Axes, output: &Array) -> Result<()> {
-    let (x, y, dtype) = (inputs[0], inputs[inputs.len() - 1], fold.input());
-    let is_run = |input: &Array| input.dtype() == dtype && input.layout().is_dense(Order::C);
-    if !(axes.is_all()
-        && (1..=RUN).contains(&x.len())
-        && x.len() == y.len()
-        && is_run(x)
-        && is_run(y)
-        && output.len() == 1)
-    {
-        return reduce_tiles(fold, inputs, axes, output);
+    let (x, y) = (inputs[0], inputs[inputs.len() - 1]);
+    let is_run =
+        |input: &Array| input.dtype() == x.dtype() && input.len() == x.len() && input.layout().is_dense(Order::C);
+    if axes.is_all() && (1..=RUN).contains(&x.len()) && is_run(x) && is_run(y) && output.len() == 1 {
+        let plane = |start| Plane { start, dtype: x.dtype(), row_step: 0, column_step: 0 };
+        let planes = [plane(x.address()?), plane(y.address()?)];
+        let whole = fold.whole(&Tile { planes, rows: 1, columns: x.len(), position: 0, position_step: 1 });
+        if let Some(result) = whole {
+            let address = output.address()?;
+            return with_dtype!(reals, output.dtype(), T => {
+                // SAFETY: the output's one element; the inputs are no longer borrowed.
+                unsafe { address.cast::<T>().write(T::from_scalar(result)) };
+                Ok(())
+            }, else reduce_tiles(fold, inputs, axes, output));
+        }
     }
-    let planes = [Plane::packed(x.address()?, dtype, 0), Plane::packed(y.address()?, dtype, 0)];
-    let (mut accumulator, mut result) = ([0u64; STATE_BYTES / 8], [0u128]);
-    let accumulator = &mut cast_slice_mut(&mut accumulator)[..fold.state_bytes()];
-    let result = &mut cast_slice_mut(&mut result)[..fold.output().width()];
-    fold.start(accumulator);
-    fold.along(accumulator, &Tile { planes, rows: 1, columns: x.len(), position: 0, position_step: 1 });
-    fold.finish(accumulator, x.len(), result);
-    let convert = crate::math::cast::converter(fold.output(), output.dtype())?;
-    // SAFETY: the output's one element; the inputs are no longer borrowed.
-    convert(result, unsafe { slice::from_raw_parts_mut(output.address()?, output.dtype().width()) });
-    Ok(())
+    reduce_tiles(fold, inputs, axes, output)
 }
 
 #[inline(never)]

@@ -1,10 +1,10 @@
 //! Turns a typed [`Reduction`] into the [`Fold`] that the driver runs.
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, bytes_of_mut, cast_slice, cast_slice_mut};
 
-use crate::dtype::{DType, Element};
+use crate::dtype::{DType, Element, Scalar};
 use crate::iter::{Fold, MAX_COLUMNS, Tile};
-use crate::math::Number;
+use crate::math::{Cast, Number};
 use crate::simd::{self, Simd, dispatch};
 
 /// A reduction of one or two inputs of one type. The two loops must be `#[inline(always)]`.
@@ -14,7 +14,7 @@ pub trait Reduction: Sync {
     /// What is known of the elements so far.
     type State: Pod;
     /// The type of the result.
-    type Output: Element;
+    type Output: Cast;
     /// Whether there is a loop for each instruction set.
     const VECTORISED: bool = Self::Input::IS_FLOAT;
 
@@ -127,6 +127,15 @@ impl<R: Reduction> Fold for Folded<R> {
         cast_slice_mut(accumulators).fill(self.0.start());
     }
 
+    fn whole(&self, tile: &Tile) -> Option<Scalar> {
+        (tile.dtype() == R::Input::DTYPE).then(|| {
+            let mut state = self.0.start();
+            self.along(bytes_of_mut(&mut state), tile);
+            self.0.finish(state, tile.row::<R::Input>(0).0.len()).to_scalar()
+        })
+    }
+
+    #[inline(never)]
     fn along(&self, accumulators: &mut [u8], tile: &Tile) {
         let states = cast_slice_mut(accumulators);
         if R::VECTORISED {

@@ -22,6 +22,7 @@ pub struct Axes {
 
 impl Axes {
     /// Every axis.
+    #[inline]
     pub fn all(rank: usize) -> Self {
         Self { bits: (1 << rank) - 1, rank }
     }
@@ -59,6 +60,7 @@ impl Axes {
     }
 
     /// Whether every axis is in the set.
+    #[inline]
     pub fn is_all(self) -> bool {
         self == Self::all(self.rank)
     }

@@ -22,7 +22,7 @@ impl Layout {
         let refusal = || error!(Shape, "shape {:?} does not broadcast to {shape:?}", self.shape());
         ensure!(!self.is_nothing() || shape.contains(&0), Shape, "an empty array does not broadcast to {shape:?}");
         let mut strides = Dims::from_elem(0, shape.len());
-        for (back, (&size, &stride)) in self.shape.iter().zip(&self.strides).rev().enumerate() {
+        for (back, (&size, &stride)) in self.shape().iter().zip(self.strides()).rev().enumerate() {
             if size != 1 {
                 let axis = shape.len().checked_sub(back + 1).filter(|&axis| shape[axis] == size).ok_or_else(refusal)?;
                 strides[axis] = stride;

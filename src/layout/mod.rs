@@ -2,6 +2,7 @@
 
 mod axes;
 mod broadcast;
+mod extents;
 pub mod intern;
 pub mod shape_info;
 pub mod tad;
@@ -11,9 +12,10 @@ use smallvec::SmallVec;
 
 pub use axes::{ALL_AXES, Axes, resolve_axis};
 pub use broadcast::broadcast_shapes;
+use extents::Extents;
 pub use views::{Span, resolve_shape};
 
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Result, ensure, error};
 
 /// The highest rank, as in ND4J.
 pub const MAX_RANK: usize = 32;
@@ -59,10 +61,9 @@ impl Order {
 }
 
 /// Sizes and strides, in elements, whose count and reach are known not to overflow.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
-    shape: Dims,
-    strides: Dims<isize>,
+    extents: Extents,
     len: usize,
     /// How far elements lie before the first one, and from it to just past the farthest.
     reach: (usize, usize),
@@ -92,6 +93,23 @@ impl Layout {
     /// Becomes the layout [`stated`](Self::stated), or fails and stays as it is. Every layout is checked here.
     #[inline(always)]
     fn set(&mut self, shape: &[usize], strides: &[isize], order: Order) -> Result<()> {
+        // Most arrays are row-major, and then the count is all there is to work out.
+        let row_major = shape.iter().zip(strides).try_rfold(1usize, |count, (&size, &stride)| {
+            count.checked_mul(size).filter(|_| stride as usize == count || size == 1)
+        });
+        match row_major {
+            Some(len @ 1..=MAX_ELEMENTS) if shape.len() <= MAX_RANK => {
+                (self.len, self.reach, self.dense_c) = (len, (0, len), true)
+            }
+            _ => self.measure(shape, strides)?,
+        }
+        (self.order, self.admits_ews) = (order, true);
+        self.extents.set(shape, strides);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn measure(&mut self, shape: &[usize], strides: &[isize]) -> Result<()> {
         let (mut count, mut before, mut after) = (1usize, 0usize, 1usize);
         let (mut empty, mut dense_c) = (false, true);
         for (&size, &stride) in shape.iter().zip(strides).rev() {
@@ -108,13 +126,11 @@ impl Layout {
                 empty |= size == 0;
             }
         }
-        if shape.len() > MAX_RANK || count.max(before).max(after) > MAX_ELEMENTS {
-            return Err(too_large(shape, strides, count));
-        }
+        ensure!(shape.len() <= MAX_RANK, Shape, "rank {} is above the limit of {MAX_RANK}", shape.len());
+        ensure!(count <= MAX_ELEMENTS, Memory, "the element count of shape {shape:?} overflows");
+        ensure!(before.max(after) <= MAX_ELEMENTS, Memory, "strides {strides:?} overflow with shape {shape:?}");
         (self.len, self.reach) = if empty { (0, (0, 0)) } else { (count, (before, after)) };
-        (self.order, self.dense_c, self.admits_ews) = (order, dense_c || empty, true);
-        set_dims(&mut self.shape, shape);
-        set_dims(&mut self.strides, strides);
+        self.dense_c = dense_c || empty;
         Ok(())
     }
 
@@ -132,8 +148,7 @@ impl Layout {
     /// Rank 0 with one element.
     #[inline]
     pub fn scalar() -> Self {
-        let (shape, strides) = (Dims::new(), Dims::new());
-        Self { shape, strides, len: 1, reach: (0, 1), order: Order::C, dense_c: true, admits_ews: true }
+        Self { extents: Extents::NONE, len: 1, reach: (0, 1), order: Order::C, dense_c: true, admits_ews: true }
     }
 
     /// Rank 0 with no element: ND4J's `Nd4j.empty()`, which NumPy has no counterpart for.
@@ -145,19 +160,19 @@ impl Layout {
     /// The size of each axis.
     #[inline]
     pub fn shape(&self) -> &[usize] {
-        &self.shape
+        self.extents.shape()
     }
 
     /// The step along each axis, in elements.
     #[inline]
     pub fn strides(&self) -> &[isize] {
-        &self.strides
+        self.extents.strides()
     }
 
     /// The number of axes.
     #[inline]
     pub fn rank(&self) -> usize {
-        self.shape.len()
+        self.extents.rank()
     }
 
     /// The number of elements.
@@ -200,12 +215,13 @@ impl Layout {
 
     /// The constant step that visits all elements in `order`, if there is one.
     pub fn step(&self, order: Order) -> Option<isize> {
-        let mut long = order.fastest_first(self.rank()).filter(|&axis| self.shape[axis] != 1);
+        let mut long = order.fastest_first(self.rank()).filter(|&axis| self.shape()[axis] != 1);
         let Some(first) = long.next() else { return Some(1) };
         long.try_fold(first, |inner, outer| {
-            (self.strides[inner].checked_mul(self.shape[inner] as isize) == Some(self.strides[outer])).then_some(outer)
+            (self.strides()[inner].checked_mul(self.shape()[inner] as isize) == Some(self.strides()[outer]))
+                .then_some(outer)
         })?;
-        Some(self.strides[first])
+        Some(self.strides()[first])
     }
 
     /// ND4J's element-wise stride: the positive [`step`](Self::step) in the layout's own order, else 0.
@@ -238,9 +254,7 @@ impl Layout {
     /// Whether the sizes are equal.
     #[inline(always)]
     pub fn same_shape(&self, other: &Self) -> bool {
-        // Spelt out, because comparing the slices calls `memcmp`, which costs more than a small op's arithmetic.
-        let (a, b) = (self.shape(), other.shape());
-        self.len == other.len && a.len() == b.len() && (a.len() < 2 || a.iter().zip(b).all(|(a, b)| a == b))
+        self.len == other.len && self.extents.same_shape(&other.extents)
     }
 
     /// The offset of the element with row-major number `position`.
@@ -256,43 +270,7 @@ impl Layout {
     /// Size and stride of each axis with more than one element.
     #[inline]
     fn long_axes(&self) -> impl DoubleEndedIterator<Item = (usize, isize)> {
-        self.shape.iter().copied().zip(self.strides.iter().copied()).filter(|&(size, _)| size > 1)
-    }
-}
-
-impl Clone for Layout {
-    /// The derived one pushes each value, which takes several times as long.
-    #[inline]
-    fn clone(&self) -> Self {
-        let mut layout = Self { shape: Dims::new(), strides: Dims::new(), ..*self };
-        set_dims(&mut layout.shape, &self.shape);
-        set_dims(&mut layout.strides, &self.strides);
-        layout
-    }
-}
-
-/// `*dims = Dims::from_slice(values)` without its call to `memcpy`.
-#[inline(always)]
-fn set_dims<T: Copy + Default>(dims: &mut Dims<T>, values: &[T]) {
-    let (zero, len) = (T::default(), values.len());
-    match *values {
-        [] => *dims = Dims::new(),
-        [a] => *dims = Dims::from_buf_and_len([a, zero, zero, zero], len),
-        [a, b] => *dims = Dims::from_buf_and_len([a, b, zero, zero], len),
-        [a, b, c] => *dims = Dims::from_buf_and_len([a, b, c, zero], len),
-        [a, b, c, d] => *dims = Dims::from_buf([a, b, c, d]),
-        _ => *dims = Dims::from_slice(values),
-    }
-}
-
-#[cold]
-fn too_large(shape: &[usize], strides: &[isize], count: usize) -> Error {
-    if shape.len() > MAX_RANK {
-        error!(Shape, "rank {} is above the limit of {MAX_RANK}", shape.len())
-    } else if count > MAX_ELEMENTS {
-        error!(Memory, "the element count of shape {shape:?} overflows")
-    } else {
-        error!(Memory, "strides {strides:?} overflow with shape {shape:?}")
+        self.shape().iter().copied().zip(self.strides().iter().copied()).filter(|&(size, _)| size > 1)
     }
 }
 

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use super::intern::{Entry, Interner};
 use super::shape_info::{self, Words};
-use super::{Axes, Layout, Order};
+use super::{Axes, Dims, Layout, Order};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::stats::{self, CacheCounters};
@@ -78,7 +78,7 @@ impl TadPack {
 fn slice_words(dtype: DType, parent: &Layout, axes: Axes) -> Words {
     let mut slice = parent.pick(axes.iter());
     if parent.is_empty() {
-        slice.strides.fill(0);
+        slice = Layout::new(slice.shape(), &Dims::from_elem(0, slice.rank())).expect("a checked shape");
     }
     let (ews, order) = match (slice.step(Order::C), slice.step(Order::F)) {
         (Some(step), Some(_)) => (step, parent.order()),

@@ -52,7 +52,7 @@ impl Layout {
     /// The layout of the given axes alone, in the given order.
     #[must_use]
     pub fn pick(&self, axes: impl Iterator<Item = usize>) -> Self {
-        let (shape, strides): (Dims, Dims<isize>) = axes.map(|axis| (self.shape[axis], self.strides[axis])).unzip();
+        let (shape, strides): (Dims, Dims<isize>) = axes.map(|axis| (self.shape()[axis], self.strides()[axis])).unzip();
         Self::new(&shape, &strides).expect("part of a checked layout")
     }
 
@@ -83,11 +83,11 @@ impl Layout {
     /// The part that `span` selects along `axis`, and the offset of its first element.
     pub fn sliced(&self, axis: usize, span: Span) -> Result<(Self, isize)> {
         let axis = resolve_axis(axis as i64, self.rank())?;
-        let (size, stride) = (self.shape[axis], self.strides[axis]);
+        let (size, stride) = (self.shape()[axis], self.strides()[axis]);
         let last = span.start as i128 + (span.count as i128 - 1) * span.step as i128;
         let inside = span.count == 0 || (span.start < size && (0..size as i128).contains(&last));
         ensure!(inside, Argument, "indices {} to {last} are out of range for axis {axis} of size {size}", span.start);
-        let (mut shape, mut strides) = (self.shape.clone(), self.strides.clone());
+        let (mut shape, mut strides) = (Dims::from_slice(self.shape()), Dims::from_slice(self.strides()));
         shape[axis] = span.count;
         if span.count > 1 {
             strides[axis] *= span.step;
@@ -116,7 +116,7 @@ impl Layout {
         // From the fastest axis up, each new axis takes its size out of the current run of evenly spaced
         // elements. A run grows by old axes for as long as they continue it.
         let mut old = self.long_axes().rev();
-        let mut strides = dense.strides;
+        let mut strides = Dims::from_slice(dense.strides());
         let (mut run, mut step) = (1, 1);
         for (axis, &size) in shape.iter().enumerate().rev() {
             while run % size != 0 {

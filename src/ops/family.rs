@@ -72,13 +72,20 @@ impl Signature {
         Self { names, condition: false, optional: false }
     }
 
-    /// Reads the constants. `dtype` is that of untyped ones.
+    /// [`read`](Self::read) for hot paths: without constants, nothing is built or moved.
     #[inline(always)]
-    pub fn read(&self, extras: Extras<'_>, dtype: DType) -> Result<Params> {
-        if self.names.is_empty() { Ok(Params::NONE) } else { self.read_some(extras, dtype) }
+    pub fn with<R>(&self, extras: Extras<'_>, dtype: DType, work: impl FnOnce(&Params) -> Result<R>) -> Result<R> {
+        let read;
+        work(if self.names.is_empty() {
+            &Params::NONE
+        } else {
+            read = self.read(extras, dtype)?;
+            &read
+        })
     }
 
-    fn read_some(&self, extras: Extras<'_>, dtype: DType) -> Result<Params> {
+    /// Reads the constants. `dtype` is that of untyped ones.
+    pub fn read(&self, extras: Extras<'_>, dtype: DType) -> Result<Params> {
         let mut params = Params::NONE;
         if self.optional && matches!(extras, Extras::Absent | Extras::Floats([])) {
             return Ok(params);

@@ -23,11 +23,17 @@ pub fn transform(family: Family, number: i32, x: &Array, z: &Array, extras: Extr
             _ => {}
         }
         let dtype = if family == Family::TransformFloat { z.dtype() } else { x.dtype() };
-        let params = &op.signature.read(extras, dtype)?;
-        let apply = |z: &Array| {
-            if family == Family::TransformAny { iter::copy(x, z) } else { op.apply(dtype, params, &[x], z) }
-        };
-        if x.layout().same_shape(z.layout()) { apply(z) } else { write_start(z, x, &apply) }
+        op.signature.with(
+            extras,
+            dtype,
+            #[inline(always)]
+            |params| match (family, x.layout().same_shape(z.layout())) {
+                (Family::TransformAny, true) => iter::copy(x, z),
+                (Family::TransformAny, false) => write_start(z, x, &|z| iter::copy(x, z)),
+                (_, true) => op.apply(dtype, params, &[x], z),
+                (_, false) => write_start(z, x, &|z| op.apply(dtype, params, &[x], z)),
+            },
+        )
     };
     run().within(op.name)
 }
@@ -49,7 +55,7 @@ fn write_start(z: &Array, x: &Array, write: &dyn Fn(&Array) -> Result<()>) -> Re
 
 /// The dtype rules of the binary families. Those with a numeric result convert `y` and `z`, since Java lets other
 /// dtypes through to them.
-#[inline]
+#[inline(always)]
 fn check(family: Family, x: &Array, y: &Array, z: &Array) -> Result<()> {
     if matches!(family, Family::Scalar | Family::ScalarBool | Family::PairwiseBool) {
         expect("y", y, x.dtype())?;
@@ -86,11 +92,13 @@ fn binary(
 ) -> Result<()> {
     let run = || {
         check(family, x, y, z)?;
-        let params = &op.signature.read(extras, if family == Family::Pairwise { z.dtype() } else { x.dtype() })?;
-        if x.is_empty() || y.is_empty() {
-            return Ok(());
-        }
-        arrange(Binary { op, params })
+        let dtype = if family == Family::Pairwise { z.dtype() } else { x.dtype() };
+        op.signature.with(
+            extras,
+            dtype,
+            #[inline(always)]
+            |params| if x.is_empty() || y.is_empty() { Ok(()) } else { arrange(Binary { op, params }) },
+        )
     };
     run().within(op.name)
 }

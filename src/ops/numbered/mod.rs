@@ -17,13 +17,13 @@ use crate::error::{Result, Within, ensure};
 use crate::math::random::Generator;
 
 /// Fails unless `array`, the operand called `name`, has `dtype`.
-#[inline]
+#[inline(always)]
 fn expect(name: &str, array: &Array, dtype: DType) -> Result<()> {
     ensure!(array.dtype() == dtype, DType, "{name} must be {dtype}, not {}", array.dtype());
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn expect_float(name: &str, array: &Array) -> Result<()> {
     ensure!(array.dtype().is_float(), DType, "{name} must be floating, not {}", array.dtype());
     Ok(())

@@ -29,9 +29,11 @@ pub fn reduce(
             Family::ReduceLong | Family::IndexReduce => expect("z", z, DType::I64)?,
             _ => expect_float("z", z)?,
         }
-        let params = &op.signature.read(extras, if family == Family::ReduceFloat { z.dtype() } else { x.dtype() })?;
-        let axes = if x.layout().is_nothing() { Axes::all(0) } else { Axes::parse(axes, x.rank())? };
-        op.apply(&Job { inputs: &[x], axes, output: z, params, bias_corrected })
+        let whole = axes.is_empty() || x.layout().is_nothing();
+        let axes = if whole { Axes::all(x.rank()) } else { Axes::parse(axes, x.rank())? };
+        let dtype = if family == Family::ReduceFloat { z.dtype() } else { x.dtype() };
+        op.signature
+            .with(extras, dtype, |params| op.apply(&Job { inputs: &[x], axes, output: z, params, bias_corrected }))
     };
     run().within(op.name)
 }

@@ -107,13 +107,15 @@ impl Reducer {
     }
 
     /// Runs `job`, whose output need only have one element for each slice, in row-major order.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, job: &Job<'_>) -> Result<()> {
+        let (x, z) = (job.inputs[0], job.output);
+        let is_plain = job.axes.is_all() && z.rank() == 0 && x.dtype().is_real() && !x.is_empty() && !z.is_empty();
+        if is_plain { (self.run)(job) } else { self.apply_reshaped(job) }
+    }
+
+    fn apply_reshaped(&self, job: &Job<'_>) -> Result<()> {
         let x = job.inputs[0];
-        if job.axes.is_all() && job.output.rank() == 0 && x.dtype().is_real() && !x.is_empty() && !job.output.is_empty()
-        {
-            return (self.run)(job);
-        }
         if !x.dtype().is_real() {
             return Err(refused(x.dtype()));
         }
