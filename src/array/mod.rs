@@ -64,6 +64,13 @@ impl Array {
         if self.is_empty() { Ok(()) } else { self.attach(buffer()?) }
     }
 
+    /// [`load`](Self::load) for the shapeInfo that `model` was loaded from.
+    #[inline(always)]
+    pub fn load_like<'a>(&mut self, model: &Self, buffer: impl FnOnce() -> Result<&'a Buffer>) -> Result<()> {
+        (self.pin, self.dtype, self.layout) = (None, model.dtype, model.layout.clone());
+        if self.is_empty() { Ok(()) } else { self.attach(buffer()?) }
+    }
+
     #[inline(always)]
     fn attach(&mut self, buffer: &Buffer) -> Result<()> {
         let pin = buffer.pin()?;

@@ -118,19 +118,28 @@ pub unsafe fn described(words: *const i64) -> Result<(DType, Layout)> {
 /// The array that a buffer and a shapeInfo make. An empty array needs no buffer.
 pub unsafe fn buffer_array(buffer: *const OpaqueDataBuffer, words: *const i64, name: &str) -> Result<Array> {
     let mut array = Array::outline(DType::F32, Layout::nothing());
-    unsafe { load_array(&mut array, buffer, words, name) }.map(|()| array)
+    unsafe { load_array(&mut array, buffer, words, name, None) }.map(|()| array)
 }
 
-/// [`buffer_array`] without a move, for the calls whose every nanosecond counts.
-#[inline(never)]
+/// [`buffer_array`] without a move, for the calls whose every nanosecond counts. `earlier` is another operand of the
+/// call with its shapeInfo: they are interned, so the same one often comes again and need not be decoded twice.
+#[inline(always)]
 pub unsafe fn load_array(
     array: &mut Array,
     buffer: *const OpaqueDataBuffer,
     words: *const i64,
     name: &str,
+    earlier: Option<(&Array, *const i64)>,
 ) -> Result<()> {
     let buffer = || Ok(&unsafe { borrow(buffer, "the buffer") }?.0);
-    unsafe { shape_words(words) }.and_then(|words| array.load(words, buffer)).within(name)
+    let loaded = match earlier {
+        Some((model, its_words)) if its_words == words => array.load_like(model, buffer),
+        _ => unsafe { shape_words(words) }.and_then(
+            #[inline(always)]
+            |words| array.load(words, buffer),
+        ),
+    };
+    loaded.within(name)
 }
 
 /// The array that a bare address and a shapeInfo make. Its extent cannot be checked.

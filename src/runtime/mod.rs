@@ -9,11 +9,11 @@ use std::sync::Mutex;
 
 use crate::error::Result;
 
-/// Each thread's share is cut in this many tasks, so that a thread that starts late or stalls holds up little.
+/// Each thread's share is cut in up to this many tasks, so that a thread that starts late or stalls holds up little.
 const TASKS_PER_THREAD: usize = 8;
 
 /// Whether `count` items that each cost `cost` would be split. The unit of cost is adding two `f32`s that are in cache.
-#[inline]
+#[inline(always)]
 pub fn worth_splitting(count: usize, cost: usize) -> bool {
     count.saturating_mul(cost) >= settings::element_threshold() && count > 1 && settings::threads() > 1
 }
@@ -27,10 +27,11 @@ pub fn split(count: usize, cost: usize, work: impl Fn(Range<usize>) + Sync) {
 }
 
 fn split_on_pool(count: usize, cost: usize, work: &(dyn Fn(Range<usize>) + Sync)) {
-    // A thread is worth its start-up for half the threshold, and a task its overhead for a quarter.
+    // A thread is worth its start-up for half the threshold. A task is at least four times the threshold: taking
+    // a smaller one off another thread costs more in cache misses than waiting for it.
     let halves = count.saturating_mul(cost).saturating_mul(2) / settings::element_threshold();
     let threads = settings::threads().min(halves).min(count).max(1);
-    let tasks = (threads * (halves / threads).saturating_mul(2).clamp(1, TASKS_PER_THREAD)).min(count);
+    let tasks = (threads * (halves / threads / 8).clamp(1, TASKS_PER_THREAD)).min(count);
     let (each, extra) = (count / tasks, count % tasks);
     let bound = move |task: usize| each * task + extra * task / tasks;
     pool::run(threads, tasks, &move |task| work(bound(task)..bound(task + 1)));

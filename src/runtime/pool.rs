@@ -33,7 +33,6 @@ const VISITORS: usize = OPEN - 1;
 #[repr(align(64))]
 struct Padded<T>(T);
 
-#[repr(C)]
 struct Job<'a> {
     /// How many tasks of each lane have been claimed.
     claimed: [Padded<AtomicUsize>; LANES],
@@ -201,7 +200,6 @@ impl Pool {
         INSIDE.set(true);
         loop {
             let Some(slot) = self.spin().or_else(|| self.sleep()) else { continue };
-            prefetch(slot.job.load(Relaxed).cast());
             let enter = |state| slot.has_room(state).then_some(state + 1);
             let Ok(state) = slot.state.fetch_update(SeqCst, SeqCst, enter) else { continue };
             // SAFETY: we are counted as a visitor of an open slot, so its owner is still in `run`.
@@ -235,17 +233,6 @@ impl Pool {
         }
         self.sleepers.fetch_sub(1, SeqCst);
         self.vacancy()
-    }
-}
-
-/// Starts fetching a job and the caller's frames above it, which hold all that its tasks refer to. Following those
-/// references one by one would wait for another core's cache at each step.
-fn prefetch(job: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    for offset in (size_of::<Job<'_>>() - 64..).step_by(64).take(24) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: a prefetch is a hint, valid for any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(job.wrapping_add(offset).cast()) };
     }
 }
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from ctypes import c_char_p, c_int32
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -17,9 +18,12 @@ _CODES = {name: code for code, name in NAMES.items()}
 
 
 @functools.cache
+def _code_of(dtype: np.dtype[Any]) -> int:
+    if dtype.name not in _CODES:
+        raise TypeError(f"nativeops has no dtype {dtype.name}")
+    return _CODES[dtype.name]
+
+
 def code(dtype: DTypeLike) -> int:
     """The library's code for a dtype or its name."""
-    name = dtype if isinstance(dtype, str) and dtype in _CODES else np.dtype(dtype).name
-    if name not in _CODES:
-        raise TypeError(f"nativeops has no dtype {name}")
-    return _CODES[name]
+    return _CODES[dtype] if isinstance(dtype, str) and dtype in _CODES else _code_of(np.dtype(dtype))

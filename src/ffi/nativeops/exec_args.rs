@@ -14,9 +14,11 @@ use crate::ops::Extras;
 macro_rules! exec {
     ($function:literal, $($array:ident($buffer:expr, $shape:expr)),+; $extras:ident($params:expr) => $call:expr) => {
         $crate::ffi::guard::guard($function, || unsafe {
+            let mut first = None;
             $(let mut array = $crate::array::Array::outline($crate::dtype::DType::F32, $crate::layout::Layout::nothing());
-            $crate::ffi::pointers::load_array(&mut array, $buffer, $shape, stringify!($array))?;
-            let $array = &array;)+
+            $crate::ffi::pointers::load_array(&mut array, $buffer, $shape, stringify!($array), first)?;
+            let $array = &array;
+            first.get_or_insert(($array, $shape));)+
             $crate::ffi::nativeops::exec_args::with_extras($params, |$extras| $call)
         })
     };
