@@ -25,7 +25,7 @@ QUICK := $(TARGET)/quick
 RELEASE := $(TARGET)/release
 PYTEST := NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python -m pytest
 
-.PHONY: all help quick header demo bench test test-rust test-c test-python test-levels test-blas test-shared lint format clean
+.PHONY: all help quick header reference demo bench test test-rust test-c test-python test-levels test-blas test-shared lint format clean
 
 all: ## Build target/release/libnativeops.so
 	$(CARGO) build --release $(FEATURES)
@@ -38,6 +38,9 @@ quick:
 
 header: quick ## Regenerate include/nativeops.h from src/ffi
 	cp "$$(ls -t $(QUICK)/build/nativeops-*/out/nativeops.h | head -n 1)" include/nativeops.h
+
+reference: ## Regenerate docs/ops.md from the registry
+	WRITE_REFERENCE=1 $(CARGO) test --profile quick --test op_reference
 
 $(VENV)/ready: tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)

@@ -73,9 +73,8 @@ impl Array {
 
     #[inline(always)]
     fn attach(&mut self, buffer: &Buffer) -> Result<()> {
-        let pin = buffer.pin()?;
-        self.first = locate(pin.block(), buffer.offset(), self.dtype, &self.layout)?;
-        self.pin = Some(pin);
+        let located = locate(self.pin.insert(buffer.pin()?).block(), buffer.offset(), self.dtype, &self.layout);
+        self.first = located.inspect_err(|_| self.pin = None)?;
         Ok(())
     }
 

@@ -64,7 +64,7 @@ impl Buffer {
     }
 
     /// Holds the storage's memory in place, or fails if it is closed.
-    #[inline]
+    #[inline(always)]
     pub fn pin(&self) -> Result<Pin> {
         self.storage.pin()
     }

@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Block;
 use crate::dtype::DType;
-use crate::error::{Result, fail};
+use crate::error::{Error, Result, error};
 
 const PIN: u64 = 1;
 const HANDLE: u64 = 1 << 32;
@@ -82,14 +82,20 @@ impl Storage {
     }
 
     /// Holds the current block, or fails if the storage is closed.
-    #[inline]
+    #[inline(always)]
     pub fn pin(&self) -> Result<Pin> {
         self.shared().state.fetch_add(PIN, SeqCst);
-        let pin = Pin { shared: self.0, block: self.shared().current.load(SeqCst) };
-        if pin.block.is_null() {
-            fail!(Argument, "the buffer is closed");
+        match self.shared().current.load(SeqCst) {
+            block if block.is_null() => Err(self.refuse()),
+            block => Ok(Pin { shared: self.0, block }),
         }
-        Ok(pin)
+    }
+
+    /// Takes back the pin that found the storage closed.
+    #[cold]
+    fn refuse(&self) -> Error {
+        drop(Pin { shared: self.0, block: ptr::null() });
+        error!(Argument, "the buffer is closed")
     }
 
     /// Lets `change` choose a successor for the current block (`None` while closed): `Some(None)` closes the

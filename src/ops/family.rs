@@ -45,7 +45,6 @@ impl Family {
 }
 
 /// The constants of a call.
-#[derive(Clone, Copy)]
 pub enum Extras<'a> {
     /// None were given.
     Absent,
@@ -74,7 +73,7 @@ impl Signature {
 
     /// [`read`](Self::read) for hot paths: without constants, nothing is built or moved.
     #[inline(always)]
-    pub fn with<R>(&self, extras: Extras<'_>, dtype: DType, work: impl FnOnce(&Params) -> Result<R>) -> Result<R> {
+    pub fn with<R>(&self, extras: &Extras<'_>, dtype: DType, work: impl FnOnce(&Params) -> Result<R>) -> Result<R> {
         let read;
         work(if self.names.is_empty() {
             &Params::NONE
@@ -85,7 +84,7 @@ impl Signature {
     }
 
     /// Reads the constants. `dtype` is that of untyped ones.
-    pub fn read(&self, extras: Extras<'_>, dtype: DType) -> Result<Params> {
+    pub fn read(&self, extras: &Extras<'_>, dtype: DType) -> Result<Params> {
         let mut params = Params::NONE;
         if self.optional && matches!(extras, Extras::Absent | Extras::Floats([])) {
             return Ok(params);

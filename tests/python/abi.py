@@ -7,6 +7,7 @@ A pointer parameter takes None, an address, bytes, a ctypes object or a NumPy ar
 import ctypes
 import os
 import re
+import subprocess
 import types
 from contextlib import contextmanager
 from pathlib import Path
@@ -185,3 +186,11 @@ def threads(count, threshold=32768):
     finally:
         c.nd_set_threads(before)
         c.setElementThreshold(32768)
+
+
+def build_c(source, folder):
+    """Compiles a C program against the library under test, and returns its path."""
+    program, libraries = folder / source.stem, Path(LIBRARY).resolve().parent
+    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", f"-I{ROOT}/include", f"-Wl,-rpath,{libraries}"]
+    subprocess.run([os.environ.get("CC", "cc"), *flags, source, f"-L{libraries}", "-lnativeops", "-o", program], check=True)
+    return program

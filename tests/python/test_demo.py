@@ -1,19 +1,14 @@
 """The demo program, against the same classifier in NumPy."""
 
 import subprocess
-from pathlib import Path
 
 import numpy as np
 
-from abi import LIBRARY, ROOT
+from abi import ROOT, build_c
 
 
 def test_the_demo_predicts_what_numpy_does(tmp_path):
-    folder, program, saved = Path(LIBRARY).parent, tmp_path / "digits", tmp_path / "predictions.npy"
-    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", f"-I{ROOT / 'include'}", f"-L{folder}"]
-    subprocess.run(
-        ["cc", *flags, ROOT / "examples/digits.c", "-o", program, f"-Wl,-rpath,{folder}", "-lnativeops"], check=True
-    )
+    program, saved = build_c(ROOT / "examples/digits.c", tmp_path), tmp_path / "predictions.npy"
     report = subprocess.run([program, ROOT / "examples/digits.npz", saved], check=True, capture_output=True, text=True)
 
     with np.load(ROOT / "examples/digits.npz") as digits:

@@ -1,23 +1,16 @@
 """examples/summarise.c, compiled and run."""
 
-import os
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from abi import LIBRARY, ROOT
+from abi import ROOT, build_c
 
 
 @pytest.fixture(scope="module")
 def summarise(tmp_path_factory):
-    program, folder = tmp_path_factory.mktemp("summarise") / "summarise", Path(LIBRARY).resolve().parent
-    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", f"-I{ROOT}/include", f"-Wl,-rpath,{folder}"]
-    source = ROOT / "examples/summarise.c"
-    subprocess.run(
-        [os.environ.get("CC", "cc"), *flags, source, f"-L{folder}", "-lnativeops", "-o", program], check=True
-    )
+    program = build_c(ROOT / "examples/summarise.c", tmp_path_factory.mktemp("summarise"))
     return lambda *paths: subprocess.run([program, *paths], capture_output=True, text=True)
 
 

@@ -28,9 +28,9 @@ pub(super) use exec;
 
 /// Calls `work` with `extraParams`, of which an op reads only the entries that it needs.
 #[inline(always)]
-pub(super) unsafe fn with_extras(params: *mut c_void, work: impl FnOnce(Extras<'_>) -> Result<()>) -> Result<()> {
+pub(super) unsafe fn with_extras(params: *mut c_void, work: impl FnOnce(&Extras<'_>) -> Result<()>) -> Result<()> {
     let read = |index, dtype| with_dtype!(reals, dtype, T => Ok(unsafe { params.cast::<T>().add(index).read_unaligned() }.to_scalar()));
-    work(if params.is_null() { Extras::Absent } else { Extras::Untyped(&read) })
+    work(&if params.is_null() { Extras::Absent } else { Extras::Untyped(&read) })
 }
 
 /// A list of dimensions, in whichever integer dtype its shapeInfo names.

@@ -161,7 +161,7 @@ impl Operation for Formula {
 
     fn run(&self, call: &Call<'_>, outputs: &[Array]) -> Result<()> {
         let (dtype, inputs) = (self.dtype_for(call), call.inputs.iter().collect::<SmallVec<[&Array; 3]>>());
-        self.apply(dtype, &self.signature.read(Extras::Floats(call.floats), dtype)?, &inputs, &outputs[0])
+        self.apply(dtype, &self.signature.read(&Extras::Floats(call.floats), dtype)?, &inputs, &outputs[0])
     }
 
     fn handles_overlap(&self) -> bool {

@@ -12,7 +12,7 @@ use crate::ops::{Extras, Family};
 
 /// `z = op(x)`. A shorter `x` fills only the start of `z`, as in ND4J.
 #[inline]
-pub fn transform(family: Family, number: i32, x: &Array, z: &Array, extras: Extras<'_>) -> Result<()> {
+pub fn transform(family: Family, number: i32, x: &Array, z: &Array, extras: &Extras<'_>) -> Result<()> {
     let op = elementwise::numbered(family, number)?;
     let run = || {
         match family {
@@ -87,7 +87,7 @@ fn binary(
     family: Family,
     op: &Formula,
     [x, y, z]: [&Array; 3],
-    extras: Extras<'_>,
+    extras: &Extras<'_>,
     arrange: impl FnOnce(Binary<'_>) -> Result<()>,
 ) -> Result<()> {
     let run = || {
@@ -112,7 +112,7 @@ fn paired(operand: &Array, z: &Array) -> Result<Array> {
 
 /// `z = op(x, y)`. An operand whose length is not that of `z` is broadcast to it.
 #[inline]
-pub fn pairwise(family: Family, number: i32, x: &Array, y: &Array, z: &Array, extras: Extras<'_>) -> Result<()> {
+pub fn pairwise(family: Family, number: i32, x: &Array, y: &Array, z: &Array, extras: &Extras<'_>) -> Result<()> {
     // ND4J's three relative-error classes send numbers that are two too high. Their constants give them away.
     let number = match (family, number, extras) {
         (Family::Pairwise, 26, Extras::Absent) | (Family::Pairwise, 27 | 28, Extras::Untyped(_)) => number - 2,
@@ -127,7 +127,7 @@ pub fn pairwise(family: Family, number: i32, x: &Array, y: &Array, z: &Array, ex
 
 /// `z = op(x, y)` for a `y` of one element.
 #[inline]
-pub fn scalar(family: Family, number: i32, x: &Array, y: &Array, z: &Array, extras: Extras<'_>) -> Result<()> {
+pub fn scalar(family: Family, number: i32, x: &Array, y: &Array, z: &Array, extras: &Extras<'_>) -> Result<()> {
     binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |op| {
         ensure!(y.len() == 1, Shape, "the scalar has shape {:?}", y.shape());
         ensure!(x.len() == z.len(), Shape, "x has shape {:?}, but z {:?}", x.shape(), z.shape());
@@ -146,7 +146,7 @@ pub fn scalar_per_slice(
     number: i32,
     [x, y, z]: [&Array; 3],
     axes: &[i64],
-    extras: Extras<'_>,
+    extras: &Extras<'_>,
 ) -> Result<()> {
     binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |op| {
         let others = Axes::parse(axes, x.rank())?.others();
@@ -165,7 +165,7 @@ pub fn scalar_per_slice(
 
 /// `z = op(x, y)`, where each slice of `x` that spans `axes` meets the whole of `y`. A `y` of another length but
 /// of the same rank is broadcast instead.
-pub fn broadcast(family: Family, number: i32, [x, y, z]: [&Array; 3], axes: &[i64], extras: Extras<'_>) -> Result<()> {
+pub fn broadcast(family: Family, number: i32, [x, y, z]: [&Array; 3], axes: &[i64], extras: &Extras<'_>) -> Result<()> {
     binary(family, elementwise::numbered(family, number)?, [x, y, z], extras, |op| {
         let spanned = Axes::parse(axes, x.rank())?;
         let fits = y.len() == spanned.count(x.shape());

@@ -17,7 +17,7 @@ pub fn reduce(
     x: &Array,
     axes: &[i64],
     z: &Array,
-    extras: Extras<'_>,
+    extras: &Extras<'_>,
     bias_corrected: bool,
 ) -> Result<()> {
     let op = reduction::numbered(family, number)?;
@@ -56,7 +56,7 @@ pub fn reduce_pair(
     y: &Array,
     pairing: Pairing<'_>,
     z: &Array,
-    extras: Extras<'_>,
+    extras: &Extras<'_>,
 ) -> Result<()> {
     let op = reduction::numbered(Family::Reduce3, number)?;
     let run = || {

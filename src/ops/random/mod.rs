@@ -107,7 +107,7 @@ impl Distribution {
     pub fn apply(
         &self,
         generator: &Cell<Generator>,
-        extras: Extras<'_>,
+        extras: &Extras<'_>,
         inputs: &[Array],
         output: &Array,
     ) -> Result<()> {
@@ -166,7 +166,7 @@ impl Operation for Distribution {
     }
 
     fn run(&self, call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-        self.apply(call.generator, Extras::Floats(call.floats), call.inputs, &outputs[0])
+        self.apply(call.generator, &Extras::Floats(call.floats), call.inputs, &outputs[0])
     }
 
     fn handles_overlap(&self) -> bool {

@@ -163,7 +163,7 @@ impl Operation for Reducer {
 
     fn run(&self, call: &Call<'_>, outputs: &[Array]) -> Result<()> {
         let (inputs, axes) = self.operands(call)?;
-        let params = &self.signature.read(Extras::Floats(call.floats), inputs[0].dtype())?;
+        let params = &self.signature.read(&Extras::Floats(call.floats), inputs[0].dtype())?;
         let inputs = &inputs.iter().collect::<SmallVec<[&Array; 2]>>();
         self.apply(&Job { inputs, axes, output: &outputs[0], params, bias_corrected: call.bool_or(1, true) })
     }
