@@ -30,7 +30,13 @@ fn expect_float(name: &str, array: &Array) -> Result<()> {
 }
 
 /// A random op. `inputs` is empty, `x`, or `x` and `y`, as the entry point has them.
-pub fn random(number: i32, generator: &Cell<Generator>, inputs: &[Array], z: &Array, extras: &Extras<'_>) -> Result<()> {
+pub fn random(
+    number: i32,
+    generator: &Cell<Generator>,
+    inputs: &[Array],
+    z: &Array,
+    extras: &Extras<'_>,
+) -> Result<()> {
     let op = random::numbered(number)?;
     let run = || {
         let read = match (op.reads, inputs) {
