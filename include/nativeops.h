@@ -3253,7 +3253,7 @@ struct OpaqueConstantShapeBuffer *shapeBuffer(int32_t rank,
 
 /**
  * The cached shapeInfo with these words, or null: rank, sizes, strides in elements, `extras` with the dtype's bits,
- * `ews` and `order` ('c' or 'f'). A size of 0 sets the empty flag (8) and zeroes strides and `ews`.
+ * `ews` and `order` ('c', 'f', or 'a' for either). A size of 0 sets the empty flag (8) and zeroes strides and `ews`.
  * Free the handle with `deleteConstantShapeBuffer`.
  */
 struct OpaqueConstantShapeBuffer *shapeBufferEx(int32_t rank,

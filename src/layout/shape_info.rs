@@ -58,6 +58,12 @@ pub fn word_count(rank: i64) -> Result<usize> {
     Ok(2 * rank as usize + 4)
 }
 
+/// The order that an order word means. Java writes `'a'` for an array that lies alike in both.
+#[inline]
+fn order_of(word: i64) -> Result<Order> {
+    if word == i64::from(b'a') { Ok(Order::C) } else { Order::from_char(word) }
+}
+
 /// The dtype and layout that `words` describe.
 pub fn decode(words: &[i64]) -> Result<(DType, Layout)> {
     let mut layout = Layout::scalar();
@@ -72,7 +78,7 @@ pub fn decode_into(words: &[i64], layout: &mut Layout) -> Result<DType> {
     };
     ensure!(word_count(rank)? == words.len(), Shape, "a shapeInfo of rank {rank} cannot have {} words", words.len());
     let (shape, strides) = axes.split_at(rank as usize);
-    let (dtype, order) = (dtype_of(extras)?, Order::from_char(order)?);
+    let (dtype, order) = (dtype_of(extras)?, order_of(order)?);
     // A negative size reads as a huge one, and is told apart only when that has failed.
     let checked = layout.set(bytemuck::cast_slice(shape), bytemuck::cast_slice(strides), order);
     checked.map_err(|error| super::sizes(shape).err().unwrap_or(error))?;

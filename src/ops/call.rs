@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::array::Array;
 use crate::dtype::DType;
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure, error, fail};
 use crate::iter;
 use crate::layout::{Axes, Layout, Order};
 use crate::math::random::Generator;
@@ -69,14 +69,18 @@ impl<'a> Call<'a> {
         self.dtypes.first().copied().unwrap_or(default)
     }
 
-    /// The values of input number `index`, which holds indices, sizes or axes.
+    /// The values of input number `index`, which holds indices, sizes or axes. ND4J programs pass them as floats too.
     pub fn input_ints(&self, index: usize) -> Result<Vec<i64>> {
         let input = self.input(index)?;
-        ensure!(
-            input.dtype().is_integer() || input.is_empty(),
-            DType,
-            "input {index} must hold integers, but is {input}"
-        );
+        if input.dtype().is_float() {
+            let fraction = iter::to_vec::<f64>(input)?.into_iter().find(|value| value.fract() != 0.0);
+            if let Some(value) = fraction {
+                fail!(Argument, "input {index} must hold whole numbers, not {value}");
+            }
+        } else {
+            let fits = input.dtype().is_integer() || input.is_empty();
+            ensure!(fits, DType, "input {index} must hold integers, but is {input}");
+        }
         iter::to_vec(input)
     }
 

@@ -8,6 +8,7 @@ use crate::buffer::Fill;
 use crate::dtype::DType;
 use crate::error::{Result, Within, ensure, error};
 use crate::iter;
+use crate::math::cast::converter;
 use crate::runtime::settings;
 
 /// An op that can be run from a [`Call`].
@@ -90,6 +91,10 @@ fn fit(supplied: &Array, wanted: &Array, any_shape: bool) -> Result<Array> {
     let refusal = || error!(Shape, "the result has shape {:?}, but the array given is {supplied}", wanted.shape());
     if supplied.dtype() != DType::Utf8 {
         supplied.address_for_writing()?;
+    }
+    // An op with several outputs would find this out only after writing some.
+    if supplied.dtype() != wanted.dtype() {
+        converter(wanted.dtype(), supplied.dtype())?;
     }
     if supplied.layout().same_shape(wanted.layout()) {
         Ok(supplied.clone())

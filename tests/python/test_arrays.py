@@ -164,6 +164,15 @@ def test_short_names_and_dtypes_by_name():
     assert_matches(nd.run("add", x, np.float32(0.5), out=np.empty((2, 3), "f4")).numpy(), x + 0.5)
 
 
+def test_an_output_of_the_wrong_kind_is_refused_before_any_is_written():
+    x, outputs = np.ones(1, "c8"), [np.zeros((1, 1), "c8"), np.zeros((1, 1))]
+    with pytest.raises(nd.Error, match="output 1: complex64 does not convert"):
+        nd.run_all("meshgrid", x, x, out=outputs)
+    with pytest.raises(nd.Error, match="complex64 is not supported"):
+        nd.run("reduce_float.NormMax", np.ones((1, 1)), out=outputs[0][0], ints=[0])
+    assert not outputs[0].any()
+
+
 X = np.zeros((2, 3))
 
 

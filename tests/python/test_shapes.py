@@ -39,6 +39,12 @@ def test_the_words_of_a_shape_info():
         assert words_at(address) == [0, extras, 1, 99] and c.lengthForShapeBufferPointer(address) == 4
 
 
+def test_order_a_is_kept_and_read_as_row_major():
+    words = words_at(interned([1, 3], [3, 1], order="a"))
+    assert words == [2, 1, 3, 3, 1, 8192, 1, 97]
+    assert pack(words, [1]) == ([1, 3, 1, 8192, 1, 99], [0])
+
+
 def test_shapes_are_interned_by_content_and_counted():
     before = nd.stats()
     with ThreadPoolExecutor(4) as pool:

@@ -25,8 +25,11 @@ unsafe fn intern(
 ) -> Result<*mut OpaqueConstantShapeBuffer> {
     shape_info::word_count(rank.into())?;
     let (shape, strides) = unsafe { (list(shape, rank, "shape")?, list(strides, rank, "strides")?) };
-    let order = if rank == 0 { Order::C } else { Order::from_char(order.into())? };
-    let words = shape_info::assemble(DType::from_code(dtype)?, shape, strides, extras, ews, order);
+    let mut words = shape_info::assemble(DType::from_code(dtype)?, shape, strides, extras, ews, Order::C);
+    // Java reads its own letter back. Interning checks it.
+    if let Some(last) = words.last_mut().filter(|_| rank > 0) {
+        *last = order.into();
+    }
     Ok(shape_info::intern(&words)?.as_ptr().cast_mut().cast())
 }
 
@@ -46,7 +49,7 @@ pub unsafe extern "C" fn shapeBuffer(
 }
 
 /// The cached shapeInfo with these words, or null: rank, sizes, strides in elements, `extras` with the dtype's bits,
-/// `ews` and `order` ('c' or 'f'). A size of 0 sets the empty flag (8) and zeroes strides and `ews`.
+/// `ews` and `order` ('c', 'f', or 'a' for either). A size of 0 sets the empty flag (8) and zeroes strides and `ews`.
 /// Free the handle with `deleteConstantShapeBuffer`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shapeBufferEx(

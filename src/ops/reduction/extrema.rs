@@ -3,7 +3,7 @@
 use super::sums::float_for;
 use super::{Job, Reducer};
 use crate::array::Array;
-use crate::dtype::{DType, Scalar, bf16, f16, with_dtype};
+use crate::dtype::{DType, Scalar, bf16, f16, refused, with_dtype};
 use crate::error::Result;
 use crate::iter;
 use crate::kernels::extreme::{Extreme, Position};
@@ -51,6 +51,9 @@ pub fn extreme_position<const MAX: bool, const MAGNITUDE: bool>(job: &Job<'_>, l
 
 /// The greatest magnitude, and 0 if there is only NaN.
 fn norm_max(job: &Job<'_>) -> Result<()> {
+    if !job.output.dtype().is_real() {
+        return Err(refused(job.output.dtype()));
+    }
     let zero = Array::from_slice(&[0f32], &[])?;
     extreme::<true, true>(job, float_for(job), false)?;
     MaxPairwise::FORMULA.apply(job.output.dtype(), &iter::Params::NONE, &[job.output, &zero], job.output)

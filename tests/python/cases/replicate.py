@@ -5,6 +5,9 @@ from layouts import sample
 from named import Case, Refusal
 
 CASES = [
+    Case("tile", [sample(2, 3), np.array([2, 3], "f4")], lambda x, _: np.tile(x, (2, 3))),
+    Refusal("tile", [sample(2, 3), np.array([2, 2.5])], "whole numbers, not 2.5"),
+    Refusal("tile", [sample(2, 3), np.array([2, np.inf])], "whole numbers, not inf"),
     Case("tile", [sample(2, 3, 4)], lambda x: np.tile(x, (2, 1, 3)), ints=[2, 1, 3], dtypes=ALL),
     Case("tile", [sample(1, 40), np.array([30, 2], "i4")], np.tile),
     Case("tile", [sample()], lambda x: x),
