@@ -171,7 +171,7 @@ pub unsafe extern "C" fn execRandom2(
     extra_params: *mut c_void,
 ) {
     exec!("execRandom2", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::random(op_num, generator(state.cast())?, &[x.clone()], z, extras)
+        numbered::random(op_num, generator(state.cast())?, std::slice::from_ref(x), z, extras)
     });
 }
 
