@@ -192,5 +192,7 @@ def build_c(source, folder):
     """Compiles a C program against the library under test, and returns its path."""
     program, libraries = folder / source.stem, Path(LIBRARY).resolve().parent
     flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", f"-I{ROOT}/include", f"-Wl,-rpath,{libraries}"]
-    subprocess.run([os.environ.get("CC", "cc"), *flags, source, f"-L{libraries}", "-lnativeops", "-o", program], check=True)
+    subprocess.run(
+        [os.environ.get("CC", "cc"), *flags, source, f"-L{libraries}", "-lnativeops", "-o", program], check=True
+    )
     return program

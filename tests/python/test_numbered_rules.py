@@ -196,7 +196,11 @@ REFUSALS = [
         lambda z: transform("transform_same", 0, F, np.lib.stride_tricks.as_strided(z, strides=(0, 4))),
         "overlaps itself",
     ),
-    ("f4", lambda z: c.execTransformSame(None, 0, None, Operand(F).info, None, *Operand(z), None), "x: the buffer is null"),
+    (
+        "f4",
+        lambda z: c.execTransformSame(None, 0, None, Operand(F).info, None, *Operand(z), None),
+        "x: the buffer is null",
+    ),
     (
         "f4",
         lambda z: c.execTransformSame(None, 0, Operand(F), None, None, *Operand(z), None),
