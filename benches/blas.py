@@ -198,10 +198,14 @@ def wait_until_idle() -> None:
 
 
 def best_time(call: Call, run: Callable[[], Any]) -> float:
-    """The least time of one call, over one turn. Quick calls are timed in batches."""
+    """The least time of one call, over one turn. Quick calls are timed in batches.
+
+    Threads that have just woken may share a core for a while, so a turn with few samples goes on for longer.
+    """
     wait_until_idle()
-    best, repeats, end = float("inf"), 1, time.perf_counter() + SECONDS_PER_TURN
-    while best == float("inf") or time.perf_counter() < end:
+    best, repeats, samples, began = float("inf"), 1, 0, time.perf_counter()
+    while time.perf_counter() - began < SECONDS_PER_TURN * (1 if samples >= 16 else 8):
+        samples += 1
         if call.destructive and call.reset:
             call.reset()
         start = time.perf_counter()

@@ -3,12 +3,13 @@
 import itertools
 import os
 import re
+import subprocess
 
 import numpy as np
 import pytest
 import scipy.linalg.blas
 
-from abi import DECLARED, NativeError, c, raw, threads
+from abi import DECLARED, ROOT, NativeError, c, raw, threads
 from blas import (
     COLUMN,
     CONJ,
@@ -322,3 +323,17 @@ def test_the_standard_has_no_negative_increment_for_one_vector():
 def test_the_build_information_names_the_provider():
     provider = os.environ.get("EXPECTED_BLAS", "(built-in|openblas)")
     assert re.search(f", {provider} BLAS", c.nd_build_info().decode())
+
+
+@pytest.mark.netlib
+@pytest.mark.parametrize("language", [["-xc", "-std=c99"], ["-xc++"]], ids=["c", "c++"])
+def test_the_header_mixes_with_the_standard_one(language):
+    source = """
+        #include <cblas.h>
+        #include <nativeops.h>
+        void multiply(float *a) {
+            nd_cblas_sgemm(CblasRowMajor, CblasNoTrans, ND_TRANS, 1, 1, 1, 1, a, 1, a, 1, 0, a + 1, 1);
+        }
+    """
+    command = ["cc", *language, "-D_GNU_SOURCE", "-Wall", "-Werror", "-fsyntax-only", f"-I{ROOT}/include", "-"]
+    assert subprocess.run(command, input=source, text=True).returncode == 0

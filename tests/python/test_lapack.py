@@ -197,7 +197,7 @@ def unpacked(vectors, wi):
 def test_geev(kind, layout, n):
     general, *others = matrices(kind, n, n)
     special = [np.eye(n), np.eye(n, k=1), np.eye(n) + np.eye(n, k=-1), np.roll(np.eye(n), 1, 0), general - general.T]
-    for values in [general, *others, *special, np.triu(general)]:
+    for values in [general, *others, *special, np.triu(general), general * np.logspace(0, -30, n)]:
         wr, wi = np.zeros((2, n), DTYPES[kind])
         vl, vr = blank(kind, layout, n, n), blank(kind, layout, n, n)
         assert run(kind, "geev", layout, "V", "V", n, *Matrix(kind, values, layout), wr, wi, *vl, *vr) == 0

@@ -79,8 +79,16 @@ impl<'a, T: Field> Triangle<'a, T> {
         runtime::try_split(n.div_ceil(width), cost::<T>(m, m / 2, width), |panels| {
             let room = Dense::unfilled(BATCH_BYTES / size_of::<T>() + LEAF, LEAF.min(m))?;
             panels.map(|panel| b.column_range(block(panel, width, n))).try_for_each(|b| {
-                b.rescale(alpha);
-                self.halve(action, b, room.view().t())
+                let work = |b: Matrix<'_, T>| {
+                    b.rescale(alpha);
+                    self.halve(action, b, room.view().t())
+                };
+                // The pieces of short rows share cache lines and prefetches with the next thread's.
+                if width >= n || b.prefers_columns() || width * size_of::<T>() > 1024 {
+                    return work(b);
+                }
+                let apart = Dense::copy_of(b.t())?;
+                work(apart.view().t()).map(|()| b.copy_from(apart.view().t()))
             })
         })
     }

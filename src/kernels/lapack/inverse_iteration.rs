@@ -1,5 +1,5 @@
-//! Eigenvectors for known eigenvalues, for the matrices whose vectors faer's back substitution overflows on:
-//! defective or nearly defective ones, and those with a repeated complex pair.
+//! Eigenvectors for known eigenvalues, for the matrices on which faer's back substitution overflows or loses accuracy:
+//! defective or strongly graded ones, and those with a repeated complex pair.
 
 use num_complex::Complex;
 

@@ -9,7 +9,7 @@ use super::inverse_iteration::Hessenberg;
 use super::{any, divide};
 use crate::buffer::filled;
 use crate::error::{Error, Result, error};
-use crate::kernels::blas::{self, Dense, Field, Givens, Matrix, Real, Vector};
+use crate::kernels::blas::{self, Dense, Givens, Matrix, Real, Vector};
 
 /// The left and the right vectors of a decomposition, each if it is wanted.
 pub type Sides<'a, T> = [Option<Matrix<'a, T>>; 2];
@@ -110,12 +110,15 @@ pub fn eigen<T: Real>(a: Matrix<'_, T>, parts: [Vector<'_, T>; 2], vectors: Side
         unsafe { T::eigen(copy.view().raw(), [re, im], sides) }.map_err(explain)?;
         for (side, is_left) in vectors.into_iter().zip([true, false]) {
             let Some(side) = side else { continue };
-            // A left vector is a right one of the transpose, for the conjugate eigenvalue.
-            repair(copy.view().t_if(is_left), [re, im], is_left, side)?;
             for (i, &weight) in weights.iter().enumerate() {
                 side.row(i).rescale(if is_left { weight.recip() } else { weight });
             }
             each_vector(side, im).for_each(|(_, vector)| standardise(vector));
+            // A left vector is a right one of the transpose, for the conjugate eigenvalue.
+            copy.view().copy_from(a.t_if(is_left));
+            let ratio = scale / normalise(copy.view());
+            let value = |j: usize| Complex::new(re[j] * ratio, if is_left { -im[j] } else { im[j] } * ratio);
+            repair(copy.view(), value, side, im)?;
         }
         Ok(scale)
     })?;
@@ -153,19 +156,44 @@ fn each_vector<'a, T: Real>(vectors: Matrix<'a, T>, im: &[T]) -> impl Iterator<I
     firsts.map(move |(j, part)| (j, vectors.column_range(j..j + if part.is_zero() { 1 } else { 2 })))
 }
 
-fn norm<T: Real>(vector: Matrix<'_, T>) -> T {
-    (0..vector.columns()).fold(T::zero(), |norm, j| norm.hypot(blas::nrm2(vector.column(j))))
+/// The Frobenius norm.
+fn norm<T: Real>(a: Matrix<'_, T>) -> T {
+    (0..a.columns()).fold(T::zero(), |norm, j| norm.hypot(blas::nrm2(a.column(j))))
 }
 
-/// Computes anew those right eigenvectors of `a` that have overflowed, or nearly so.
-fn repair<T: Real>(a: Matrix<'_, T>, [re, im]: [&[T]; 2], conjugate: bool, vectors: Matrix<'_, T>) -> Result<()> {
-    let sound = T::min_positive_value().sqrt()..T::max_value().sqrt();
-    let mut lost = each_vector(vectors, im).filter(|&(_, vector)| !sound.contains(&norm(vector))).peekable();
-    if lost.peek().is_none() {
+/// Checks the right eigenvectors of `a`, whose largest element is near 1, and computes the poor ones anew.
+fn repair<T: Real>(
+    a: Matrix<'_, T>,
+    value: impl Fn(usize) -> Complex<T>,
+    vectors: Matrix<'_, T>,
+    im: &[T],
+) -> Result<()> {
+    let (size, room) = (norm(a), Dense::unfilled(a.rows(), a.rows())?);
+    let images = room.view();
+    // Turns the image of vector `j` into its residual, and judges that.
+    let is_within = |tolerance: T, j: usize, vector: Matrix<'_, T>| {
+        let (residual, Complex { re, im }) = (images.column_range(j..j + vector.columns()), value(j));
+        (0..vector.columns()).for_each(|part| blas::axpy(-re, vector.column(part), residual.column(part)));
+        if vector.columns() == 2 {
+            blas::axpy(im, vector.column(1), residual.column(0));
+            blas::axpy(-im, vector.column(0), residual.column(1));
+        }
+        norm(residual) <= tolerance * size && norm(vector) > T::from_f64(0.5)
+    };
+    blas::gemm(T::one(), a, vectors, T::zero(), images)?;
+    let tolerance = T::from_f64(16.0 + a.rows() as f64) * T::epsilon();
+    let mut poor = each_vector(vectors, im).filter(|&(j, vector)| !is_within(tolerance, j, vector)).peekable();
+    if poor.peek().is_none() {
         return Ok(());
     }
     let form = Hessenberg::new(a)?;
-    lost.try_for_each(|(j, vector)| form.vector(Complex::new(re[j].cast(), im[j].cast()).conj_if(conjugate), j, vector))
+    poor.try_for_each(|(j, vector)| {
+        form.vector(Complex::new(value(j).re.cast(), value(j).im.cast()), j, vector)?;
+        standardise(vector);
+        blas::gemm(T::one(), a, vector, T::zero(), images.column_range(j..j + vector.columns()))?;
+        // faer does not say when its iteration has failed, but a value without a vector does.
+        if is_within(tolerance.sqrt(), j, vector) { Ok(()) } else { Err(explain(Failure::Convergence)) }
+    })
 }
 
 /// Gives an eigenvector norm 1 and a real largest element.
