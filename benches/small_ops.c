@@ -15,6 +15,7 @@ static void add(void) { execPairwiseTransform(NULL, 0, x, vector, NULL, y, vecto
 static void scale(void) { execScalar(NULL, 2, x, vector, NULL, z, vector, NULL, y, single, NULL, NULL); }
 static void negate(void) { execTransformSame(NULL, 3, x, vector, NULL, z, vector, NULL, NULL); }
 static void hyperbolic(void) { execTransformStrict(NULL, 29, x, vector, NULL, z, vector, NULL, NULL); }
+static void in_place(void) { execTransformSame(NULL, 4, z, vector, NULL, z, vector, NULL, NULL); }
 static void sum(void) { execReduceSame(NULL, 0, x, vector, NULL, NULL, z, single, NULL); }
 
 static double now(void) {
@@ -56,6 +57,7 @@ int main(void) {
     measure("multiply by a scalar", scale, 1.5);
     measure("negate", negate, -0.5);
     measure("tanh", hyperbolic, tanh(0.5));
+    measure("round in place", in_place, 0);
     measure("sum", sum, 5);
     printf("\n");
     return 0;

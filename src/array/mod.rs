@@ -1,6 +1,7 @@
 //! Checked views of memory. Extent, alignment and aliasing are settled here, so that the layers above can
 //! trust every [`Array`].
 
+mod flat;
 mod handle;
 mod strings;
 mod views;
@@ -8,6 +9,7 @@ mod views;
 use std::fmt;
 use std::ptr::NonNull;
 
+pub use flat::Flat;
 pub use handle::ArrayHandle;
 
 use crate::buffer::{Block, Buffer, Fill, Pin, byte_size};
@@ -61,13 +63,6 @@ impl Array {
     pub fn load<'a>(&mut self, words: &[i64], buffer: impl FnOnce() -> Result<&'a Buffer>) -> Result<()> {
         self.pin = None;
         self.dtype = shape_info::decode_into(words, &mut self.layout)?;
-        if self.is_empty() { Ok(()) } else { self.attach(buffer()?) }
-    }
-
-    /// [`load`](Self::load) for the shapeInfo that `model` was loaded from.
-    #[inline(always)]
-    pub fn load_like<'a>(&mut self, model: &Self, buffer: impl FnOnce() -> Result<&'a Buffer>) -> Result<()> {
-        (self.pin, self.dtype, self.layout) = (None, model.dtype, model.layout.clone());
         if self.is_empty() { Ok(()) } else { self.attach(buffer()?) }
     }
 

@@ -8,7 +8,8 @@ use std::path::Path;
 use std::slice;
 
 use super::handles::OpaqueDataBuffer;
-use crate::array::{Array, ArrayHandle};
+use crate::array::{Array, ArrayHandle, Flat};
+use crate::buffer::Pin;
 use crate::dtype::DType;
 use crate::error::{Error, Result, Within, ensure, error};
 use crate::layout::{Layout, Order, shape_info};
@@ -118,28 +119,35 @@ pub unsafe fn described(words: *const i64) -> Result<(DType, Layout)> {
 /// The array that a buffer and a shapeInfo make. An empty array needs no buffer.
 pub unsafe fn buffer_array(buffer: *const OpaqueDataBuffer, words: *const i64, name: &str) -> Result<Array> {
     let mut array = Array::outline(DType::F32, Layout::nothing());
-    unsafe { load_array(&mut array, buffer, words, name, None) }.map(|()| array)
+    unsafe { load_array(&mut array, buffer, words, name) }.map(|()| array)
 }
 
-/// [`buffer_array`] without a move, for the calls whose every nanosecond counts. `earlier` is another operand of the
-/// call with its shapeInfo: they are interned, so the same one often comes again and need not be decoded twice.
+/// [`buffer_array`] without a move, for the calls whose every nanosecond counts.
 #[inline(always)]
 pub unsafe fn load_array(
     array: &mut Array,
     buffer: *const OpaqueDataBuffer,
     words: *const i64,
     name: &str,
-    earlier: Option<(&Array, *const i64)>,
 ) -> Result<()> {
     let buffer = || Ok(&unsafe { borrow(buffer, "the buffer") }?.0);
-    let loaded = match earlier {
-        Some((model, its_words)) if its_words == words => array.load_like(model, buffer),
-        _ => unsafe { shape_words(words) }.and_then(
+    unsafe { shape_words(words) }
+        .and_then(
             #[inline(always)]
             |words| array.load(words, buffer),
-        ),
-    };
-    loaded.within(name)
+        )
+        .within(name)
+}
+
+/// A buffer and a shapeInfo as a [`Flat`], if they make one. Its pin goes in `slot`.
+#[inline(always)]
+pub unsafe fn flat<'a>(
+    buffer: *const OpaqueDataBuffer,
+    words: *const i64,
+    slot: &'a mut Option<Pin>,
+) -> Option<Flat<'a>> {
+    let (dtype, len) = shape_info::decode_flat(unsafe { shape_words(words) }.ok()?)?;
+    Flat::pin(&unsafe { borrow(buffer, "the buffer") }.ok()?.0, dtype, len, slot)
 }
 
 /// The array that a bare address and a shapeInfo make. Its extent cannot be checked.

@@ -7,57 +7,24 @@ use smallvec::SmallVec;
 use super::copy::temporary;
 use super::plane::{Plane, SHORT, transfer};
 use super::run::{Form, INPUTS, Kernel, Params, Run};
+use super::single::map_flat;
 use super::tiling::{Operand, Tiling};
 use super::walk::OPERANDS;
 use crate::array::{Aliasing, Array};
 use crate::error::Result;
-use crate::layout::Order;
 use crate::math::cast::converter;
-use crate::runtime;
 
 /// Sets each element of `output` to `kernel` of the `inputs`, which are broadcast to its shape.
 /// Operands of other dtypes than the kernel's are converted on the way.
-#[inline(always)]
 pub fn map(kernel: &Kernel, params: &Params, inputs: &[&Array], output: &Array) -> Result<()> {
-    match single_run(kernel, params, inputs, output) {
-        Some(mut run) => {
-            (kernel.run)(&mut run);
-            Ok(())
+    let as_one_run = || {
+        let mut flats = [output.flat()?; INPUTS];
+        for (flat, input) in flats.iter_mut().zip(inputs) {
+            *flat = input.flat().filter(|_| input.len() == 1 || input.layout().same_addresses(output.layout()))?;
         }
-        None => map_tiles(kernel, params, inputs, output),
-    }
-}
-
-/// The whole op as one run, if it is small and every operand can be used as it lies.
-#[inline(always)]
-fn single_run<'a>(kernel: &'a Kernel, params: &'a Params, inputs: &[&Array], output: &Array) -> Option<Run<'a>> {
-    let (layout, len) = (output.layout(), output.len());
-    let dense = layout.is_dense(Order::C) || layout.is_dense(Order::F);
-    if !dense || output.dtype() != kernel.output || runtime::worth_splitting(len, kernel.cost) {
-        return None;
-    }
-    let (output_address, form) = (output.address().ok()?, Form::default());
-    let mut run = Run { kernel, len, inputs: [ptr::null(); INPUTS], output: output_address, form, params };
-    for (k, input) in inputs.iter().enumerate() {
-        if input.dtype() != kernel.input {
-            return None;
-        }
-        if !input.layout().same_addresses(layout) {
-            run.form.scalar =
-                (kernel.flexible && k > 0 && k + 1 == inputs.len() && input.len() == 1).then_some(true)?;
-        }
-        match input.aliasing(output) {
-            Aliasing::Disjoint => {}
-            Aliasing::Identical if k == 0 && runs_in_place(kernel) => run.form.in_place = true,
-            _ => return None,
-        }
-        run.inputs[k] = input.address().ok()?;
-    }
-    Some(run)
-}
-
-fn runs_in_place(kernel: &Kernel) -> bool {
-    kernel.flexible && kernel.input == kernel.output
+        map_flat(kernel, params, &flats[..inputs.len()], output.flat()?)
+    };
+    as_one_run().map_or_else(|| map_tiles(kernel, params, inputs, output), Ok)
 }
 
 #[inline(never)]
@@ -142,7 +109,7 @@ impl Staging {
             if plane.dtype != kernel.input {
                 staged[k] = true;
             } else if identical[k] && !staged[0] {
-                staged[k] = k > 1 || !runs_in_place(kernel);
+                staged[k] = k > 1 || !kernel.runs_in_place();
                 form.in_place |= !staged[k];
             } else if constant && kernel.flexible && k > 1 && k == arity {
                 form.scalar = true;

@@ -10,6 +10,7 @@ mod plane;
 mod reduce;
 mod run;
 mod scratch;
+mod single;
 mod slices;
 mod tiling;
 mod walk;
@@ -19,4 +20,5 @@ pub use dense::{item, read, read_bytes, to_vec, transform_slices, update, write}
 pub use map::map;
 pub use reduce::{Fold, MAX_COLUMNS, Tile, reduce};
 pub use run::{Form, Kernel, Params, Run};
+pub use single::map_flat;
 pub use slices::{Slices, check_indices, gather, scatter};

@@ -44,6 +44,13 @@ pub struct Kernel {
     pub cost: usize,
 }
 
+impl Kernel {
+    #[inline(always)]
+    pub(super) fn runs_in_place(&self) -> bool {
+        self.flexible && self.input == self.output
+    }
+}
+
 /// The two cases that are common and cheap enough for a loop of their own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Form {

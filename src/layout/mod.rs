@@ -94,13 +94,8 @@ impl Layout {
     #[inline(always)]
     fn set(&mut self, shape: &[usize], strides: &[isize], order: Order) -> Result<()> {
         // Most arrays are row-major, and then the count is all there is to work out.
-        let row_major = shape.iter().zip(strides).try_rfold(1usize, |count, (&size, &stride)| {
-            count.checked_mul(size).filter(|_| stride as usize == count || size == 1)
-        });
-        match row_major {
-            Some(len @ 1..=MAX_ELEMENTS) if shape.len() <= MAX_RANK => {
-                (self.len, self.reach, self.dense_c) = (len, (0, len), true)
-            }
+        match row_major_len(shape, strides) {
+            Some(len) => (self.len, self.reach, self.dense_c) = (len, (0, len), true),
             _ => self.measure(shape, strides)?,
         }
         (self.order, self.admits_ews) = (order, true);
@@ -272,6 +267,16 @@ impl Layout {
     fn long_axes(&self) -> impl DoubleEndedIterator<Item = (usize, isize)> {
         self.shape().iter().copied().zip(self.strides().iter().copied()).filter(|&(size, _)| size > 1)
     }
+}
+
+/// The number of elements, if they are dense and row-major, there are some, and the limits hold.
+#[inline(always)]
+fn row_major_len(shape: &[usize], strides: &[isize]) -> Option<usize> {
+    let mut len = 1usize;
+    for (&size, &stride) in shape.iter().zip(strides).rev() {
+        len = len.checked_mul(size).filter(|_| stride as usize == len || size == 1)?;
+    }
+    (shape.len() <= MAX_RANK && (1..=MAX_ELEMENTS).contains(&len)).then_some(len)
 }
 
 /// Sizes as a caller gave them, checked not to be negative.

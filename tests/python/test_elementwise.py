@@ -77,15 +77,15 @@ def test_values_in_every_dtype_and_layout(family, number, name):
 
 @pytest.mark.parametrize(("family", "number", "name"), OPS)
 def test_in_place_and_overlapping(family, number, name):
-    for subject in subjects(family, number, name):
-        inputs = subject.inputs((2, 21))
+    for subject, length in itertools.product(subjects(family, number, name), (5, 21)):
+        inputs = subject.inputs((2, length))
         expected = subject.expected(inputs)
         for index, shift in itertools.product(range(len(inputs)), (0, 1)):
             if subject.result == subject.dtype:
                 memory, given = garbage((43,), subject.dtype), list(inputs)
                 given[index] = memory[: inputs[index].size].reshape(inputs[index].shape)
                 given[index][...] = inputs[index]
-                z = memory[shift : shift + 42].reshape(2, 21)
+                z = memory[shift : shift + 2 * length].reshape(2, length)
                 subject.run(given, z)
                 subject.check(z, expected)
 

@@ -11,17 +11,26 @@ use crate::math::Cast;
 use crate::ops::Extras;
 
 /// The body of an exec function: pins the arrays, each given as `name(buffer, shapeInfo)`, and evaluates `call`.
+/// With `or quickly`, it first tries an expression in which the same names are [`Flat`](crate::array::Flat)s.
 macro_rules! exec {
     ($function:literal, $($array:ident($buffer:expr, $shape:expr)),+; $extras:ident($params:expr) => $call:expr) => {
         $crate::ffi::guard::guard($function, || unsafe {
-            let mut first = None;
             $(let mut array = $crate::array::Array::outline($crate::dtype::DType::F32, $crate::layout::Layout::nothing());
-            $crate::ffi::pointers::load_array(&mut array, $buffer, $shape, stringify!($array), first)?;
-            let $array = &array;
-            first.get_or_insert(($array, $shape));)+
+            $crate::ffi::pointers::load_array(&mut array, $buffer, $shape, stringify!($array))?;
+            let $array = &array;)+
             $crate::ffi::nativeops::exec_args::with_extras($params, |$extras| $call)
         })
     };
+    ($function:literal, $($array:ident($buffer:expr, $shape:expr)),+; $extras:ident($params:expr) => $call:block or quickly $quick:expr) => {{
+        let quickly = || {
+            $(let mut pin = None;
+            let $array = unsafe { $crate::ffi::pointers::flat($buffer, $shape, &mut pin) }?;)+
+            $quick
+        };
+        if $crate::ffi::guard::attempt($function, || Ok(quickly())).is_ok_and(|done: Option<()>| done.is_none()) {
+            exec!($function, $($array($buffer, $shape)),+; $extras($params) => $call);
+        }
+    }};
 }
 
 pub(super) use exec;

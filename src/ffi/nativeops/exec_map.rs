@@ -26,7 +26,7 @@ pub unsafe extern "C" fn execTransformSame(
 ) {
     exec!("execTransformSame", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
         numbered::transform(Family::TransformSame, op_num, x, z, extras)
-    });
+    } or quickly numbered::flat(Family::TransformSame, op_num, &[x], z));
 }
 
 /// z = op(x) for a floating z, whose dtype x is converted to and `extraParams` has.
@@ -44,7 +44,7 @@ pub unsafe extern "C" fn execTransformFloat(
 ) {
     exec!("execTransformFloat", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
         numbered::transform(Family::TransformFloat, op_num, x, z, extras)
-    });
+    } or quickly numbered::flat(Family::TransformFloat, op_num, &[x], z));
 }
 
 /// z = op(x) for a floating x, whose dtype z and `extraParams` have.
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn execTransformStrict(
 ) {
     exec!("execTransformStrict", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
         numbered::transform(Family::TransformStrict, op_num, x, z, extras)
-    });
+    } or quickly numbered::flat(Family::TransformStrict, op_num, &[x], z));
 }
 
 /// z = op(x) for a bool z. `extraParams` has the dtype of x.
@@ -80,7 +80,7 @@ pub unsafe extern "C" fn execTransformBool(
 ) {
     exec!("execTransformBool", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
         numbered::transform(Family::TransformBool, op_num, x, z, extras)
-    });
+    } or quickly numbered::flat(Family::TransformBool, op_num, &[x], z));
 }
 
 /// z = x, converted between any two dtypes.
@@ -98,7 +98,7 @@ pub unsafe extern "C" fn execTransformAny(
 ) {
     exec!("execTransformAny", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
         numbered::transform(Family::TransformAny, op_num, x, z, extras)
-    });
+    } or quickly numbered::flat(Family::TransformAny, op_num, &[x], z));
 }
 
 /// z = op(x, y), computed in the dtype of x. An operand whose length is not that of z is broadcast to it.
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn execPairwiseTransform(
 ) {
     exec!("execPairwiseTransform", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
         numbered::pairwise(Family::Pairwise, op_num, x, y, z, extras)
-    });
+    } or quickly numbered::flat(Family::Pairwise, op_num, &[x, y], z));
 }
 
 /// `execPairwiseTransform` for a bool z. y and `extraParams` have the dtype of x.
@@ -141,7 +141,7 @@ pub unsafe extern "C" fn execPairwiseTransformBool(
 ) {
     exec!("execPairwiseTransformBool", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
         numbered::pairwise(Family::PairwiseBool, op_num, x, y, z, extras)
-    });
+    } or quickly numbered::flat(Family::PairwiseBool, op_num, &[x, y], z));
 }
 
 /// z = op(x, y) for a y of one element. All three and `extraParams` have one dtype.
@@ -162,7 +162,7 @@ pub unsafe extern "C" fn execScalar(
 ) {
     exec!("execScalar", x(x, x_shape), z(z, z_shape), y(y, y_shape); extras(extra_params) => {
         numbered::scalar(Family::Scalar, op_num, x, y, z, extras)
-    });
+    } or quickly numbered::flat(Family::Scalar, op_num, &[x, y], z));
 }
 
 /// `execScalar` for a bool z.
@@ -183,7 +183,7 @@ pub unsafe extern "C" fn execScalarBool(
 ) {
     exec!("execScalarBool", x(x, x_shape), z(z, z_shape), y(y, y_shape); extras(extra_params) => {
         numbered::scalar(Family::ScalarBool, op_num, x, y, z, extras)
-    });
+    } or quickly numbered::flat(Family::ScalarBool, op_num, &[x, y], z));
 }
 
 /// `execScalar` where TAD k along the dimensions uses element k of y. The TAD pointers are ignored and may be null.

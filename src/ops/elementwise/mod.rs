@@ -98,12 +98,22 @@ impl Formula {
         Self { signature: Signature { optional: true, ..self.signature }, ..self }
     }
 
-    /// Sets `output` to the formula of `inputs`, which are first converted to `dtype` and broadcast to its shape.
+    /// Whether no input of `dtype` has to be searched for zeros.
     #[inline(always)]
+    fn is_total(&self, dtype: DType) -> bool {
+        self.divisor.is_none_or(|divisor| matches!(divisor, Divisor::Integer(_)) && dtype.is_float())
+    }
+
+    /// The kernel for `dtype`, if running it is all there is to do: no constants, and nothing to check.
+    #[inline(always)]
+    pub fn plain_kernel(&self, dtype: DType) -> Option<&'static Kernel> {
+        (self.kernel)(dtype).filter(|_| self.signature.names.is_empty() && self.is_total(dtype))
+    }
+
+    /// Sets `output` to the formula of `inputs`, which are first converted to `dtype` and broadcast to its shape.
     pub fn apply(&self, dtype: DType, params: &Params, inputs: &[&Array], output: &Array) -> Result<()> {
         let kernel = (self.kernel)(dtype.compute()).ok_or_else(|| refused(dtype))?;
-        let is_plain = self.divisor.is_none_or(|divisor| matches!(divisor, Divisor::Integer(_)) && dtype.is_float());
-        if is_plain && (dtype == kernel.input || inputs.iter().all(|input| input.dtype() == dtype)) {
+        if self.is_total(dtype) && (dtype == kernel.input || inputs.iter().all(|input| input.dtype() == dtype)) {
             return iter::map(kernel, params, inputs, output);
         }
         self.apply_checked(kernel, dtype, params, inputs, output)

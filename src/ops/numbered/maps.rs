@@ -2,13 +2,28 @@
 //! An empty input leaves the output as it is.
 
 use super::{expect, expect_float};
-use crate::array::Array;
+use crate::array::{Array, Flat};
 use crate::dtype::DType;
 use crate::error::{Result, Within, ensure};
 use crate::iter::{self, Params};
 use crate::layout::{Axes, Order, Span};
 use crate::ops::elementwise::{self, Formula};
 use crate::ops::{Extras, Family};
+
+/// Runs a small transform, pairwise or scalar op that needs no constant, conversion or check of values; the dtype
+/// rules of every family allow such a call. For any other, valid or not, it does nothing and gives `None`.
+#[inline(always)]
+pub fn flat(family: Family, number: i32, inputs: &[Flat<'_>], z: Flat<'_>) -> Option<()> {
+    let lengths_fit = match (family, inputs) {
+        (Family::Scalar | Family::ScalarBool, [x, y]) => x.count() == z.count() && y.count() == 1,
+        _ => inputs[0].count() == z.count() && !(family == Family::Pairwise && MISNUMBERED.contains(&number)),
+    };
+    let kernel = elementwise::numbered(family, number).ok()?.plain_kernel(inputs[0].dtype()).filter(|_| lengths_fit)?;
+    iter::map_flat(kernel, &Params::NONE, inputs, z)
+}
+
+/// ND4J's three relative-error classes send these pairwise numbers, which are two too high.
+const MISNUMBERED: [i32; 3] = [26, 27, 28];
 
 /// `z = op(x)`. A shorter `x` fills only the start of `z`, as in ND4J.
 #[inline]
@@ -113,11 +128,10 @@ fn paired(operand: &Array, z: &Array) -> Result<Array> {
 /// `z = op(x, y)`. An operand whose length is not that of `z` is broadcast to it.
 #[inline]
 pub fn pairwise(family: Family, number: i32, x: &Array, y: &Array, z: &Array, extras: &Extras<'_>) -> Result<()> {
-    // ND4J's three relative-error classes send numbers that are two too high. Their constants give them away.
-    let number = match (family, number, extras) {
-        (Family::Pairwise, 26, Extras::Absent) | (Family::Pairwise, 27 | 28, Extras::Untyped(_)) => number - 2,
-        _ => number,
-    };
+    // Constants give them away: of the ops that really have these numbers, only the first takes any.
+    let misnumbered = family == Family::Pairwise && MISNUMBERED.contains(&number);
+    let number =
+        if misnumbered && (number == MISNUMBERED[0]) == matches!(extras, Extras::Absent) { number - 2 } else { number };
     let op = elementwise::numbered(family, number)?;
     binary(family, op, [x, y, z], extras, |op| {
         let alike = x.layout().same_shape(z.layout()) && y.layout().same_shape(z.layout());

@@ -6,7 +6,7 @@ mod reductions;
 
 use std::cell::Cell;
 
-pub use maps::{broadcast, pairwise, scalar, scalar_per_slice, transform};
+pub use maps::{broadcast, flat, pairwise, scalar, scalar_per_slice, transform};
 pub use reductions::{Pairing, reduce, reduce_pair};
 
 use super::Extras;
