@@ -67,6 +67,7 @@ BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE NATIVEOPS_LIBRARY=$(RELEAS
 bench: $(RELEASE)/small_ops $(VENV)/ready ## Time the library beside its peers; ONLY=word picks rows by name
 	$(RELEASE)/small_ops
 	$(BENCH) $(VENV)/bin/python benches/arrays.py $(ONLY)
+	$(BENCH) $(VENV)/bin/python benches/files.py $(ONLY)
 	$(BENCH) $(VENV)/bin/python benches/blas.py $(ONLY)
 
 test: test-rust test-c test-python test-levels ## Run every test
@@ -114,6 +115,7 @@ test-shared: quick $(VENV)/ready ## Run the acceptance checks, which read ../sha
 lint: $(VENV)/ready ## Run the formatters' checks and the linters
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy $(FEATURES) --workspace --all-targets -- -D warnings
+	$(CARGO) clippy $(FEATURES) --no-default-features -- -D warnings
 	$(VENV)/bin/python -m ruff format --check .
 	$(VENV)/bin/python -m ruff check .
 	$(VENV)/bin/python -m mypy

@@ -2,6 +2,8 @@
 //!
 //! Each function here requires that its pointer is null or valid for what is asked of it, for the lifetime asked.
 
+#![cfg_attr(not(feature = "nativeops"), expect(dead_code, reason = "some serve only NativeOps"))]
+
 use std::ffi::{CStr, c_char, c_void};
 use std::fmt::Display;
 use std::path::Path;

@@ -5,6 +5,7 @@ pub mod half;
 pub mod transpose;
 
 use std::any::TypeId;
+use std::io::Write;
 
 pub use fearless_simd::Simd;
 use once_cell::race::OnceBox;
@@ -86,7 +87,12 @@ fn choose() -> Level {
     let asked = std::env::var(LEVEL_VARIABLE).unwrap_or_default();
     let cap = NAMES.iter().position(|name| name.eq_ignore_ascii_case(asked.trim()));
     if cap.is_none() && !asked.is_empty() {
-        eprintln!("nativeops: {LEVEL_VARIABLE}={asked} is ignored; it must be one of {}", NAMES.join(", "));
+        // `eprintln!` would panic if standard error were a closed pipe.
+        _ = writeln!(
+            std::io::stderr(),
+            "nativeops: {LEVEL_VARIABLE}={asked} is ignored; it must be one of {}",
+            NAMES.join(", ")
+        );
     }
     let levels = Level::available();
     levels[cap.unwrap_or(usize::MAX).min(levels.len() - 1)]

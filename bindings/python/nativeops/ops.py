@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from ctypes import byref, c_bool, c_char_p, c_double, c_int32, c_int64, c_void_p
+from ctypes import POINTER, byref, c_bool, c_char_p, c_double, c_int32, c_int64, c_void_p
 from typing import Any
 
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -23,10 +23,15 @@ Output = Array | NDArray[Any] | None
 
 
 class _Args(ctypes.Structure):
-    _fields_ = tuple(
-        field
-        for kind, element in [("int", c_int64), ("float", c_double), ("bool", c_bool), ("dtype", c_int32)]
-        for field in [(f"{kind}s", ctypes.POINTER(element)), (f"{kind}_count", c_int32)]
+    _fields_ = (
+        ("ints", POINTER(c_int64)),
+        ("int_count", c_int32),
+        ("floats", POINTER(c_double)),
+        ("float_count", c_int32),
+        ("bools", POINTER(c_bool)),
+        ("bool_count", c_int32),
+        ("dtypes", POINTER(c_int32)),
+        ("dtype_count", c_int32),
     )
 
 
@@ -68,7 +73,9 @@ class Call:
             _output_count(*call, byref(count))
             out = [None] * max(count.value, 1)
         self._supplied = [None if target is None else as_output(target) for target in out]
-        self._slots = (c_void_p * len(out))(*[array and array._as_parameter_ for array in self._supplied])
+        self._slots = (c_void_p * len(out))(
+            *[array._as_parameter_ if array else c_void_p() for array in self._supplied]
+        )
         self._arguments = (*call, self._slots, len(out))
         self._outputs: list[Array] | None = None
 
