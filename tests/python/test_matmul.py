@@ -28,7 +28,7 @@ def test_beta_scales_the_output(dtype, layout):
         assert_only_view_written(z)
 
 
-@pytest.mark.parametrize("size", [1, 5, 40, 300])
+@pytest.mark.parametrize("size", [1, 5, 40, 300, 1000])
 def test_with_beta_zero_the_output_is_not_read(size):
     x, z = whole(np.dtype("f4"), size, size), np.full((size, size), np.nan, "f4")
     nd.run("matmul", x, x, out=z)

@@ -1,5 +1,7 @@
 //! The general matrix product.
 
+use std::ops::Range;
+
 use super::view::block;
 use super::{Dense, Field, Matrix, gemv};
 use crate::error::Result;
@@ -7,7 +9,9 @@ use crate::runtime;
 
 /// A product of `t³` times this many multiplications is cut in `t` tiles, so that tiles grow as their number does.
 const TILE_WORK: usize = 1 << 18;
-/// The most rows and columns of the right factor that are packed at once.
+/// From this many rows on, tiles are fitted to faer's kernels and blocks.
+const LARGE_TILE: usize = 240;
+/// The most rows and columns of the right factor that are multiplied at once.
 const SLAB: [usize; 2] = [384, 2048];
 
 /// `c = alpha a b + beta c`. If `beta` is 0, `c` is not read; if `alpha` is 0, `a` and `b` are not.
@@ -36,16 +40,22 @@ fn is_worth_packing<T: Field>(b: Matrix<'_, T>, uses: usize) -> bool {
     uses >= 96 && step >= 512 && step.saturating_mul(b.rows()) >= 256 << 10
 }
 
+/// The fewest runs of about equal length, at most `limit`, that cover `0..len`.
+fn slabs(len: usize, limit: usize) -> impl Iterator<Item = Range<usize>> {
+    let size = len.div_ceil(len.div_ceil(limit));
+    (0..len.div_ceil(size)).map(move |index| block(index, size, len))
+}
+
 /// Multiplies by one slab of `b` after another, each packed into columns that all threads share.
 fn with_packed<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) -> Result<()> {
     const STRIP: usize = 64;
     let (k, n) = (b.rows(), b.columns());
-    let (depth, width) = (k.div_ceil(k.div_ceil(SLAB[0])), n.div_ceil(n.div_ceil(SLAB[1])));
+    let (depth, width) = (k.min(SLAB[0]), n.min(SLAB[1]));
     // An odd number of cache lines for each column spreads the columns over the cache.
     let line = 64 / size_of::<T>();
     let room = Dense::unfilled((depth.div_ceil(line) | 1) * line, width)?;
-    for columns in (0..n.div_ceil(width)).map(|index| block(index, width, n)) {
-        for rows in (0..k.div_ceil(depth)).map(|index| block(index, depth, k)) {
+    for columns in slabs(n, width) {
+        for rows in slabs(k, depth) {
             let (slab, packed) =
                 (b.block(rows.clone(), columns.clone()), room.view().block(0..rows.len(), 0..columns.len()));
             runtime::split(columns.len().div_ceil(STRIP), 2 * STRIP * rows.len(), |strips| {
@@ -68,7 +78,7 @@ pub fn cost<T>(rows: usize, depth: usize, columns: usize) -> usize {
 fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) {
     let (m, k, n) = (c.rows(), a.columns(), c.columns());
     let (mut down, mut across, work) = (1usize, 1usize, (m * n).saturating_mul(k) / TILE_WORK);
-    let multiply = |a: Matrix<'_, T>, b: Matrix<'_, T>, c: Matrix<'_, T>| {
+    let multiply = |a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>| {
         if !beta.is_zero() {
             c.rescale(beta);
         }
@@ -79,18 +89,26 @@ fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: M
         *(if m / down >= n / across { &mut down } else { &mut across }) *= 2;
     }
     if down * across == 1 {
-        return multiply(a, b, c);
+        return multiply(a, b, beta, c);
     }
     // faer's widest kernels have a multiple of 12 rows, but rounding small tiles to that would unbalance them.
     let (height, width) = (
-        m.div_ceil(down).next_multiple_of(if m / down >= 240 { 24 } else { 8 }),
+        m.div_ceil(down).next_multiple_of(if m / down >= LARGE_TILE { 24 } else { 8 }),
         n.div_ceil(across).next_multiple_of(8),
     );
     let (down, across) = (m.div_ceil(height), n.div_ceil(width));
     runtime::split(down * across, cost::<T>(height, k, width), |tiles| {
         for tile in tiles {
             let (rows, columns) = (block(tile % down, height, m), block(tile / down, width, n));
-            multiply(a.row_range(rows.clone()), b.column_range(columns.clone()), c.block(rows, columns));
+            let (a, b, c) = (a.row_range(rows.clone()), b.column_range(columns.clone()), c.block(rows, columns));
+            for inner in slabs(k, if height >= LARGE_TILE { SLAB[0] } else { k }) {
+                multiply(
+                    a.column_range(inner.clone()),
+                    b.row_range(inner.clone()),
+                    if inner.start == 0 { beta } else { T::one() },
+                    c,
+                );
+            }
         }
     });
 }
