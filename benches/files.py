@@ -1,6 +1,7 @@
 """Times loading and saving beside NumPy, in a temporary folder whose files stay in the page cache."""
 
 import os
+import sys
 import tempfile
 import timeit
 from collections.abc import Callable
@@ -12,7 +13,9 @@ import nativeops as nd
 
 
 def compare(name: str, ours: Callable[[], object], numpys: Callable[[], object], repeat: int = 5) -> None:
-    """Prints the best time of each as a table row."""
+    """Prints the best time of each as a table row, if the name contains the word on the command line."""
+    if not all(word in name for word in sys.argv[1:]):
+        return
     first, second = (min(timeit.repeat(work, number=1, repeat=repeat)) * 1e3 for work in (ours, numpys))
     print(f"| {name} | {first:.3g} | {second:.3g} | {second / first:.1f} |")
 

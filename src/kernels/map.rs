@@ -2,6 +2,7 @@
 
 use crate::dtype::Element;
 use crate::iter::{Form, Kernel, Params, Run};
+use crate::math::trigonometry::MAX_ANGLE;
 use crate::math::{Condition, Number};
 use crate::simd::{self, Simd, dispatch};
 
@@ -31,6 +32,9 @@ pub enum Speed {
     Plain(usize),
     /// For floats, also one for each instruction set; and if it is cheap, for each [`Form`].
     Tuned(usize),
+    /// `Tuned`, for a function whose branch-free form takes only angles within [`MAX_ANGLE`]. A run that holds a larger
+    /// one gets a second loop, in which `ANY_ANGLE` is true.
+    Periodic(usize),
 }
 
 /// A function of `N` values of type `T`.
@@ -43,24 +47,24 @@ pub trait Function<T: Number, const N: usize>: Sized {
     /// See [`Speed`].
     const SPEED: Speed;
     /// Whether there is a loop for each instruction set.
-    const VECTORISED: bool = T::IS_FLOAT && matches!(Self::SPEED, Speed::Tuned(_));
+    const VECTORISED: bool = T::IS_FLOAT && !matches!(Self::SPEED, Speed::Plain(_));
     /// Whether there is a loop for each [`Form`]. For dearer functions, staging costs next to nothing.
     const FLEXIBLE: bool = T::IS_FLOAT && matches!(Self::SPEED, Speed::Tuned(..=2));
 
     /// The kernel.
     const KERNEL: Kernel = {
-        let (Speed::Plain(cost) | Speed::Tuned(cost)) = Self::SPEED;
+        let (Speed::Plain(cost) | Speed::Tuned(cost) | Speed::Periodic(cost)) = Self::SPEED;
         let cost = cost * size_of::<T>().div_ceil(4);
         Kernel { run: Self::run, input: T::DTYPE, output: Self::Output::DTYPE, flexible: Self::FLEXIBLE, cost }
     };
 
     /// The function. Must be `#[inline(always)]`.
-    fn apply<S: Simd>(inputs: [T; N], constants: &Constants<T>) -> Self::Output;
+    fn apply<S: Simd, const ANY_ANGLE: bool>(inputs: [T; N], constants: &Constants<T>) -> Self::Output;
 
     /// The function without constants, for building other functions from it.
     #[inline(always)]
     fn at<S: Simd>(inputs: [T; N]) -> Self::Output {
-        Self::apply::<S>(inputs, &Constants::new(&Params::NONE))
+        Self::apply::<S, true>(inputs, &Constants::new(&Params::NONE))
     }
 
     /// The loop that suits the CPU and the run.
@@ -99,6 +103,14 @@ pub trait Function<T: Number, const N: usize>: Sized {
         for input in &mut inputs[streamed.clone()] {
             *input = &input[..output.len()];
         }
+        if const { matches!(Self::SPEED, Speed::Periodic(_)) }
+            && inputs[0].iter().fold(false, |large, x| large | (x.abs() > T::of(MAX_ANGLE)))
+        {
+            for (i, output) in output.iter_mut().enumerate() {
+                *output = Self::apply::<S, true>(inputs.map(|input| input[i]), &constants);
+            }
+            return;
+        }
         for i in 0..output.len() {
             let mut values = [last; N];
             for k in streamed.clone() {
@@ -107,7 +119,7 @@ pub trait Function<T: Number, const N: usize>: Sized {
             if IN_PLACE {
                 values[0] = bytemuck::cast(output[i]);
             }
-            output[i] = Self::apply::<S>(values, &constants);
+            output[i] = Self::apply::<S, false>(values, &constants);
         }
     }
 }

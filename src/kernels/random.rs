@@ -7,8 +7,8 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use crate::buffer::reserved;
 use crate::dtype::{bf16, f16};
 use crate::error::Result;
-use crate::math::elementary::sin_cos_of_small;
 use crate::math::random::Generator;
+use crate::math::trigonometry::sin_cos;
 use crate::math::{Cast, Float, Number};
 use crate::runtime;
 use crate::simd::{Baseline, dispatch};
@@ -66,8 +66,7 @@ pub trait Drawn:
             |u| u.ln::<Baseline>(),
         );
         let radius = (Self::constant(-2.0) * logarithm).through(Float::sqrt);
-        let (sin, cos) =
-            sin_cos_of_small::<Baseline, Self::Wide>((Self::constant(TAU) * unit(index.wrapping_add(gap))).cast());
+        let (sin, cos) = sin_cos::<Baseline, Self::Wide>((Self::constant(TAU) * unit(index.wrapping_add(gap))).cast());
         (radius * cos.cast(), radius * sin.cast())
     }
 }

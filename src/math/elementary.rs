@@ -1,10 +1,10 @@
 //! exp, ln and their kin, without branches or tables, so that plain loops over them vectorise.
 //!
-//! `exp` and `ln` are within about 1 ULP and the others within 3, subnormals included, with and without FMA.
+//! `exp` and `ln` are within about 1 ULP and the others within about 3, subnormals included, with and without FMA.
 //! `tests/accuracy.rs` measures that, and on request sweeps every `f32`. The polynomials interpolate their
 //! functions at the Chebyshev points of the reduced range, and are listed from the constant term up.
 
-use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_PI, LOG2_E};
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 use super::{Cast, Float};
 use crate::simd::Simd;
@@ -40,41 +40,58 @@ const LN: [&[f64]; 2] = [
     ],
 ];
 
-/// `(sin(r) / r - 1) / r²` as a function of `r²`, for `|r| <= π / 4`.
-const SIN: [&[f64]; 2] = [
-    &[-0.166_666_64, 0.008_332_746, -0.000_195_873_87],
+/// `erf(x) / x - 1` as a function of `x²`, for `|x| <= 1`.
+const ERF: [&[f64]; 2] = [
+    &[0.12837917, -0.37612626, 0.11283594, -0.026854211, 0.0051890872, -0.00080168643, 7.875875e-05],
     &[
-        -0.166_666_666_666_666_66,
-        0.008_333_333_333_330_925,
-        -0.000_198_412_698_367_224_18,
-        2.755_731_608_381_636e-6,
-        -2.505_112_794_401_418_8e-8,
-        1.591_784_852_480_826_2e-10,
+        0.12837916709551256,
+        -0.37612638903183543,
+        0.11283791670945006,
+        -0.02686617064323777,
+        0.0052239776071164225,
+        -0.0008548325975389692,
+        0.00012055294904839707,
+        -1.492473690741966e-05,
+        1.6447424703317362e-06,
+        -1.6208483801871705e-07,
+        1.3720064546777686e-08,
+        -7.795898827002142e-10,
     ],
 ];
 
-/// `(cos(r) - 1) / r²` as a function of `r²`, for `|r| <= π / 4`.
-const COS: [&[f64]; 2] = [
-    &[-0.5, 0.041_666_65, -0.001_388_758_4, 2.446_311_7e-5],
+/// `erfc(x) e^x²` as a function of `(x - 2) / (x + 2)`, from `x = 1` to where `erf` rounds to 1.
+const ERF_TAIL: [&[f64]; 2] = [
+    &[0.25539568, -0.42718598, 0.2416582, -0.07896831, 0.0037323718, 0.00681114, -0.0008379754],
     &[
-        -0.5,
-        0.041_666_666_666_666_64,
-        -0.001_388_888_888_888_069_3,
-        2.480_158_729_363_019_3e-5,
-        -2.755_731_554_438_784_4e-7,
-        2.087_588_326_175_103e-9,
-        -1.136_779_393_883_281_1e-11,
+        0.2553956763105057,
+        -0.4271858474139585,
+        0.24165819424248763,
+        -0.07897858101571269,
+        0.0037328924016564484,
+        0.006997461739200575,
+        -0.0008471431229415333,
+        -0.0009819771114740715,
+        4.355265359817883e-05,
+        0.00017436477257256738,
+        2.7560352756678313e-05,
+        -2.7640727821912852e-05,
+        -1.4166339069117108e-05,
+        1.859427387429402e-06,
+        4.146302183268488e-06,
+        -2.22812957637235e-07,
     ],
 ];
 
-/// Constants in two parts. The first is so short that its product with a small integer is exact.
+/// From here on `e^-x` is lost beside `e^x`.
+const LARGE: f64 = 40.0;
+
+/// ln 2 in two parts. The first is so short that its product with a small integer is exact.
 const LN_2_PARTS: [[f64; 2]; 2] =
     [[0.693_115_234_375, 3.194_618_3e-5], [0.693_147_180_558_298_7, 1.646_594_958_289_708_2e-12]];
-const HALF_PI_PARTS: [[f64; 2]; 2] =
-    [[1.570_556_640_625, 0.000_239_686_17], [1.570_796_326_792_333_3, 2.563_344_151_594_519e-12]];
 
+/// Horner's rule on the coefficients for this precision.
 #[inline(always)]
-fn polynomial<S: Simd, T: Float>(x: T, [single, double]: [&[f64]; 2]) -> T {
+pub(super) fn polynomial<S: Simd, T: Float>(x: T, [single, double]: [&[f64]; 2]) -> T {
     let terms = T::choose(single, double);
     let mut sum = T::of(terms[terms.len() - 1]);
     for i in (0..terms.len() - 1).rev() {
@@ -83,16 +100,9 @@ fn polynomial<S: Simd, T: Float>(x: T, [single, double]: [&[f64]; 2]) -> T {
     sum
 }
 
-/// `x + n * constant`, without the error of rounding the constant.
-#[inline(always)]
-fn add_multiple<S: Simd, T: Float>(x: T, n: T, [single, double]: [[f64; 2]; 2]) -> T {
-    let [high, low] = T::choose(single, double);
-    n.mul_add::<S>(T::of(low), n.mul_add::<S>(T::of(high), x))
-}
-
 /// The integer `n` nearest to `x * scale`, and bits whose low end is `n + offset`.
 #[inline(always)]
-fn nearest<S: Simd, T: Float>(x: T, scale: f64, offset: f64) -> (T, T::Bits) {
+pub(super) fn nearest<S: Simd, T: Float>(x: T, scale: f64, offset: f64) -> (T, T::Bits) {
     // Floats of this size are one apart, so adding it rounds to an integer and leaves that in the low bits.
     let shift = T::of(1.5 * (1u64 << T::FRACTION) as f64 + offset);
     let shifted = x.mul_add::<S>(T::of(scale), shift);
@@ -103,7 +113,8 @@ fn nearest<S: Simd, T: Float>(x: T, scale: f64, offset: f64) -> (T, T::Bits) {
 #[inline(always)]
 fn reduce_exp<S: Simd, T: Float>(x: T, offset: f64) -> (T, T::Bits) {
     let (n, bits) = nearest::<S, T>(x, LOG2_E, offset);
-    let r = add_multiple::<S, T>(x, -n, LN_2_PARTS);
+    let [high, low] = T::choose(LN_2_PARTS[0], LN_2_PARTS[1]);
+    let r = n.mul_add::<S>(T::of(-low), n.mul_add::<S>(T::of(-high), x));
     ((r * r).mul_add::<S>(polynomial::<S, T>(r, EXP), r), bits)
 }
 
@@ -117,7 +128,7 @@ pub fn exp<S: Simd, T: Float>(x: T) -> T {
     q.mul_add::<S>(half, half) * rest
 }
 
-/// `e^x - 1` for `x` within 40 of 0.
+/// `e^x - 1` for `x` within [`LARGE`] of 0.
 #[inline(always)]
 fn moderate_exp_m1<S: Simd, T: Float>(x: T) -> T {
     let (q, bits) = reduce_exp::<S, T>(x, T::BIAS);
@@ -128,14 +139,14 @@ fn moderate_exp_m1<S: Simd, T: Float>(x: T) -> T {
 /// `e^x - 1`, accurate near 0.
 #[inline(always)]
 pub fn exp_m1<S: Simd, T: Float>(x: T) -> T {
-    let (large, moderate) = (exp::<S, T>(x), moderate_exp_m1::<S, T>(T::of(-40.0).larger(x)).copysign(x));
-    if x > T::of(40.0) { large } else { moderate }
+    let (large, moderate) = (exp::<S, T>(x), moderate_exp_m1::<S, T>(T::of(-LARGE).larger(x)).copysign(x));
+    if x > T::of(LARGE) { large } else { moderate }
 }
 
 /// The hyperbolic tangent.
 #[inline(always)]
 pub fn tanh<S: Simd, T: Float>(x: T) -> T {
-    let e = moderate_exp_m1::<S, T>(T::of(40.0).smaller(x.abs() + x.abs()));
+    let e = moderate_exp_m1::<S, T>(T::of(LARGE).smaller(x.abs() + x.abs()));
     (e / (e + T::of(2.0))).copysign(x)
 }
 
@@ -196,14 +207,60 @@ pub fn ln_1p<S: Simd, T: Float>(x: T) -> T {
     (ln::<S, T>(sum) + if lost.is_finite() { lost } else { T::ZERO }).copysign(x)
 }
 
-/// The sine and cosine of an angle of at most a few turns, with an absolute error below 1 ULP of 1.
+/// `e^x / 2` for a large `x`, also where `e^x` itself overflows.
 #[inline(always)]
-pub fn sin_cos_of_small<S: Simd, T: Float>(x: T) -> (T, T) {
-    let (n, quadrant) = nearest::<S, T>(x, FRAC_2_PI, 0.0);
-    let r = add_multiple::<S, T>(x, -n, HALF_PI_PARTS);
-    let sin = (r * r * r).mul_add::<S>(polynomial::<S, T>(r * r, SIN), r);
-    let cos = (r * r).mul_add::<S>(polynomial::<S, T>(r * r, COS), T::ONE);
-    let has = |bit: u64| quadrant & T::Bits::from_u64(bit) == T::Bits::from_u64(bit);
-    let (sin, cos) = if has(1) { (cos, -sin) } else { (sin, cos) };
-    if has(2) { (-sin, -cos) } else { (sin, cos) }
+fn half_exp<S: Simd, T: Float>(x: T) -> T {
+    let root = exp::<S, T>(T::of(0.5) * x);
+    T::of(0.5) * root * root
+}
+
+/// The hyperbolic sine.
+#[inline(always)]
+pub fn sinh<S: Simd, T: Float>(x: T) -> T {
+    let (e, large) = (moderate_exp_m1::<S, T>(x.abs()), half_exp::<S, T>(x.abs()));
+    let moderate = T::of(0.5) * (e + e / (e + T::ONE));
+    (if x.abs() > T::of(LARGE) { large } else { moderate }).copysign(x)
+}
+
+/// The hyperbolic cosine.
+#[inline(always)]
+pub fn cosh<S: Simd, T: Float>(x: T) -> T {
+    let (e, large) = (exp::<S, T>(x.abs()), half_exp::<S, T>(x.abs()));
+    let moderate = T::of(0.5) * e + T::of(0.5) / e;
+    if x.abs() > T::of(LARGE) { large } else { moderate }
+}
+
+/// `ln(1 + excess)`; or `ln(2x)` for an `x` so large that its square might overflow.
+#[inline(always)]
+fn ln_of_doubled<S: Simd, T: Float>(x: T, excess: T) -> T {
+    let huge = x > T::of(1e9);
+    ln_1p::<S, T>(if huge { x - T::ONE } else { excess }) + if huge { T::of(LN_2) } else { T::ZERO }
+}
+
+/// The inverse hyperbolic sine.
+#[inline(always)]
+pub fn asinh<S: Simd, T: Float>(x: T) -> T {
+    ln_of_doubled::<S, T>(x.abs(), x.abs() + x * x / (T::ONE + x.mul_add::<S>(x, T::ONE).sqrt())).copysign(x)
+}
+
+/// The inverse hyperbolic cosine.
+#[inline(always)]
+pub fn acosh<S: Simd, T: Float>(x: T) -> T {
+    let t = if x < T::ONE { T::of(f64::NAN) } else { x - T::ONE };
+    ln_of_doubled::<S, T>(x, t + t.mul_add::<S>(t, t + t).sqrt())
+}
+
+/// The inverse hyperbolic tangent.
+#[inline(always)]
+pub fn atanh<S: Simd, T: Float>(x: T) -> T {
+    (T::of(0.5) * ln_1p::<S, T>((x.abs() + x.abs()) / (T::ONE - x.abs()))).copysign(x)
+}
+
+/// The error function.
+#[inline(always)]
+pub fn erf<S: Simd, T: Float>(x: T) -> T {
+    let (a, two) = (T::of(T::choose(4.0, 6.0)).smaller(x.abs()), T::of(2.0));
+    let central = a.mul_add::<S>(polynomial::<S, T>(a * a, ERF), a);
+    let tail = (-exp::<S, T>(-a * a)).mul_add::<S>(polynomial::<S, T>((a - two) / (a + two), ERF_TAIL), T::ONE);
+    (if a < T::ONE { central } else { tail }).copysign(x)
 }

@@ -7,6 +7,7 @@ pub mod float8;
 pub mod gamma;
 mod number;
 pub mod random;
+pub mod trigonometry;
 
 pub use cast::Cast;
 pub use condition::Condition;

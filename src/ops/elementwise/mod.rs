@@ -226,7 +226,7 @@ macro_rules! formulas {
                 const SPEED: $crate::kernels::map::Speed = $crate::kernels::map::Speed::$speed($cost);
 
                 #[inline(always)]
-                fn apply<S: $crate::simd::Simd>(
+                fn apply<S: $crate::simd::Simd, const ANY_ANGLE: bool>(
                     [$($input),+]: [T; $name::INPUTS.len()],
                     _constants: &$crate::kernels::map::Constants<T>,
                 ) -> Self::Output {

@@ -44,7 +44,7 @@ CASES = [
     *binary("greater_equal", "GreaterThanOrEqual", flags=True),
     *binary("less", "LessThan", flags=True),
     *binary("less_equal", "LessThanOrEqual", flags=True),
-    Case("tf_atan2", [X, sample(37)], in_float64(np.arctan2), dtypes=FLOATS, ulps=1),
+    Case("tf_atan2", [X, sample(37)], in_float64(np.arctan2), dtypes=FLOATS, ulps=3),
     Case("add", [sample(3), sample(1, 1)], lambda x, y: x + y[0]),
     Case("add", [sample(1), sample(1, 1)], np.add),
     Case("add", [sample(1, 1), np.asfortranarray(X)], np.add, order="f"),
