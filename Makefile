@@ -25,7 +25,7 @@ QUICK := $(TARGET)/quick
 RELEASE := $(TARGET)/release
 PYTEST := NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python -m pytest
 
-.PHONY: all help quick header reference demo bench test test-rust test-c test-python test-levels test-blas test-shared lint format clean
+.PHONY: all help quick header reference demo bench test test-rust test-c test-python test-levels test-blas test-shared lint lint-java format clean
 
 all: ## Build target/release/libnativeops.so
 	$(CARGO) build --release $(FEATURES)
@@ -119,6 +119,14 @@ lint: $(VENV)/ready ## Run the formatters' checks and the linters
 	$(VENV)/bin/python -m ruff format --check .
 	$(VENV)/bin/python -m ruff check .
 	$(VENV)/bin/python -m mypy
+
+ND4J_API := target/java/nd4j-api-1.0.0-M2.1.jar
+
+$(ND4J_API):
+	mvn --batch-mode --quiet dependency:copy -Dartifact=org.nd4j:nd4j-api:1.0.0-M2.1 -DoutputDirectory=$(@D)
+
+lint-java: $(ND4J_API) ## Lint the programs that wrote the stream fixtures; needs a JDK and Maven
+	javac -Xlint:all,-path -Werror -cp $< -d target/java tests/streams/*.java
 
 format: $(VENV)/ready ## Format the Rust and Python code
 	$(CARGO) fmt --all

@@ -12,7 +12,8 @@ static void count_release(void *count) { ++*(int *)count; }
 static int holds(const nd_array *array, const double *expected, int64_t length) {
     double values[16];
     nd_info info;
-    return nd_describe(array, &info) == ND_OK && info.length == length && nd_read(array, ND_FLOAT64, values, 16) == ND_OK &&
+    return nd_describe(array, &info) == ND_OK && info.length == length &&
+           nd_read(array, ND_FLOAT64, values, 16) == ND_OK &&
            memcmp(values, expected, (size_t)length * sizeof *values) == 0;
 }
 
@@ -34,13 +35,15 @@ static void wrapped_memory_is_released_once_by_its_last_view(void) {
     int released = 0;
     nd_array *x = NULL, *backwards = NULL, *column = NULL;
     CHECK(nd_wrap(values, ND_INT32, 2, shape, NULL, count_release, &released, &x) == ND_OK);
-    CHECK(nd_slice(x, -1, INT64_MAX, INT64_MIN, -1, &backwards) == ND_OK && nd_tad(backwards, 1, columns, 0, &column) == ND_OK);
+    CHECK(nd_slice(x, -1, INT64_MAX, INT64_MIN, -1, &backwards) == ND_OK);
+    CHECK(nd_tad(backwards, 1, columns, 0, &column) == ND_OK);
     nd_free(x), nd_free(backwards);
     CHECK(released == 0 && holds(column, (double[]){2, 5}, 2));
     CHECK(nd_unary("negative", column, &column) == ND_OK && values[2] == -2 && values[5] == -5 && values[4] == 4);
     nd_free(column);
     CHECK(released == 1);
-    CHECK(nd_wrap(values, 99, 2, shape, NULL, count_release, &released, &x) == ND_ERROR_DTYPE && x == NULL && released == 2);
+    CHECK(nd_wrap(values, 99, 2, shape, NULL, count_release, &released, &x) == ND_ERROR_DTYPE && x == NULL);
+    CHECK(released == 2);
 }
 
 static void errors_have_a_status_and_a_message(void) {
@@ -52,7 +55,8 @@ static void errors_have_a_status_and_a_message(void) {
     CHECK(nd_unary("exp", NULL, &out) == ND_ERROR_ARGUMENT && strstr(nd_last_error(), "exp: an input is null"));
     CHECK(nd_zeros(ND_INT32, 1, two, &x) == ND_OK);
     CHECK(nd_unary("expp", x, &out) == ND_ERROR_ARGUMENT && strstr(nd_last_error(), "\"expp\""));
-    CHECK(nd_binary("divide", x, x, &out) == ND_ERROR_ARGUMENT && strstr(nd_last_error(), "division by zero") && out == NULL);
+    CHECK(nd_binary("divide", x, x, &out) == ND_ERROR_ARGUMENT && strstr(nd_last_error(), "division by zero"));
+    CHECK(out == NULL);
     CHECK(nd_unary("exp", x, &out) == ND_OK && holds(out, (double[]){1, 1}, 2));
     nd_free(x), nd_free(out), nd_free(NULL);
 }

@@ -42,7 +42,8 @@ int main(int argc, char **argv) {
     OpaqueDataBuffer *column = dbCreateView(x, 0, getPrimaryOffsets(columns)[7] * (int64_t)sizeof(float));
     OpaqueDataBuffer *sums = allocateDataBuffer(COLUMNS, ND_FLOAT32, false);
     const float *sum = dbPrimaryBuffer(sums);
-    int64_t *single = shape_of(0, NULL, NULL, ND_FLOAT32), *row = shape_of(1, (int64_t[]){COLUMNS}, (int64_t[]){1}, ND_FLOAT32);
+    int64_t *single = shape_of(0, NULL, NULL, ND_FLOAT32);
+    int64_t *row = shape_of(1, (int64_t[]){COLUMNS}, (int64_t[]){1}, ND_FLOAT32);
     execReduceSame(NULL, SUM, column, getPrimaryShapeInfo(columns), NULL, NULL, sums, single, NULL);
     CHECK(lastErrorCode() == 0 && sum[0] == ROWS * (ROWS - 1) / 2 + 7 * ROWS);
     deleteTadPack(columns);
@@ -60,7 +61,8 @@ int main(int argc, char **argv) {
 
     /* A closed buffer is an error, and the next call works. */
     dbClose(sums);
-    CHECK(execCustomOp2(NULL, ADD_HASH, context) != 0 && strstr(lastErrorMessage(), "add: input 1: the buffer is closed"));
+    CHECK(execCustomOp2(NULL, ADD_HASH, context) != 0);
+    CHECK(strstr(lastErrorMessage(), "add: input 1: the buffer is closed"));
     execPairwiseTransform(NULL, ADD, x, x_shape, NULL, x, x_shape, NULL, x, x_shape, NULL, NULL);
     CHECK(lastErrorCode() == 0 && *(float *)dbPrimaryBuffer(x) == ROWS * (ROWS - 1));
 

@@ -60,7 +60,8 @@ int main(void) {
     for (int i = 0; i < CALLERS; i++) CHECK(pthread_join(threads[i], &result) == 0 && result == &callers[i]);
 
     for (int round = 0; round < 10; round++) {
-        OpaqueDataBuffer *buffer = allocateDataBuffer(50 * LENGTH, ND_FLOAT32, false), *view = dbCreateView(buffer, 0, 0);
+        OpaqueDataBuffer *buffer = allocateDataBuffer(50 * LENGTH, ND_FLOAT32, false);
+        OpaqueDataBuffer *view = dbCreateView(buffer, 0, 0);
         CHECK(pthread_create(&threads[0], NULL, negate_until_closed, view) == 0 && sums_squares(round));
         dbClose(buffer), deleteDataBuffer(buffer);
         CHECK(pthread_join(threads[0], &result) == 0);

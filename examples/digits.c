@@ -114,7 +114,8 @@ int main(int argc, char **argv) {
     int right = 0;
     for (int i = 0; i < HELD_OUT; i++) right += predictions[i] == answers[count - HELD_OUT + i];
     printf("Loaded %lld digits from %s in %.1f ms\n", (long long)count, argv[1], loaded - start);
-    printf("Classified the last %d by their %d nearest neighbours in %.1f ms\n", HELD_OUT, NEIGHBOURS, classified - loaded);
+    printf("Classified the last %d by their %d nearest neighbours in %.1f ms\n", HELD_OUT, NEIGHBOURS,
+           classified - loaded);
     printf("Accuracy: %.1f%% (%d of %d)\n", 100.0 * right / HELD_OUT, right, HELD_OUT);
     printf("Instruction set: %s, on %d threads\n", nd_instruction_set(), nd_threads());
     printf("Saved the predictions to %s\n", argv[2]);

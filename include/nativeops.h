@@ -783,10 +783,10 @@ nd_status nd_blas_nrm2(const struct nd_array *x, double *result);
 nd_status nd_blas_asum(const struct nd_array *x, double *result);
 
 /**
- * Stores the row-major position, from 0, of the first element with the greatest `|re| + |im|`. An empty `x` is an error.
+ * Stores the row-major position, from 0, of the first element with the greatest `|re| + |im|`. An empty `x` is an
+ * error.
  */
-nd_status nd_blas_iamax(const struct nd_array *x,
-                        int64_t *result);
+nd_status nd_blas_iamax(const struct nd_array *x, int64_t *result);
 
 /**
  * `y += alpha * x`.
@@ -3333,8 +3333,8 @@ void deleteConstantDataBuffer(struct OpaqueConstantDataBuffer *state);
 
 /**
  * The pack of the sub-arrays that span the listed dimensions, or null. The list is a set, and negative numbers count
- * from the end. Numbers past the last dimension, such as 2147483647, are dropped; if none is left, the one sub-array is
- * the whole. Free the handle with `deleteTadPack`.
+ * from the end. Numbers past the last dimension, such as 2147483647, are dropped; if none is left, the one sub-array
+ * is the whole. Free the handle with `deleteTadPack`.
  */
 struct OpaqueTadPack *tadOnlyShapeInfo(const int64_t *shapeInfo, int32_t *dimension, int32_t dimensionLength);
 
@@ -4249,7 +4249,8 @@ void markGraphContextInplace(struct OpaqueContext *ptr, bool reallyInplace);
 void ctxShapeFunctionOverride(struct OpaqueContext *ptr, bool reallyOverride);
 
 /**
- * Sets or replaces input `index`. The context copies the shapeInfo and shares the storage. An empty array needs no buffer.
+ * Sets or replaces input `index`. The context copies the shapeInfo and shares the storage. An empty array needs no
+ * buffer.
  */
 void setGraphContextInputBuffer(struct OpaqueContext *ptr,
                                 int32_t index,

@@ -227,7 +227,8 @@ pub enum Scalar {
 ///
 /// - `floats`: `f32` and `f64`;
 /// - `complex`: `Complex<f32>` and `Complex<f64>`;
-/// - `numbers`: the floats and the eight integer types in `Wrapping`: all that [`DType::compute`] gives for a real dtype;
+/// - `numbers`: the floats and the eight integer types in `Wrapping`: all that [`DType::compute`] gives for a real
+///   dtype;
 /// - `reals`: all 13 real dtypes as they are stored.
 macro_rules! with_dtype {
     (floats, $($rest:tt)+) => {

@@ -62,6 +62,8 @@ impl CacheCounters {
 pub static SHAPES: CacheCounters = CacheCounters::new();
 /// The cache of TAD packs.
 pub static TADS: CacheCounters = CacheCounters::new();
+/// The index from TAD offsets to their number. Its bytes belong to that cache, but its lookups do not.
+pub static TAD_COUNTS: CacheCounters = CacheCounters::new();
 /// The cache of constant values.
 pub static CONSTANTS: CacheCounters = CacheCounters::new();
 /// Blocks of array memory that the library owns.

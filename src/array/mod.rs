@@ -222,8 +222,17 @@ fn misfit(block: &Block, offset: usize, dtype: DType, layout: &Layout) -> crate:
     let (shape, strides, bytes) = (layout.shape(), layout.strides(), block.bytes());
     error!(
         Shape,
-        "a {dtype} view with shape {shape:?} and strides {strides:?} at byte {offset} reaches past its storage of {bytes} bytes"
+        "a {dtype} view with shape {shape:?} and strides {strides:?} at byte {offset} \
+         reaches past its storage of {bytes} bytes"
     )
+}
+
+/// The array without a shape or an element, as `Nd4j.empty()` gives it.
+impl Default for Array {
+    #[inline]
+    fn default() -> Self {
+        Self::outline(DType::F32, Layout::nothing())
+    }
 }
 
 /// The dtype and shape, as messages quote them: `float32 [2, 3]`.

@@ -120,7 +120,7 @@ pub unsafe fn described(words: *const i64) -> Result<(DType, Layout)> {
 
 /// The array that a buffer and a shapeInfo make. An empty array needs no buffer.
 pub unsafe fn buffer_array(buffer: *const OpaqueDataBuffer, words: *const i64, name: &str) -> Result<Array> {
-    let mut array = Array::outline(DType::F32, Layout::nothing());
+    let mut array = Array::default();
     unsafe { load_array(&mut array, buffer, words, name) }.map(|()| array)
 }
 

@@ -39,7 +39,8 @@ const PART: usize = 8192;
 const OUTPUT: usize = 0;
 const POSITION: usize = 3;
 
-/// A reduction for one dtype. Accumulators are opaque to the driver: [`state_bytes`](Self::state_bytes) bytes each, 8-aligned at the start.
+/// A reduction for one dtype. Accumulators are opaque to the driver: [`state_bytes`](Self::state_bytes) bytes each,
+/// 8-aligned at the start.
 pub trait Fold: Sync {
     /// The dtype that inputs are converted to.
     fn input(&self) -> DType;

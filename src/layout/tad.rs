@@ -8,13 +8,10 @@ use super::shape_info::{self, Words};
 use super::{Axes, Dims, Layout, Order};
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::stats::{self, CacheCounters};
+use crate::stats;
 
-/// From the address of each pack's offsets to their number. Its lookups are no traffic of the cache of packs.
-static COUNTS: Interner = {
-    static COUNTERS: CacheCounters = CacheCounters::new();
-    Interner::new(&COUNTERS)
-};
+/// From the address of each pack's offsets to their number.
+static COUNTS: Interner = Interner::new(&stats::TAD_COUNTS);
 
 /// An interned pack. Its value is the slices' shapeInfo followed by their offsets.
 #[derive(Clone, Copy, Debug)]

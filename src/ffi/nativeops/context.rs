@@ -124,7 +124,8 @@ pub unsafe extern "C" fn ctxShapeFunctionOverride(ptr: *mut OpaqueContext, reall
     });
 }
 
-/// Sets or replaces input `index`. The context copies the shapeInfo and shares the storage. An empty array needs no buffer.
+/// Sets or replaces input `index`. The context copies the shapeInfo and shares the storage. An empty array needs no
+/// buffer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn setGraphContextInputBuffer(
     ptr: *mut OpaqueContext,

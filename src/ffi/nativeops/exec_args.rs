@@ -15,13 +15,16 @@ use crate::ops::Extras;
 macro_rules! exec {
     ($function:literal, $($array:ident($buffer:expr, $shape:expr)),+; $extras:ident($params:expr) => $call:expr) => {
         $crate::ffi::guard::guard($function, || unsafe {
-            $(let mut array = $crate::array::Array::outline($crate::dtype::DType::F32, $crate::layout::Layout::nothing());
+            $(let mut array = $crate::array::Array::default();
             $crate::ffi::pointers::load_array(&mut array, $buffer, $shape, stringify!($array))?;
             let $array = &array;)+
             $crate::ffi::nativeops::exec_args::with_extras($params, |$extras| $call)
         })
     };
-    ($function:literal, $($array:ident($buffer:expr, $shape:expr)),+; $extras:ident($params:expr) => $call:block or quickly $quick:expr) => {{
+    (
+        $function:literal, $($array:ident($buffer:expr, $shape:expr)),+; $extras:ident($params:expr) => $call:block
+        or quickly $quick:expr
+    ) => {{
         let quickly = || {
             $(let mut pin = None;
             let $array = unsafe { $crate::ffi::pointers::flat($buffer, $shape, &mut pin) }?;)+

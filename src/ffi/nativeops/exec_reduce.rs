@@ -262,7 +262,8 @@ pub unsafe extern "C" fn execSummaryStatsTad(
     _tad_offsets: *const i64,
 ) {
     exec!("execSummaryStatsTad", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::SummaryStats, op_num, x, &axes(dimensions, dimensions_shape)?, z, extras, bias_corrected != 0)
+        let axes = axes(dimensions, dimensions_shape)?;
+        numbered::reduce(Family::SummaryStats, op_num, x, &axes, z, extras, bias_corrected != 0)
     });
 }
 

@@ -24,8 +24,9 @@ mod array;
 
 mod sort;
 
-mod exec_args;
 mod string;
+
+mod exec_args;
 
 mod exec_map;
 

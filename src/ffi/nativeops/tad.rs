@@ -18,8 +18,8 @@ unsafe fn tads(pack: *mut OpaqueTadPack) -> Result<TadPack> {
 }
 
 /// The pack of the sub-arrays that span the listed dimensions, or null. The list is a set, and negative numbers count
-/// from the end. Numbers past the last dimension, such as 2147483647, are dropped; if none is left, the one sub-array is
-/// the whole. Free the handle with `deleteTadPack`.
+/// from the end. Numbers past the last dimension, such as 2147483647, are dropped; if none is left, the one sub-array
+/// is the whole. Free the handle with `deleteTadPack`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tadOnlyShapeInfo(
     shape_info: *const i64,

@@ -109,7 +109,8 @@ pub unsafe extern "C" fn nd_blas_asum(x: *const nd_array, result: *mut f64) -> n
     status("nd_blas_asum", || unsafe { store(result, "result", vectors::asum(&pinned(x, "x")?)?) })
 }
 
-/// Stores the row-major position, from 0, of the first element with the greatest `|re| + |im|`. An empty `x` is an error.
+/// Stores the row-major position, from 0, of the first element with the greatest `|re| + |im|`. An empty `x` is an
+/// error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_iamax(x: *const nd_array, result: *mut i64) -> nd_status {
     status("nd_blas_iamax", || unsafe { store(result, "result", vectors::iamax(&pinned(x, "x")?)? as i64) })

@@ -82,7 +82,7 @@ pub unsafe extern "C" fn nd_stats(counters: *mut nd_counters, size: usize) -> nd
         shape_bytes: stats::SHAPES.bytes.get(),
         tad_hits: stats::TADS.hits.get(),
         tad_misses: stats::TADS.misses.get(),
-        tad_bytes: stats::TADS.bytes.get(),
+        tad_bytes: stats::TADS.bytes.get() + stats::TAD_COUNTS.bytes.get(),
     };
     status("nd_stats", || unsafe {
         let target = list_mut(counters.cast::<u8>(), size, "counters")?;

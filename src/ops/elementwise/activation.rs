@@ -47,24 +47,28 @@ formulas! {
     LogSigmoid [TransformStrict 49]: floats, Tuned(12) => |x| -softplus::<S, T>(-x);
     LogSigmoidDerivative [TransformStrict 17]: floats, Tuned(6) => |x| sigmoid::<S, T>(-x);
     HardSigmoid [TransformStrict 36]: floats, Tuned(1) => |x| (T::of(0.2) * x + T::of(0.5)).clipped(T::ZERO, T::ONE);
-    HardSigmoidDerivative [TransformStrict 10]: floats, Plain(1) => |x| if x.abs() > T::of(2.5) { T::ZERO } else { T::of(0.2) };
+    HardSigmoidDerivative [TransformStrict 10]: floats, Plain(1)
+        => |x| if x.abs() > T::of(2.5) { T::ZERO } else { T::of(0.2) };
     /// Not a clamp, as in ND4J.
-    SetRange [TransformStrict 25]: floats, Plain(20) => |x; low, high| match (low <= x && x <= high, low == T::ZERO && high == T::ONE) {
-        (true, _) => x,
-        (false, true) => sigmoid::<S, T>(x).floor(),
-        (false, false) => (x * (high - low)).floor() + low,
+    SetRange [TransformStrict 25]: floats, Plain(20) => |x; low, high| match x {
+        _ if low <= x && x <= high => x,
+        _ if low == T::ZERO && high == T::ONE => sigmoid::<S, T>(x).floor(),
+        _ => (x * (high - low)).floor() + low,
     };
 
     TanhDerivative [TransformStrict 4]: floats, Tuned(6) => |x| tanh_slope::<S, T>(x);
     HardTanh [TransformStrict 33]: floats, Tuned(1) => |x| x.clipped(-T::ONE, T::ONE);
     HardTanhDerivative [TransformStrict 5]: floats, Plain(1) => |x| T::flag(x.abs() <= T::ONE);
     RectifiedTanh [TransformStrict 38]: floats, Tuned(6) => |x| T::ZERO.larger(tanh::<S, T>(x));
-    RectifiedTanhDerivative [TransformStrict 12]: floats, Tuned(6) => |x| if x > T::ZERO { tanh_slope::<S, T>(x) } else { T::ZERO };
-    RationalTanh [TransformStrict 37]: floats, Tuned(4) => |x| (T::of(1.7159) / (T::ONE + T::ONE / rational_terms(x).1)).copysign(x);
+    RectifiedTanhDerivative [TransformStrict 12]: floats, Tuned(6)
+        => |x| if x > T::ZERO { tanh_slope::<S, T>(x) } else { T::ZERO };
+    RationalTanh [TransformStrict 37]: floats, Tuned(4)
+        => |x| (T::of(1.7159) / (T::ONE + T::ONE / rational_terms(x).1)).copysign(x);
     RationalTanhDerivative [TransformStrict 11]: floats, Tuned(5) => |x| {
         let (t, terms) = rational_terms(x);
         let slope = T::ONE + T::of(2.0) * t + T::of(4.0 * 1.41645) * cube(t);
-        if terms == T::HIGHEST { T::ZERO } else { T::of(1.7159 * 2.0 / 3.0) * (slope / (T::ONE + terms)) / (T::ONE + terms) }
+        let q = T::ONE + terms;
+        if q == T::HIGHEST { T::ZERO } else { T::of(1.7159 * 2.0 / 3.0) * (slope / q) / q }
     };
     SoftSign [TransformStrict 34]: floats, Tuned(3) => |x| x / (T::ONE + x.abs());
     SoftSignDerivative [TransformStrict 7]: floats, Tuned(3) => |x| T::ONE / ((T::ONE + x.abs()) * (T::ONE + x.abs()));

@@ -23,12 +23,14 @@ formulas! {
     Sign [TransformSame 1]: numbers, Tuned(1) .called("sign") => |x| T::flag(x > T::ZERO) - T::flag(x < T::ZERO);
     Neg [TransformSame 3]: numbers, Tuned(1) .called("negative") => |x| -x;
     Round [TransformSame 4]: numbers, Tuned(3) .called("round") => |x| x.rounded(f32::round, f64::round);
-    Rint [TransformStrict 48]: floats, Tuned(1) .called("rint") => |x| x.map(f32::round_ties_even, f64::round_ties_even);
+    Rint [TransformStrict 48]: floats, Tuned(1) .called("rint")
+        => |x| x.map(f32::round_ties_even, f64::round_ties_even);
     Ceiling [TransformSame 17]: numbers, Tuned(1) .called("ceil") => |x| x.rounded(f32::ceil, f64::ceil);
     Floor [TransformSame 18]: numbers, Tuned(1) .called("floor") => |x| x.floor();
     TimesOneMinus [TransformSame 5, TransformStrict 18 as SpecialDerivative]: numbers, Tuned(1) => |x| x * (T::ONE - x);
     OneMinus [TransformSame 7]: numbers, Tuned(1) => |x| T::ONE - x;
-    Reciprocal [TransformSame 11]: numbers, Tuned(3) .called("reciprocal") .divides_by(Integer(0)) => |x| T::ONE.over(x);
+    Reciprocal [TransformSame 11]: numbers, Tuned(3) .called("reciprocal") .divides_by(Integer(0))
+        => |x| T::ONE.over(x);
     Square [TransformSame 12]: numbers, Tuned(1) .called("square") => |x| x * x;
     Cube [TransformSame 6]: numbers, Plain(1) => |x| x * x * x;
     CubeDerivative [TransformStrict 21]: floats, Plain(1) => |x| T::of(3.0) * x * x;
@@ -41,7 +43,8 @@ formulas! {
     ReverseSubtract [Pairwise 5, Broadcast 5, Scalar 5]: numbers, Tuned(1) => |x, y| y - x;
     Multiply [Pairwise 3, Broadcast 2, Scalar 2]: numbers, Tuned(1) => |x, y| x * y;
     Axpy [Pairwise 10]: numbers, Tuned(1) => |x, y; alpha| alpha * x + y;
-    SquaredSubtract [Pairwise 20, Broadcast 17, Scalar 22, Scalar 44 as SquaredReverseSubtract]: numbers, Tuned(1) => |x, y| (x - y) * (x - y);
+    SquaredSubtract [Pairwise 20, Broadcast 17, Scalar 22, Scalar 44 as SquaredReverseSubtract]: numbers, Tuned(1)
+        => |x, y| (x - y) * (x - y);
     SXELogitsSmoother [Scalar 34]: numbers, Plain(1) => |x, y| x * (T::ONE - y) + T::of(0.5) * y;
 
     Divide [Pairwise 2, Broadcast 3, Scalar 3]: numbers, Tuned(2) .divides_by(Integer(1)) => |x, y| x.over(y);
@@ -51,16 +54,21 @@ formulas! {
         Pairwise 38 as DivideNoNan, Broadcast 31 as DivideNoNan, Scalar 46 as DivideNoNan
     ]: numbers, Plain(3) => |x, y| if y == T::ZERO { T::ZERO } else { x.over(y) };
     /// Integers truncate instead, as in ND4J.
-    FloorDiv [Pairwise 18, Broadcast 19, Scalar 20]: numbers, Tuned(3) .divides_by(Integer(1)) => |x, y| x.over(y).floor();
+    FloorDiv [Pairwise 18, Broadcast 19, Scalar 20]: numbers, Tuned(3) .divides_by(Integer(1))
+        => |x, y| x.over(y).floor();
     /// So integers have the sign of `x`, as in ND4J.
-    Mod [Pairwise 23, Broadcast 22, Scalar 15]: numbers, Tuned(3) .divides_by(Integer(1)) => |x, y| x - x.over(y).floor() * y;
+    Mod [Pairwise 23, Broadcast 22, Scalar 15]: numbers, Tuned(3) .divides_by(Integer(1))
+        => |x, y| x - x.over(y).floor() * y;
     FMod [Pairwise 15, Scalar 18]: numbers, Plain(60) .called("fmod") .divides_by(Integer(1)) => |x, y| x.fmod(y);
     FloorMod [Pairwise 19, Broadcast 18, Scalar 21]: numbers, Plain(80) .divides_by(Integer(1))
         => |x, y| if (x < T::ZERO) == (y < T::ZERO) { x.fmod(y) } else { (x.fmod(y) + y).fmod(y) };
     Remainder [Pairwise 14, Scalar 17]: numbers, Plain(80) .divides_by(Integer(1)) => |x, y| x.remainder(y);
-    TruncateDiv [Pairwise 17, Broadcast 23, Scalar 19]: numbers, Plain(30) .divides_by(Truncated(1)) => |x, y| as_i32(x, y, Number::over);
-    TruncateMod [Pairwise 36, Scalar 43]: numbers, Plain(30) .divides_by(Truncated(1)) => |x, y| as_i32(x, y, Number::fmod);
-    ReverseMod [Pairwise 21, Broadcast 20, Scalar 16]: numbers, Plain(30) .divides_by(Truncated(0)) => |x, y| as_i32(y, x, Number::fmod);
+    TruncateDiv [Pairwise 17, Broadcast 23, Scalar 19]: numbers, Plain(30) .divides_by(Truncated(1))
+        => |x, y| as_i32(x, y, Number::over);
+    TruncateMod [Pairwise 36, Scalar 43]: numbers, Plain(30) .divides_by(Truncated(1))
+        => |x, y| as_i32(x, y, Number::fmod);
+    ReverseMod [Pairwise 21, Broadcast 20, Scalar 16]: numbers, Plain(30) .divides_by(Truncated(0))
+        => |x, y| as_i32(y, x, Number::fmod);
 
     Pow [Pairwise 4, Broadcast 7, Scalar 31]: numbers, Plain(60) .called("pow") => |x, y| x.pow(y);
     ReversePow [Scalar 45]: numbers, Plain(60) => |x, y| y.pow(x);
@@ -69,10 +77,12 @@ formulas! {
     RelativeError [Pairwise 24]: numbers, Plain(4) => |x, y| relative_error(x, y);
     BinaryRelativeError [Pairwise 25]: numbers, Plain(4) => |x, y; threshold| T::flag(relative_error(x, y) > threshold);
     BinaryMinimumAbsoluteRelativeError [Pairwise 26]: numbers, Plain(4)
-        => |x, y; threshold, least| if (x - y).abs() < least { T::ZERO } else { T::flag(relative_error(x, y) > threshold) };
+        => |x, y; threshold, least|
+        if (x - y).abs() < least { T::ZERO } else { T::flag(relative_error(x, y) > threshold) };
 
     LogicalOr [Pairwise 27, Broadcast 27, Scalar 27]: numbers, Plain(3) => |x, y| as_i32(x, y, |x, y| x | y);
     LogicalXor [Pairwise 28, Broadcast 28, Scalar 28]: numbers, Plain(3) => |x, y| as_i32(x, y, |x, y| x ^ y);
-    LogicalNot [Pairwise 29, Broadcast 29, Scalar 29]: numbers, Plain(3) => |x, y| as_i32(x, y, |x, y| Int::flag(x.0 == 0 || y.0 == 0));
+    LogicalNot [Pairwise 29, Broadcast 29, Scalar 29]: numbers, Plain(3)
+        => |x, y| as_i32(x, y, |x, y| Int::flag(x.0 == 0 || y.0 == 0));
     LogicalAnd [Pairwise 30, Broadcast 30, Scalar 30]: numbers, Plain(3) => |x, y| as_i32(x, y, |x, y| x & y);
 }

@@ -182,17 +182,18 @@ impl Operation for Formula {
 /// Declares formulas, and a list `ALL` of them. An entry reads:
 ///
 /// ```text
-/// Name [Family number as OtherName, …]: class -> Bool, Speed(cost) .builder(…) => |inputs; constants; condition| expression;
+/// Name [Family number as OtherName, …]: class -> Bool, Speed(cost) .builder(…)
+///     => |inputs; constants; condition| expression;
 /// ```
 ///
-/// `class` is `numbers` or `floats`; other names, `-> Bool`, the builders, the constants and the condition are optional. In the
-/// expression `T` is the type of the values and `S` the instruction set. `Name::FORMULA` is the [`Formula`], and
-/// `Name::at` the function on single values.
+/// `class` is `numbers` or `floats`; other names, `-> Bool`, the builders, the constants and the condition are
+/// optional. In the expression `T` is the type of the values and `S` the instruction set. `Name::FORMULA` is the
+/// [`Formula`], and `Name::at` the function on single values.
 macro_rules! formulas {
     ($(
         $(#[$doc:meta])*
-        $name:ident [$($family:ident $number:literal $(as $alias:ident)?),*]: $class:ident $(-> $output:ident)?, $speed:ident($cost:literal)
-        $(.$builder:ident($($argument:expr),*))*
+        $name:ident [$($family:ident $number:literal $(as $alias:ident)?),*]:
+        $class:ident $(-> $output:ident)?, $speed:ident($cost:literal) $(.$builder:ident($($argument:expr),*))*
         => |$($input:ident),+ $(; $($constant:ident),+ $(; $condition:ident)?)?| $body:expr;
     )*) => {
         /// The formulas of this file.

@@ -17,8 +17,10 @@ formulas! {
     CopyPws [Pairwise 1, Pairwise 9 as Copy2, Broadcast 6, Scalar 14]: numbers, Tuned(1) => |_x, y| y;
     MaxPairwise [Pairwise 7, Broadcast 14, Scalar 6]: numbers, Tuned(1) => |x, y| x.larger(y);
     MinPairwise [Pairwise 8, Broadcast 13, Scalar 13]: numbers, Tuned(1) => |x, y| x.smaller(y);
-    AMaxPairwise [Pairwise 34, Broadcast 16, Scalar 24]: numbers, Plain(2) => |x, y| if x.abs() > y.abs() { x } else { y };
-    AMinPairwise [Pairwise 35, Broadcast 15, Scalar 25]: numbers, Plain(2) => |x, y| if x.abs() < y.abs() { x } else { y };
+    AMaxPairwise [Pairwise 34, Broadcast 16, Scalar 24]: numbers, Plain(2)
+        => |x, y| if x.abs() > y.abs() { x } else { y };
+    AMinPairwise [Pairwise 35, Broadcast 15, Scalar 25]: numbers, Plain(2)
+        => |x, y| if x.abs() < y.abs() { x } else { y };
     ReplaceNans [Pairwise 37, Scalar 37]: numbers, Plain(1) => |x, y| if x.is_nan() { y } else { x };
     LstmClip [Scalar 42]: numbers, Plain(2) => |x, y| x.clipped(if T::LOWEST == T::ZERO { T::ZERO } else { -y }, y);
     CompareAndSet [Pairwise 12, Scalar 33]: numbers, Plain(4)

@@ -45,7 +45,8 @@ formulas! {
         let (sin, cos) = circular::<S, T, ANY_ANGLE>(x);
         sin / cos
     };
-    TanDerivative [TransformStrict 8]: floats, Periodic(8) => |x| T::ONE / circular::<S, T, ANY_ANGLE>(x).1.pow(T::of(2.0));
+    TanDerivative [TransformStrict 8]: floats, Periodic(8)
+        => |x| T::ONE / circular::<S, T, ANY_ANGLE>(x).1.pow(T::of(2.0));
     ASin [TransformStrict 31]: floats, Tuned(9) .called("asin") => |x| atan2::<S, T>(x, other_leg(x));
     ACos [TransformStrict 30]: floats, Tuned(9) .called("acos") => |x| atan2::<S, T>(other_leg(x), x);
     ATan [TransformStrict 32]: floats, Tuned(6) .called("atan") => |x| atan2::<S, T>(x, T::ONE);
@@ -56,7 +57,8 @@ formulas! {
     };
 
     Sinh [TransformStrict 39]: floats, Tuned(9) .called("sinh") => |x| sinh::<S, T>(x);
-    Cosh [TransformStrict 40, TransformStrict 16 as SinhDerivative]: floats, Tuned(9) .called("cosh") => |x| cosh::<S, T>(x);
+    Cosh [TransformStrict 40, TransformStrict 16 as SinhDerivative]: floats, Tuned(9) .called("cosh")
+        => |x| cosh::<S, T>(x);
     Tanh [TransformStrict 29]: floats, Tuned(6) .called("tanh") => |x| tanh::<S, T>(x);
     ScaledTanh [TransformStrict 2]: floats, Tuned(6) => |x; outer, inner| outer * tanh::<S, T>(inner * x);
     ASinh [TransformStrict 47]: floats, Tuned(12) .called("asinh") => |x| asinh::<S, T>(x);
@@ -67,8 +69,10 @@ formulas! {
 
     Erf [TransformStrict 45]: floats, Tuned(9) .called("erf") => |x| erf::<S, T>(x);
     Erfc [TransformStrict 50]: floats, Plain(80) .called("erfc") => |x| x.map(libm::erfcf, libm::erfc);
-    IGamma [Pairwise 39, Broadcast 32, Scalar 47]: numbers, Plain(1000) => |x, y| T::of(incomplete_gamma(x.cast(), y.cast()).0);
-    IGammac [Pairwise 40, Broadcast 33, Scalar 48]: numbers, Plain(1000) => |x, y| T::of(incomplete_gamma(x.cast(), y.cast()).1);
+    IGamma [Pairwise 39, Broadcast 32, Scalar 47]: numbers, Plain(1000)
+        => |x, y| T::of(incomplete_gamma(x.cast(), y.cast()).0);
+    IGammac [Pairwise 40, Broadcast 33, Scalar 48]: numbers, Plain(1000)
+        => |x, y| T::of(incomplete_gamma(x.cast(), y.cast()).1);
 
     LogPoissonLoss [Pairwise 32]: numbers, Plain(12) => |x, y| y.exp::<S>() - x * y;
     LogPoissonLossFull [Pairwise 33]: numbers, Plain(40)

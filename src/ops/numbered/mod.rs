@@ -1,5 +1,6 @@
 //! The calling conventions of the numbered families: which dtypes each takes, and how its operands pair up.
-//! The arithmetic is in [`elementwise`](super::elementwise), [`reduction`](super::reduction) and [`random`](super::random).
+//! The arithmetic is in [`elementwise`](super::elementwise), [`reduction`](super::reduction) and
+//! [`random`](super::random).
 
 mod maps;
 mod reductions;

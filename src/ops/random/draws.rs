@@ -212,7 +212,8 @@ pub fn inverse_exponential<Z: Drawn>(draw @ Draw { generator, constants: [rate, 
     draw.each(40, move |i, x| -ln(Z::constant(1.0) - x.unwrap_or_else(|| open_unit(generator, i))) / rate)
 }
 
-/// ND4J's Poisson and gamma ops evaluate a distribution function, at `x` or at a draw from a huge range. They do not sample.
+/// ND4J's Poisson and gamma ops evaluate a distribution function, at `x` or at a draw from a huge range. They do not
+/// sample.
 fn cumulative<Z: Drawn>(
     draw @ Draw { generator, .. }: Draw<'_, Z>,
     function: impl Fn(Z) -> f64 + Copy + Sync,
