@@ -143,6 +143,12 @@ impl DType {
         self.is_float() || self.is_integer() || matches!(self, Self::Bool)
     }
 
+    /// Whether `f32` holds every value of this type, or of its parts, exactly.
+    #[inline]
+    pub const fn fits_single(self) -> bool {
+        matches!(self.component(), Self::F32) || self.width() <= 2
+    }
+
     /// The type that arithmetic on this one runs in. 16-bit floats are rounded once, when the result is
     /// stored, and a bool stores whether the result is nonzero.
     #[inline]

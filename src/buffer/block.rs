@@ -86,11 +86,6 @@ impl Block {
         self.bytes
     }
 
-    /// Whether the library allocated this block.
-    pub fn is_owned(&self) -> bool {
-        matches!(self.owner, Owner::Heap(_))
-    }
-
     /// The content, for filling a block before it is shared.
     pub fn as_mut_slice(&mut self) -> &mut [u8] {
         if self.bytes == 0 {

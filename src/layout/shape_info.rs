@@ -95,7 +95,7 @@ pub fn decode_flat(words: &[i64]) -> Option<(DType, usize)> {
     let &[_, ref axes @ .., extras, _, order] = words else { return None };
     let (shape, strides) = axes.split_at(axes.len() / 2);
     let len = super::row_major_len(bytemuck::cast_slice(shape), bytemuck::cast_slice(strides))?;
-    (extras & EMPTY == 0 && Order::from_char(order).is_ok()).then_some((dtype_of(extras).ok()?, len))
+    (extras & EMPTY == 0 && order_of(order).is_ok()).then_some((dtype_of(extras).ok()?, len))
 }
 
 /// [`decode`] for a shapeInfo from a file, which names no dtype if a release before 1.0.0-beta4 wrote it.

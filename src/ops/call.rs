@@ -8,7 +8,7 @@ use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, ensure, error, fail};
 use crate::iter;
-use crate::layout::{Axes, Layout, Order};
+use crate::layout::{Axes, Dims, Layout, Order, broadcast_shapes};
 use crate::math::random::Generator;
 
 /// What a shape function gives: an [`Array::outline`] for each output.
@@ -92,6 +92,22 @@ impl<'a> Call<'a> {
     /// The axes of input 0 that input number `index`, or else the integer arguments, name. None means all.
     pub fn axes(&self, index: usize) -> Result<Axes> {
         Axes::parse(&self.input_or_ints(index)?, self.input(0)?.rank())
+    }
+
+    /// Fails unless there are exactly `wanted` inputs.
+    pub fn expect_inputs(&self, wanted: usize) -> Result<()> {
+        let given = self.inputs.len();
+        ensure!(given == wanted, Argument, "{given} inputs were given, but it takes {wanted}");
+        Ok(())
+    }
+
+    /// One output with the shape that all inputs broadcast to and the order of input 0, in `dtype`.
+    pub fn like_broadcast(&self, dtype: DType) -> Result<Outlines> {
+        if let [_] = self.inputs {
+            return self.like_first(dtype);
+        }
+        let shape = self.inputs.iter().try_fold(Dims::new(), |shape, input| broadcast_shapes(&shape, input.shape()))?;
+        outline(dtype, &shape, self.input(0)?.layout().order())
     }
 
     /// One output with the shape and order of input 0, in `dtype`.

@@ -2,13 +2,13 @@
 //! every call without a complex input.
 
 use super::elementwise::selection::Identity;
-use super::{Call, Operation, Outlines, outline};
+use super::{Call, Operation, Outlines};
 use crate::array::Array;
 use crate::dtype::DType;
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::iter::{self, Params};
 use crate::kernels::complex::{ADD, CONJUGATE, DIVIDE, Kernels, MAGNITUDE, MULTIPLY, SUBTRACT};
-use crate::layout::{Dims, broadcast_shapes};
+use crate::layout::Dims;
 
 #[derive(Clone, Copy)]
 enum Method {
@@ -47,8 +47,7 @@ impl Extended {
 /// The complex dtype that NumPy would compute in, or `None` if no input is complex.
 fn working_dtype(call: &Call<'_>) -> Option<DType> {
     let dtypes = || call.inputs.iter().map(Array::dtype);
-    let fits_single = |dtype: DType| dtype.component() == DType::F32 || dtype.width() <= 2;
-    dtypes().any(DType::is_complex).then(|| if dtypes().all(fits_single) { DType::C64 } else { DType::C128 })
+    dtypes().any(DType::is_complex).then(|| if dtypes().all(DType::fits_single) { DType::C64 } else { DType::C128 })
 }
 
 impl Operation for Extended {
@@ -60,13 +59,8 @@ impl Operation for Extended {
         let (Some(dtype), Method::Map(wanted, kernels)) = (working_dtype(call), self.method) else {
             return self.real.shapes(call);
         };
-        let (given, dtype) = (call.inputs.len(), kernels.of(dtype).output);
-        ensure!(wanted == given, Argument, "{given} inputs were given, but it takes {wanted}");
-        if let [_] = call.inputs {
-            return call.like_first(dtype);
-        }
-        let shape = call.inputs.iter().try_fold(Dims::new(), |shape, input| broadcast_shapes(&shape, input.shape()))?;
-        outline(dtype, &shape, call.inputs[0].layout().order())
+        call.expect_inputs(wanted)?;
+        call.like_broadcast(kernels.of(dtype).output)
     }
 
     fn run(&self, call: &Call<'_>, outputs: &[Array]) -> Result<()> {

@@ -9,12 +9,11 @@ pub mod transcendental;
 
 use smallvec::SmallVec;
 
-use super::{Call, Extras, Family, Operation, Outlines, Signature, outline, reduction};
+use super::{Call, Extras, Family, Operation, Outlines, Signature, reduction};
 use crate::array::Array;
 use crate::dtype::{DType, refused};
 use crate::error::{Result, ensure};
 use crate::iter::{self, Kernel, Params};
-use crate::layout::{Dims, broadcast_shapes};
 
 const LISTS: [&[&Formula]; 5] =
     [activation::ALL, arithmetic::ALL, comparison::ALL, selection::ALL, transcendental::ALL];
@@ -157,16 +156,10 @@ impl Operation for Formula {
     }
 
     fn shapes(&self, call: &Call<'_>) -> Result<Outlines> {
-        let (wanted, given) = (self.inputs.len(), call.inputs.len());
-        ensure!(wanted == given, Argument, "{given} inputs were given, but it takes {wanted}");
+        call.expect_inputs(self.inputs.len())?;
         let dtype = self.dtype_for(call);
         let kernel = (self.kernel)(dtype.compute()).ok_or_else(|| refused(dtype))?;
-        let dtype = if kernel.output == DType::Bool { DType::Bool } else { dtype };
-        if wanted == 1 {
-            return call.like_first(dtype);
-        }
-        let shape = call.inputs.iter().try_fold(Dims::new(), |shape, input| broadcast_shapes(&shape, input.shape()))?;
-        outline(dtype, &shape, call.inputs[0].layout().order())
+        call.like_broadcast(if kernel.output == DType::Bool { DType::Bool } else { dtype })
     }
 
     fn run(&self, call: &Call<'_>, outputs: &[Array]) -> Result<()> {

@@ -23,6 +23,8 @@ pub enum Reads {
     X,
     /// `x` if there is one.
     MaybeX,
+    /// `x` if there is one, and then no constant.
+    XOrConstant,
     /// `x` and `y`, element by element.
     Both,
     /// Values and their probabilities, of any common length.
@@ -69,7 +71,7 @@ distributions! {
     4 "Linspace" Nothing("first", "last", "step") => linspace,
     5 "Choice" Table() => choice,
     6 "GaussianDistribution" MaybeY("mean", "deviation") => gaussian,
-    7 "BernoulliDistribution" MaybeX("probability") => bernoulli,
+    7 "BernoulliDistribution" XOrConstant("probability") => bernoulli,
     8 "BinomialDistribution" MaybeY("trials", "probability") => binomial_by_trial,
     9 "BinomialDistributionEx" MaybeY("trials", "probability") => binomial_by_element,
     10 "LogNormalDistribution" MaybeY("mean", "deviation") => log_normal,
@@ -96,7 +98,7 @@ impl Distribution {
         let counts = match self.reads {
             Reads::Nothing => 0..=0,
             Reads::X => 1..=1,
-            Reads::MaybeX | Reads::MaybeY => 0..=1,
+            Reads::MaybeX | Reads::XOrConstant | Reads::MaybeY => 0..=1,
             Reads::Both | Reads::Table => 2..=2,
         };
         ensure!(counts.contains(&inputs.len()), Argument, "it cannot take {} inputs", inputs.len());
@@ -113,8 +115,7 @@ impl Distribution {
     ) -> Result<()> {
         self.check(inputs)?;
         ensure!(output.dtype().is_float(), DType, "the output must be floating, not {}", output.dtype());
-        // With probabilities in `x`, Bernoulli reads no constant.
-        let unread = self.reads == Reads::MaybeX && self.signature.names == ["probability"] && !inputs.is_empty();
+        let unread = self.reads == Reads::XOrConstant && !inputs.is_empty();
         let params = if unread { Params::NONE } else { self.signature.read(extras, output.dtype())? };
         if !output.is_empty() {
             ensure!(

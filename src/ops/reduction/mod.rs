@@ -12,7 +12,7 @@ pub use extrema::extreme_position;
 use super::{Call, Extras, Family, Operation, Outlines, Signature, outline};
 use crate::array::Array;
 use crate::dtype::{DType, Scalar, refused};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::iter::{self, Params};
 use crate::kernels::fold::{Folded, Reduction};
 use crate::layout::{Axes, Order, broadcast_shapes};
@@ -133,8 +133,7 @@ impl Reducer {
                 [x.broadcast(&shape)?, y.broadcast(&shape)?].into()
             }
             (family, inputs) => {
-                let wanted = 1 + usize::from(family == Family::Reduce3);
-                ensure!(inputs.len() == wanted, Argument, "{} inputs were given, but it takes {wanted}", inputs.len());
+                call.expect_inputs(1 + usize::from(family == Family::Reduce3))?;
                 inputs.into()
             }
         };

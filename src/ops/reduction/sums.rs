@@ -112,8 +112,7 @@ fn cosine([xy, xx, yy]: [f64; 3], _: f64) -> f64 {
 
 /// The narrowest float that holds the inputs' values, as far as any does.
 pub(super) fn float_for(job: &Job<'_>) -> DType {
-    let fits_single = |dtype: DType| dtype == DType::F32 || dtype.width() <= 2;
-    if job.inputs.iter().all(|input| fits_single(input.dtype())) { DType::F32 } else { DType::F64 }
+    if job.inputs.iter().all(|input| input.dtype().fits_single()) { DType::F32 } else { DType::F64 }
 }
 
 /// `result` of the sums of `terms` and the count.
