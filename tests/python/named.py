@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -50,6 +51,14 @@ class Call:
         finally:
             c.deleteGraphContext(context)
 
+    def results(self, inputs=None):
+        """Runs the op on `inputs`, by default its own, into new arrays."""
+        inputs = self.inputs if inputs is None else inputs
+        shapes = self.shapes(inputs)
+        outputs = [Nothing(dtype) if shape is None else np.empty(shape, dtype) for dtype, shape, _ in shapes]
+        self.execute(inputs, outputs)
+        return outputs
+
 
 @dataclasses.dataclass
 class Case(Call):
@@ -72,6 +81,39 @@ class Refusal(Call):
     """A bad call, and a pattern that its error must contain besides the op's name."""
 
     pattern: str = ""
+
+
+@dataclasses.dataclass(frozen=True)
+class Dy:
+    """Stands among a `Gradient`'s inputs for the gradient that comes in for this output of the forward op."""
+
+    output: int = 0
+
+
+DY = Dy()
+
+
+@dataclasses.dataclass
+class Gradient(Call):
+    """A call of a `_bp` or `_grad` op in float64, checked against finite differences, in every layout and in float32.
+
+    The inputs that are not a `Dy` are the forward op's. Without any `Dy`, the sum of its output 0 is differentiated.
+    """
+
+    _: dataclasses.KW_ONLY
+    # The forward op, which gets the same arguments; by default the name without its suffix. Or a function of the
+    # forward inputs that gives a list of outputs, such as `lambda *inputs: Call("op", inputs, ints=[1]).results()`.
+    forward: str | Callable | None = None
+    # For each output, the number of the forward input that it is the gradient of, or None to leave it unchecked.
+    # By default output k belongs to input k.
+    of: Sequence[int | None] | None = None
+    # Relative to the largest element of each gradient, or to 1.
+    tolerance: float = 1e-6
+
+    def run_forward(self, inputs):
+        if callable(self.forward):
+            return self.forward(*inputs)
+        return dataclasses.replace(self, op=self.forward or re.sub("_(bp|grad)$", "", self.op)).results(inputs)
 
 
 @functools.cache

@@ -7,14 +7,9 @@ import numpy as np
 import pytest
 
 from abi import SHARED, NativeError, Nothing, threads
-from cases import CASES
+from cases import CASES, listed
 from layouts import LAYOUTS, arranged, as_dtype, assert_matches, assert_only_view_written, garbage
-from named import Call, Case, Refusal, catalogue, hash_of
-
-
-def listed(kind):
-    groups = itertools.groupby((case for case in CASES if isinstance(case, kind)), lambda case: case.op)
-    return [pytest.param(case, id=f"{op}-{number}") for op, group in groups for number, case in enumerate(group)]
+from named import Call, Case, Gradient, Refusal, catalogue, hash_of
 
 
 def check(case, outputs, expected):
@@ -93,7 +88,7 @@ def test_refusals_name_the_op_and_the_cause(case):
 
 
 def test_every_registered_op_has_a_case():
-    covered = {hash_of(case.op) for case in CASES if isinstance(case, Case)}
+    covered = {hash_of(case.op) for case in CASES if isinstance(case, Case | Gradient)}
     assert [name for name in catalogue() if hash_of(name) not in covered] == []
 
 

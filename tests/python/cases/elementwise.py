@@ -3,7 +3,7 @@ from scipy import special
 
 from abi import ALL, FLOATS, INTEGERS, NUMBERS, Nothing
 from layouts import computed_in, sample
-from named import Case, Refusal
+from named import DY, Case, Gradient, Refusal
 from references.elementwise import BINARY
 
 PAIRS = [((3, 40), (3, 40)), ((5, 1, 20), (4, 1)), ((), (2, 3)), ((2, 3), (1, 1)), ((2, 0), (1,)), ((0,), (1, 1))]
@@ -73,6 +73,7 @@ CASES = [
     Case("elu_bp", [Nothing(), Nothing()], lambda x, _: x),
     Case("elu_bp", [abs(X), sample(1, 1, 1)], lambda x, dy: np.full_like(x, dy.item())),
     Case("elu_bp", [abs(X), sample(37, 4)], lambda x, dy: dy.reshape(x.shape)),
+    Gradient("elu_bp", [X, DY], floats=[0.5]),
     Refusal("elu", [np.arange(3)], "floating"),
     Refusal("elu_bp", [sample(3), sample(4)], r"\[3\].*\[4\]"),
     Case("softmax", [X], in_float64(lambda x: special.softmax(x, -1)), dtypes=FLOATS, ulps=16),
