@@ -24,10 +24,23 @@
 /* A counted reference to a storage, plus a byte offset into it. */
 typedef struct OpaqueDataBuffer OpaqueDataBuffer;
 
+/* A random generator. One thread uses it at a time. */
+typedef struct OpaqueRandomGenerator OpaqueRandomGenerator;
+
 /**
  * The highest rank of an array.
  */
 #define ND_MAX_RANK 32
+
+/**
+ * A flag of a packed call: an output that is not given is the input with the same number.
+ */
+#define ND_PACKED_IN_PLACE 1
+
+/**
+ * A flag of a packed call: an output need only have the right number of elements.
+ */
+#define ND_PACKED_ANY_SHAPE 2
 
 /**
  * What an `nd_lapacke_` function returns if it has no room for its temporaries. Otherwise it returns LAPACK's
@@ -466,6 +479,12 @@ int32_t nd_threads(void);
 nd_status nd_set_threads(int32_t threads);
 
 /**
+ * Gives the memory that no array uses back to the system. Otherwise the library keeps up to 128 MiB of freed blocks,
+ * each of at most 64 MiB, for the next arrays.
+ */
+void nd_trim_memory(void);
+
+/**
  * Fills `counters`. `size` is `sizeof *counters`, so that a program keeps working when the struct grows.
  */
 nd_status nd_stats(struct nd_counters *counters, size_t size);
@@ -708,6 +727,16 @@ nd_status nd_load_mapped(const char *path, struct nd_array **out);
 nd_status nd_save(const char *path, const struct nd_array *array);
 
 /**
+ * Loads a .npy file from the `size` bytes at `bytes`, which are copied. `SIZE_MAX` trusts the file's own header.
+ */
+nd_status nd_decode_npy(const void *bytes, size_t size, struct nd_array **out);
+
+/**
+ * Stores in `size` how many bytes `nd_save` would write, and writes them to `bytes` if its `capacity` suffices.
+ */
+nd_status nd_encode_npy(const struct nd_array *array, void *bytes, size_t capacity, size_t *size);
+
+/**
  * `nd_save` for a .npz archive of `count` arrays, deflated if `compress`. The names are distinct and in UTF-8.
  */
 nd_status nd_save_npz(const char *path,
@@ -752,6 +781,44 @@ nd_status nd_archive_load(const struct nd_archive *archive, const char *name, st
  * Closes an archive. Arrays that were loaded from it stay valid. Null is accepted.
  */
 void nd_archive_close(struct nd_archive *archive);
+
+/**
+ * Stores the number by which this process knows a kind of packed call. The kinds, and what they take:
+ *
+ * - "custom": a named op, by its hash.
+ * - A family of numbered ops as the op reference names it, such as "transform_same" or "reduce3". The integers are
+ *   axes, and the floats are the op's constants. A scalar op with axes has one scalar for each slice. The boolean
+ *   asks "summary_stats" for the bias-corrected form, and "reduce3" for all pairs of slices.
+ * - "dot", "nrm2", "asum", "iamax" (the result is an output of one element), "axpy", "scal" (the float is alpha),
+ *   "copy", "swap", "rot" (the floats are c and s), as the `nd_blas_` functions; what they change is an output.
+ * - "sort": sorts the output along the axes. The boolean asks for descending order.
+ */
+nd_status nd_packed_kind(const char *name, int64_t *kind);
+
+/**
+ * Runs the call that `count` words describe:
+ *
+ * - the kind, the op's number or hash, the flags, and the address of an `OpaqueRandomGenerator` or 0 for `nd_seed`'s;
+ * - six lists, each its length and then its entries: inputs, outputs, integers, floats (as the bits of doubles),
+ *   booleans and dtypes.
+ *
+ * An input or output is four words and then its shapeInfo. The first is the address of an `OpaqueDataBuffer` if the
+ * second is -1, and otherwise of as many bytes as the second says. The third is the offset of the first element in
+ * bytes. The fourth is 1 for an output that holds anything but stands for zeros, and otherwise 0.
+ */
+nd_status nd_packed_run(const int64_t *words, int64_t count);
+
+/**
+ * Gives the shapeInfos of the outputs of a packed "custom" call, one after another. It stores their number of words
+ * in `length`, and the words in `shapes` if its `capacity` suffices.
+ */
+nd_status nd_packed_shapes(const int64_t *words, int64_t count, int64_t *shapes, int64_t capacity, int64_t *length);
+
+/**
+ * Allocates `elements` values, which are zeros if `zeroed` and otherwise anything. Stores the buffer, to be freed
+ * with `deleteDataBuffer`, and the address of its memory.
+ */
+nd_status nd_packed_allocate(int64_t elements, nd_dtype dtype, bool zeroed, OpaqueDataBuffer **buffer, void **address);
 
 /**
  * Whether a call on this thread has failed since `nd_last_error` was last called. The `nd_cblas_` functions
@@ -3031,9 +3098,9 @@ typedef struct OpaqueContext OpaqueContext;
 typedef struct OpaqueLaunchContext OpaqueLaunchContext;
 
 /**
- * A random generator. One thread uses it at a time.
+ * The result of `executeFlatGraph`. None exists.
  */
-typedef struct OpaqueRandomGenerator OpaqueRandomGenerator;
+typedef struct OpaqueResultWrapper OpaqueResultWrapper;
 
 /**
  * The shapeInfos of an op's outputs.
@@ -3044,6 +3111,16 @@ typedef struct OpaqueShapeList OpaqueShapeList;
  * A cached TAD pack: the shapeInfo of an array's tensors along some dimensions, and where each starts.
  */
 typedef struct OpaqueTadPack OpaqueTadPack;
+
+/**
+ * One of those results. None exists.
+ */
+typedef struct OpaqueVariable OpaqueVariable;
+
+/**
+ * The results of `executeStoredGraph`. None exists.
+ */
+typedef struct OpaqueVariablesSet OpaqueVariablesSet;
 
 #ifdef __cplusplus
 extern "C" {
@@ -4236,7 +4313,7 @@ struct OpaqueContext *createGraphContext(int32_t nodeId);
 /**
  * The context's own generator, which its random ops draw from and advance. Borrowed: do not delete it.
  */
-struct OpaqueRandomGenerator *getGraphContextRandomGenerator(struct OpaqueContext *ptr);
+OpaqueRandomGenerator *getGraphContextRandomGenerator(struct OpaqueContext *ptr);
 
 /**
  * When true, an output that is not set is the input with the same index.
@@ -4421,67 +4498,67 @@ void deleteShapeList(void *ptr);
 /**
  * A new generator, with states as `setRandomGeneratorStates` sets them. Free it with `deleteRandomGenerator`.
  */
-struct OpaqueRandomGenerator *createRandomGenerator(int64_t rootSeed, int64_t nodeSeed);
+OpaqueRandomGenerator *createRandomGenerator(int64_t rootSeed, int64_t nodeSeed);
 
 /**
  * Sets both states. A root of 0 means the time in milliseconds, and a node of 0 means 1298567341.
  */
-void setRandomGeneratorStates(struct OpaqueRandomGenerator *ptr, int64_t rootSeed, int64_t nodeSeed);
+void setRandomGeneratorStates(OpaqueRandomGenerator *ptr, int64_t rootSeed, int64_t nodeSeed);
 
 /**
  * The root state, which never advances.
  */
-int64_t getRandomGeneratorRootState(struct OpaqueRandomGenerator *ptr);
+int64_t getRandomGeneratorRootState(OpaqueRandomGenerator *ptr);
 
 /**
  * The node state.
  */
-int64_t getRandomGeneratorNodeState(struct OpaqueRandomGenerator *ptr);
+int64_t getRandomGeneratorNodeState(OpaqueRandomGenerator *ptr);
 
 /**
  * The value in [0, 1) at `index`. The state does not advance.
  */
-float getRandomGeneratorRelativeFloat(struct OpaqueRandomGenerator *ptr, int64_t index);
+float getRandomGeneratorRelativeFloat(OpaqueRandomGenerator *ptr, int64_t index);
 
 /**
  * The value in [0, 1) at `index`. The state does not advance.
  */
-double getRandomGeneratorRelativeDouble(struct OpaqueRandomGenerator *ptr, int64_t index);
+double getRandomGeneratorRelativeDouble(OpaqueRandomGenerator *ptr, int64_t index);
 
 /**
  * The non-negative integer at `index`. The state does not advance.
  */
-int32_t getRandomGeneratorRelativeInt(struct OpaqueRandomGenerator *ptr, int64_t index);
+int32_t getRandomGeneratorRelativeInt(OpaqueRandomGenerator *ptr, int64_t index);
 
 /**
  * The non-negative integer at `index`. The state does not advance.
  */
-int64_t getRandomGeneratorRelativeLong(struct OpaqueRandomGenerator *ptr, int64_t index);
+int64_t getRandomGeneratorRelativeLong(OpaqueRandomGenerator *ptr, int64_t index);
 
 /**
  * The next value in [0, 1). The state advances.
  */
-float getRandomGeneratorNextFloat(struct OpaqueRandomGenerator *ptr);
+float getRandomGeneratorNextFloat(OpaqueRandomGenerator *ptr);
 
 /**
  * The next value in [0, 1). The state advances.
  */
-double getRandomGeneratorNextDouble(struct OpaqueRandomGenerator *ptr);
+double getRandomGeneratorNextDouble(OpaqueRandomGenerator *ptr);
 
 /**
  * The next non-negative integer. The state advances.
  */
-int32_t getRandomGeneratorNextInt(struct OpaqueRandomGenerator *ptr);
+int32_t getRandomGeneratorNextInt(OpaqueRandomGenerator *ptr);
 
 /**
  * The next non-negative integer. The state advances.
  */
-int64_t getRandomGeneratorNextLong(struct OpaqueRandomGenerator *ptr);
+int64_t getRandomGeneratorNextLong(OpaqueRandomGenerator *ptr);
 
 /**
  * Frees a generator from `createRandomGenerator`. Null is accepted.
  */
-void deleteRandomGenerator(struct OpaqueRandomGenerator *ptr);
+void deleteRandomGenerator(OpaqueRandomGenerator *ptr);
 
 /**
  * A new generator with both states set to `seed`. Free it with `destroyRandom`.
@@ -4816,6 +4893,116 @@ void *lcBlasHandle(struct OpaqueLaunchContext *lc);
  * Null: only a GPU has one.
  */
 void *lcSolverHandle(struct OpaqueLaunchContext *lc);
+
+/**
+ * Not built: sets the error and returns null.
+ */
+struct OpaqueResultWrapper *executeFlatGraph(void **extraPointers, void *flatBufferPointer);
+
+/**
+ * Not built: sets the error and returns 0.
+ */
+int64_t getResultWrapperSize(struct OpaqueResultWrapper *ptr);
+
+/**
+ * Not built: sets the error and returns null.
+ */
+void *getResultWrapperPointer(struct OpaqueResultWrapper *ptr);
+
+/**
+ * Not built: sets the error, unless `ptr` is null.
+ */
+void deleteResultWrapper(void *ptr);
+
+/**
+ * Not built: sets the error and returns 1.
+ */
+int32_t registerGraph(void **extraPointers, int64_t graphId, void *flatBufferPointer);
+
+/**
+ * Not built: sets the error and returns 1.
+ */
+int32_t unregisterGraph(void **extraPointers, int64_t graphId);
+
+/**
+ * Not built: sets the error and returns null.
+ */
+struct OpaqueVariablesSet *executeStoredGraph(void **extraPointers,
+                                              int64_t graphId,
+                                              void **inputBuffers,
+                                              void **inputShapes,
+                                              int32_t *inputIndices,
+                                              int32_t numInputs);
+
+/**
+ * Not built: sets the error and returns 0.
+ */
+int64_t getVariablesSetSize(struct OpaqueVariablesSet *set);
+
+/**
+ * Not built: sets the error and returns 1.
+ */
+int32_t getVariablesSetStatus(struct OpaqueVariablesSet *set);
+
+/**
+ * Not built: sets the error, unless `pointer` is null.
+ */
+void deleteVariablesSet(struct OpaqueVariablesSet *pointer);
+
+/**
+ * Not built: sets the error and returns null.
+ */
+struct OpaqueVariable *getVariable(struct OpaqueVariablesSet *set, int64_t i);
+
+/**
+ * Not built: sets the error and returns 0.
+ */
+int32_t getVariableId(struct OpaqueVariable *variable);
+
+/**
+ * Not built: sets the error and returns 0.
+ */
+int32_t getVariableIndex(struct OpaqueVariable *variable);
+
+/**
+ * Not built: sets the error and returns null.
+ */
+const char *getVariableName(struct OpaqueVariable *variable);
+
+/**
+ * Not built: sets the error and returns null.
+ */
+const int64_t *getVariableShape(struct OpaqueVariable *variable);
+
+/**
+ * Not built: sets the error and returns null.
+ */
+void *getVariableBuffer(struct OpaqueVariable *variable);
+
+/**
+ * Not built: sets the error and returns null.
+ */
+void *getGraphState(int64_t id);
+
+/**
+ * Not built: sets the error, unless `state` is null.
+ */
+void deleteGraphState(void *state);
+
+/**
+ * Not built: sets the error and returns 1.
+ */
+int32_t execCustomOpWithScope(void **extraPointers,
+                              void *state,
+                              int64_t opHash,
+                              int64_t *scopes,
+                              int32_t numScopes,
+                              void **inputBuffers,
+                              void **inputShapes,
+                              int32_t numInputs,
+                              void **outputBuffers,
+                              void **outputShapes,
+                              int32_t numOutputs);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -49,6 +49,15 @@ pub fn advise_huge_pages(address: *mut u8, bytes: usize) {
     }
 }
 
+/// Has the C library give its free pages back to the system, where it does not do so by itself.
+pub fn trim_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches no block that is in use.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Has `handler` run in the child after every `fork`.
 pub fn after_fork(handler: extern "C" fn()) {
     // SAFETY: the handler is code of this library, which is linked so that it is never unloaded.

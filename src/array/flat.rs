@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::Array;
-use crate::buffer::{Buffer, Pin};
+use crate::buffer::Pin;
 use crate::dtype::DType;
 use crate::layout::Order;
 
@@ -18,12 +18,10 @@ pub struct Flat<'a> {
 }
 
 impl<'a> Flat<'a> {
-    /// `len` elements at `buffer`'s offset, if they fit there. The pin that holds them goes in `slot`.
+    /// `len` elements from byte `offset` of the pinned block on, if they fit there.
     #[inline(always)]
-    pub fn pin(buffer: &Buffer, dtype: DType, len: usize, slot: &'a mut Option<Pin>) -> Option<Self> {
-        let block = slot.insert(buffer.pin().ok()?).block();
-        let (first, room) =
-            (block.address().wrapping_add(buffer.offset()), block.bytes().checked_sub(buffer.offset())?);
+    pub fn new(pin: &'a Pin, offset: usize, dtype: DType, len: usize) -> Option<Self> {
+        let (first, room) = (pin.block().address().wrapping_add(offset), pin.block().bytes().checked_sub(offset)?);
         let fits = dtype != DType::Utf8 && (1..=room).contains(&len.checked_mul(dtype.width())?);
         (fits && first.addr() & (dtype.alignment() - 1) == 0).then_some(Self { first, len, dtype, pin: PhantomData })
     }

@@ -52,23 +52,23 @@ impl Array {
     pub fn new(buffer: &Buffer, dtype: DType, layout: Layout) -> Result<Self> {
         let mut array = Self::outline(dtype, layout);
         if !array.is_empty() {
-            array.attach(buffer)?;
+            array.attach(buffer.pin()?, buffer.offset())?;
         }
         Ok(array)
     }
 
-    /// Becomes the array that a shapeInfo and a buffer make, where it stands; see [`shape_info::decode_into`].
-    /// An empty array does not ask for its `buffer`. After an error this is an outline.
+    /// Becomes the array that a shapeInfo describes, where it stands; see [`shape_info::decode_into`]. Unless that is
+    /// empty, `memory` gives its block and the byte offset of its first element. After an error this is an outline.
     #[inline(always)]
-    pub fn load<'a>(&mut self, words: &[i64], buffer: impl FnOnce() -> Result<&'a Buffer>) -> Result<()> {
+    pub fn load(&mut self, words: &[i64], memory: impl FnOnce() -> Result<(Pin, usize)>) -> Result<()> {
         self.pin = None;
         self.dtype = shape_info::decode_into(words, &mut self.layout)?;
-        if self.is_empty() { Ok(()) } else { self.attach(buffer()?) }
+        if self.is_empty() { Ok(()) } else { memory().and_then(|(pin, offset)| self.attach(pin, offset)) }
     }
 
     #[inline(always)]
-    fn attach(&mut self, buffer: &Buffer) -> Result<()> {
-        let located = locate(self.pin.insert(buffer.pin()?).block(), buffer.offset(), self.dtype, &self.layout);
+    fn attach(&mut self, pin: Pin, offset: usize) -> Result<()> {
+        let located = locate(self.pin.insert(pin).block(), offset, self.dtype, &self.layout);
         self.first = located.inspect_err(|_| self.pin = None)?;
         Ok(())
     }

@@ -1,8 +1,9 @@
 //! A run of bytes and the knowledge of how to free it.
 
 use std::any::Any;
-use std::ptr;
+use std::ptr::{self, NonNull};
 
+use super::recycle::{self, Class};
 use crate::error::{Result, error};
 use crate::{os, stats};
 
@@ -46,20 +47,13 @@ impl Block {
         if bytes == 0 {
             return Ok(Self { address: ptr::null_mut(), bytes, owner: Owner::Foreign(None) });
         }
-        // Aligned by hand: `posix_memalign` is slow and has no form that gives untouched zero pages.
-        // SAFETY: plain allocations, of a size that `admit` has bounded.
-        let start = admit(bytes).map(|()| unsafe {
-            match fill {
-                Fill::Zeros => libc::calloc(bytes + ALIGNMENT, 1),
-                Fill::Any => libc::malloc(bytes + ALIGNMENT),
-            }
-        })?;
-        if start.is_null() {
-            return Err(out_of_memory(bytes));
-        }
+        let class = Class::of(bytes);
+        let recycled = class.and_then(recycle::take);
+        let start = recycled.map_or_else(|| from_heap(class.map_or(bytes, Class::bytes), fill), Ok)?;
         let address = start.cast::<u8>().map_addr(|address| address.next_multiple_of(ALIGNMENT));
-        if bytes >= HUGE {
-            os::advise_huge_pages(address, bytes);
+        if recycled.is_some() && fill == Fill::Zeros {
+            // SAFETY: a block of this class has room for that many bytes after it is aligned.
+            unsafe { address.write_bytes(0, bytes) };
         }
         stats::LIVE_BUFFERS.add(1);
         stats::LIVE_BYTES.add(bytes);
@@ -108,10 +102,32 @@ impl Drop for Block {
         if let Owner::Heap(start) = self.owner {
             stats::LIVE_BUFFERS.subtract(1);
             stats::LIVE_BYTES.subtract(self.bytes);
-            // SAFETY: `start` came from `malloc` or `calloc`, and this is its only owner.
-            unsafe { libc::free(start) };
+            // SAFETY: `start` came from `from_heap` for this class, and this is its only owner.
+            unsafe { recycle::give(start, Class::of(self.bytes)) };
         }
     }
+}
+
+/// Room for `bytes` that start at a multiple of [`ALIGNMENT`]. They are aligned by hand: `posix_memalign` is slow and
+/// has no form that gives untouched zero pages.
+fn from_heap(bytes: usize, fill: Fill) -> Result<*mut libc::c_void> {
+    admit(bytes)?;
+    // SAFETY: plain allocations, of a size that `admit` has bounded.
+    let attempt = || unsafe {
+        NonNull::new(match fill {
+            Fill::Zeros => libc::calloc(bytes + ALIGNMENT, 1),
+            Fill::Any => libc::malloc(bytes + ALIGNMENT),
+        })
+    };
+    let second_attempt = || {
+        recycle::clear();
+        attempt()
+    };
+    let start = attempt().or_else(second_attempt).ok_or_else(|| out_of_memory(bytes))?.as_ptr();
+    if bytes >= HUGE {
+        os::advise_huge_pages(start.cast(), bytes);
+    }
+    Ok(start)
 }
 
 fn out_of_memory(bytes: usize) -> crate::error::Error {

@@ -1,6 +1,7 @@
 //! Owned and foreign storage, and fallible allocation.
 
 mod block;
+mod recycle;
 mod storage;
 
 pub use block::{ALIGNMENT, Block, Fill, admit, allocate_for_c, filled, reserved};
@@ -16,6 +17,12 @@ use crate::stats;
 pub struct Buffer {
     storage: Storage,
     offset: usize,
+}
+
+/// Gives the memory that no array uses back to the system.
+pub fn trim() {
+    recycle::clear();
+    crate::os::trim_heap();
 }
 
 /// The size of `elements` values of `dtype`.

@@ -87,14 +87,14 @@ impl Storage {
         self.shared().state.fetch_add(PIN, SeqCst);
         match self.shared().current.load(SeqCst) {
             block if block.is_null() => Err(self.refuse()),
-            block => Ok(Pin { shared: self.0, block }),
+            block => Ok(Pin { shared: Some(self.0), block }),
         }
     }
 
     /// Takes back the pin that found the storage closed.
     #[cold]
     fn refuse(&self) -> Error {
-        drop(Pin { shared: self.0, block: ptr::null() });
+        drop(Pin { shared: Some(self.0), block: ptr::null() });
         error!(Argument, "the buffer is closed")
     }
 
@@ -145,7 +145,8 @@ impl Drop for Storage {
 
 /// Keeps a storage and one of its blocks alive.
 pub struct Pin {
-    shared: NonNull<Shared>,
+    /// `None` for a borrowed block.
+    shared: Option<NonNull<Shared>>,
     block: *const Block,
 }
 
@@ -155,10 +156,19 @@ unsafe impl Send for Pin {}
 unsafe impl Sync for Pin {}
 
 impl Pin {
+    /// A pin on a block that belongs to no storage. It costs no allocation and no atomic operation.
+    ///
+    /// # Safety
+    /// `block` stays in its place for as long as this pin, a clone of it or a storage from it lives.
+    #[inline(always)]
+    pub unsafe fn borrowed(block: &Block) -> Self {
+        Self { shared: None, block }
+    }
+
     #[inline]
-    fn state(&self) -> &AtomicU64 {
+    fn state(&self) -> Option<&AtomicU64> {
         // SAFETY: this pin is counted in the state, so the storage is alive.
-        unsafe { &self.shared.as_ref().state }
+        self.shared.map(|shared| unsafe { &shared.as_ref().state })
     }
 
     /// The pinned block.
@@ -170,22 +180,33 @@ impl Pin {
 
     /// A new handle on the pinned storage.
     pub fn storage(&self) -> Storage {
-        self.state().fetch_add(HANDLE, SeqCst);
-        Storage(self.shared)
+        self.counted(HANDLE).unwrap_or_else(|| {
+            // SAFETY: whoever lent the block vouched for its memory.
+            Storage::new(unsafe { Block::foreign(self.block().address(), self.block().bytes(), None) }, DType::U8)
+        })
+    }
+
+    /// The storage, as a handle that `change` has added to its state.
+    fn counted(&self, change: u64) -> Option<Storage> {
+        self.state()?.fetch_add(change, SeqCst);
+        self.shared.map(Storage)
     }
 
     /// Becomes a handle for long enough to free retired blocks, and then perhaps the storage.
     #[cold]
     fn release_last(&self) {
-        self.state().fetch_add(HANDLE - PIN, SeqCst);
-        Storage(self.shared).sweep();
+        if let Some(storage) = self.counted(HANDLE - PIN) {
+            storage.sweep();
+        }
     }
 }
 
 impl Clone for Pin {
     #[inline]
     fn clone(&self) -> Self {
-        self.state().fetch_add(PIN, SeqCst);
+        if let Some(state) = self.state() {
+            state.fetch_add(PIN, SeqCst);
+        }
         Self { shared: self.shared, block: self.block }
     }
 }
@@ -195,7 +216,7 @@ impl Drop for Pin {
     fn drop(&mut self) {
         // With a handle left and nothing retired there is nothing to free.
         let plain = |state: u64| (state & RETIRED == 0 && state >= HANDLE).then(|| state - PIN);
-        if self.state().fetch_update(SeqCst, SeqCst, plain).is_err() {
+        if self.state().is_some_and(|state| state.fetch_update(SeqCst, SeqCst, plain).is_err()) {
             self.release_last();
         }
     }

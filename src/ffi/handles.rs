@@ -1,6 +1,9 @@
 //! The types that both the `nd_` and the NativeOps functions use.
 
+use std::cell::Cell;
+
 use crate::buffer::Buffer;
+use crate::math::random::Generator;
 
 /// A C `bool` as it arrives: a byte that may hold any value. The header spells it `bool`.
 pub type CBool = u8;
@@ -15,3 +18,7 @@ impl OpaqueDataBuffer {
         std::ptr::from_ref(buffer).cast_mut().cast()
     }
 }
+
+/// A random generator. One thread uses it at a time.
+#[derive(Default)]
+pub struct OpaqueRandomGenerator(pub(crate) Cell<Generator>);

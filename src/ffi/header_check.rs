@@ -5,6 +5,7 @@ use super::nd::blas::*;
 use super::nd::exec::*;
 use super::nd::file::*;
 use super::nd::library::*;
+use super::nd::packed::*;
 use super::nd::status::*;
 use crate::dtype::DType;
 

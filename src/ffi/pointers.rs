@@ -6,6 +6,7 @@
 
 use std::ffi::{CStr, c_char, c_void};
 use std::fmt::Display;
+use std::io::{self, Read};
 use std::path::Path;
 use std::slice;
 
@@ -14,6 +15,7 @@ use crate::array::{Array, ArrayHandle, Flat};
 use crate::buffer::Pin;
 use crate::dtype::DType;
 use crate::error::{Error, Result, Within, ensure, error};
+use crate::io::Input;
 use crate::layout::{Layout, Order, shape_info};
 use crate::os;
 
@@ -92,6 +94,24 @@ pub unsafe fn path<'a>(pointer: *const c_char, name: &str) -> Result<&'a Path> {
     unsafe { bytes(pointer, name) }.map(os::path_from_bytes)
 }
 
+/// The bytes from `start` on, of which a reader takes as many as it needs, and at most `limit`.
+pub unsafe fn input<'a>(start: *const c_void, limit: u64, name: &str) -> Result<Input<'a>> {
+    struct Bytes(*const u8);
+
+    impl Read for Bytes {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            unsafe { self.0.copy_to_nonoverlapping(buffer.as_mut_ptr(), buffer.len()) };
+            self.0 = self.0.wrapping_add(buffer.len());
+            Ok(buffer.len())
+        }
+    }
+
+    if limit > 0 {
+        check(start.cast::<u8>(), name)?;
+    }
+    Ok(Input::new(Bytes(start.cast()), limit))
+}
+
 /// Hands `value` to C, which gives it back through [`release`].
 pub fn boxed<T>(value: T) -> *mut T {
     Box::into_raw(Box::new(value))
@@ -132,11 +152,11 @@ pub unsafe fn load_array(
     words: *const i64,
     name: &str,
 ) -> Result<()> {
-    let buffer = || Ok(&unsafe { borrow(buffer, "the buffer") }?.0);
+    let memory = || unsafe { borrow(buffer, "the buffer") }.and_then(|buffer| Ok((buffer.0.pin()?, buffer.0.offset())));
     unsafe { shape_words(words) }
         .and_then(
             #[inline(always)]
-            |words| array.load(words, buffer),
+            |words| array.load(words, memory),
         )
         .within(name)
 }
@@ -149,7 +169,8 @@ pub unsafe fn flat<'a>(
     slot: &'a mut Option<Pin>,
 ) -> Option<Flat<'a>> {
     let (dtype, len) = shape_info::decode_flat(unsafe { shape_words(words) }.ok()?)?;
-    Flat::pin(&unsafe { borrow(buffer, "the buffer") }.ok()?.0, dtype, len, slot)
+    let buffer = &unsafe { borrow(buffer, "the buffer") }.ok()?.0;
+    Flat::new(slot.insert(buffer.pin().ok()?), buffer.offset(), dtype, len)
 }
 
 /// The array that a bare address and a shapeInfo make. Its extent cannot be checked.

@@ -23,3 +23,6 @@
 
 /* A counted reference to a storage, plus a byte offset into it. */
 typedef struct OpaqueDataBuffer OpaqueDataBuffer;
+
+/* A random generator. One thread uses it at a time. */
+typedef struct OpaqueRandomGenerator OpaqueRandomGenerator;

@@ -18,11 +18,18 @@ macro_rules! families {
         impl Family {
             /// How many families there are.
             pub const COUNT: usize = [$($name),*].len();
+            /// Every family, the elementwise ones first.
+            pub const ALL: [Self; Self::COUNT] = [$(Self::$variant),*];
+
+            /// The name in listings and errors.
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
         }
 
         impl fmt::Display for Family {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str([$($name),*][*self as usize])
+                f.write_str(self.name())
             }
         }
     };

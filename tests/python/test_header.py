@@ -25,5 +25,5 @@ def test_only_nativeops_is_without_the_prefix():
 @pytest.mark.shared
 def test_nativeops_has_the_specified_signatures():
     rows = [line.split("\t") for line in (SHARED / "spec/functions.tsv").read_text().splitlines()[1:]]
-    specified = declarations("".join(f"{signature};\n" for _, group, signature, *_ in rows if group != "graph"))
+    specified = declarations("".join(f"{signature};\n" for _, _, signature, *_ in rows))
     assert {name: types for name, types in DECLARED.items() if not name.startswith("nd_")} == specified

@@ -2,13 +2,12 @@
 
 use std::ffi::c_void;
 
-use super::random::OpaqueRandomGenerator;
 use crate::array::{Array, ArrayHandle};
 use crate::buffer::{Buffer, Fill};
 use crate::dtype::DType;
 use crate::error::{Error, Result, Within, ensure, error};
 use crate::ffi::guard::guard;
-use crate::ffi::handles::{CBool, OpaqueDataBuffer};
+use crate::ffi::handles::{CBool, OpaqueDataBuffer, OpaqueRandomGenerator};
 use crate::ffi::pointers::{borrow, borrow_mut, boxed, count, described, list, release};
 use crate::ops::{self, Call, Operation, Outputs};
 

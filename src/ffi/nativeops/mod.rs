@@ -41,3 +41,5 @@ mod random;
 mod env;
 
 mod device;
+
+mod graph;

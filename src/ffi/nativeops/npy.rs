@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{c_char, c_void};
-use std::io::{self, Read};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::buffer::{Block, Fill};
@@ -10,9 +9,9 @@ use crate::dtype::DType;
 use crate::error::{Result, Within, ensure, error};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::OpaqueDataBuffer;
-use crate::ffi::pointers::{self, borrow, described, raw_array, store};
+use crate::ffi::pointers::{self, described, raw_array, store};
+use crate::io::Archive;
 use crate::io::npy::{Header, Image, Item};
-use crate::io::{Archive, Input};
 use crate::layout::shape_info;
 
 /// The blocks that await `releaseNumpy`, by address.
@@ -27,17 +26,6 @@ fn lend(block: Block) -> *mut c_void {
     address.cast()
 }
 
-/// Reads memory that the caller vouches for, however far the header says that it goes.
-struct Unbounded(*const u8);
-
-impl Read for Unbounded {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        unsafe { self.0.copy_to_nonoverlapping(buffer.as_mut_ptr(), buffer.len()) };
-        self.0 = self.0.wrapping_add(buffer.len());
-        Ok(buffer.len())
-    }
-}
-
 /// Refuses what the NativeOps functions have no code for.
 pub(super) fn ensure_nd4j_type(header: &Header) -> Result<()> {
     match header.item() {
@@ -50,8 +38,7 @@ pub(super) fn ensure_nd4j_type(header: &Header) -> Result<()> {
 
 /// The header of an image, and the address of its payload.
 unsafe fn parse(image: *mut c_void) -> Result<(Header, *mut c_void)> {
-    unsafe { borrow(image.cast::<u8>(), "the image") }?;
-    let mut input = Input::new(Unbounded(image.cast()), u64::MAX);
+    let mut input = unsafe { pointers::input(image, u64::MAX, "the image") }?;
     let header = Header::read(&mut input)?;
     ensure_nd4j_type(&header)?;
     Ok((header, image.wrapping_byte_add(input.position())))

@@ -6,14 +6,10 @@ use std::ffi::c_void;
 use super::exec_args::exec;
 use crate::error::Result;
 use crate::ffi::guard::guard;
-use crate::ffi::handles::OpaqueDataBuffer;
+use crate::ffi::handles::{OpaqueDataBuffer, OpaqueRandomGenerator};
 use crate::ffi::pointers::{borrow, boxed, release};
 use crate::math::random::Generator;
 use crate::ops::numbered;
-
-/// A random generator. One thread uses it at a time.
-#[derive(Default)]
-pub struct OpaqueRandomGenerator(pub(super) Cell<Generator>);
 
 unsafe fn generator<'a>(handle: *mut OpaqueRandomGenerator) -> Result<&'a Cell<Generator>> {
     Ok(&unsafe { borrow(handle, "the generator") }?.0)

@@ -19,7 +19,7 @@ use crate::math::random::Generator;
 use crate::ops::{self, Call, Operation, Outputs, registry};
 
 thread_local! {
-    static GENERATOR: Cell<Generator> = Cell::default();
+    pub(super) static GENERATOR: Cell<Generator> = Cell::default();
 }
 
 /// The arguments of an op, besides its arrays. Zero the struct and set what the op needs; the op reference says

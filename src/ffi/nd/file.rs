@@ -1,6 +1,6 @@
 //! Loading and saving.
 
-use std::ffi::{CString, c_char};
+use std::ffi::{CString, c_char, c_void};
 use std::ptr;
 
 use super::array::{give, nd_array, pinned};
@@ -9,9 +9,9 @@ use crate::buffer::reserved;
 use crate::error::{Within, error};
 use crate::ffi::guard::{c_string, guard, status};
 use crate::ffi::handles::CBool;
-use crate::ffi::pointers::{self, borrow, boxed, list, release, store, text};
+use crate::ffi::pointers::{self, borrow, boxed, list, list_mut, release, store, text};
 use crate::io::stream::{Compression, Mode};
-use crate::io::{self, Archive};
+use crate::io::{self, Archive, npy};
 
 /// Loads a .npy file, a .npz that holds one array, or what Java's `Nd4j.write` wrote. The content tells the format,
 /// not the name. The array keeps the file's order, and gets this machine's byte order.
@@ -43,6 +43,29 @@ pub unsafe extern "C" fn nd_load_mapped(path: *const c_char, out: *mut *mut nd_a
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_save(path: *const c_char, array: *const nd_array) -> nd_status {
     status("nd_save", || unsafe { io::save_npy(pointers::path(path, "path")?, &pinned(array, "array")?) })
+}
+
+/// Loads a .npy file from the `size` bytes at `bytes`, which are copied. `SIZE_MAX` trusts the file's own header.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_decode_npy(bytes: *const c_void, size: usize, out: *mut *mut nd_array) -> nd_status {
+    unsafe { give("nd_decode_npy", out, || npy::read(&mut pointers::input(bytes, size as u64, "bytes")?)) }
+}
+
+/// Stores in `size` how many bytes `nd_save` would write, and writes them to `bytes` if its `capacity` suffices.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_encode_npy(
+    array: *const nd_array,
+    bytes: *mut c_void,
+    capacity: usize,
+    size: *mut usize,
+) -> nd_status {
+    status("nd_encode_npy", || unsafe {
+        let array = pinned(array, "array")?;
+        let encoder = npy::Encoder::new(&array)?;
+        store(size, "size", encoder.bytes())?;
+        let room = list_mut(bytes.cast::<u8>(), capacity, "bytes")?.get_mut(..encoder.bytes());
+        room.map_or(Ok(()), |mut room| encoder.write(&mut room))
+    })
 }
 
 /// `nd_save` for a .npz archive of `count` arrays, deflated if `compress`. The names are distinct and in UTF-8.

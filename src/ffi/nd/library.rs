@@ -9,7 +9,7 @@ use crate::ffi::guard::{c_string, status};
 use crate::ffi::pointers::list_mut;
 use crate::kernels::blas;
 use crate::runtime::settings;
-use crate::{simd, stats};
+use crate::{buffer, simd, stats};
 
 /// The library's version, such as "0.1.0". The library owns the text.
 #[unsafe(no_mangle)]
@@ -45,6 +45,13 @@ pub extern "C" fn nd_threads() -> i32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn nd_set_threads(threads: i32) -> nd_status {
     status("nd_set_threads", || settings::set_threads(threads.into()))
+}
+
+/// Gives the memory that no array uses back to the system. Otherwise the library keeps up to 128 MiB of freed blocks,
+/// each of at most 64 MiB, for the next arrays.
+#[unsafe(no_mangle)]
+pub extern "C" fn nd_trim_memory() {
+    buffer::trim();
 }
 
 /// Process-wide counters. Later versions only add fields at the end.

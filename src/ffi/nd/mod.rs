@@ -14,6 +14,8 @@ pub mod exec;
 
 pub mod file;
 
+pub mod packed;
+
 pub mod blas;
 
 // rustfmt would give each of their many parameters a line of its own.

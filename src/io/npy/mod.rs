@@ -28,7 +28,7 @@ pub const MAGIC: &[u8] = b"\x93NUMPY";
 const PAYLOAD: &str = "the payload";
 
 /// The array at the start of `input`. Whatever follows it is ignored.
-pub(super) fn read(input: &mut Input<'_>) -> Result<Array> {
+pub fn read(input: &mut Input<'_>) -> Result<Array> {
     let header = Header::read(input)?;
     read_payload(input, header)
 }

@@ -1,0 +1,180 @@
+//! The kinds of packed calls, and the functions that they stand for.
+
+use num_complex::Complex;
+use smallvec::SmallVec;
+
+use super::message::{Message, load_all};
+use super::{ND_PACKED_ANY_SHAPE, ND_PACKED_IN_PLACE};
+use crate::array::Array;
+use crate::dtype::{DType, Scalar, with_dtype};
+use crate::error::{Result, Within, ensure, error, fail};
+use crate::iter;
+use crate::kernels::vectors;
+use crate::layout::Axes;
+use crate::math::Cast;
+use crate::ops::numbered::{self, Pairing};
+use crate::ops::{self, Call, Extras, Family, Operation, Outlines, Outputs, registry, sort};
+
+type Routine = fn(&Message<'_>, &[Array], &[Array]) -> Result<()>;
+
+/// The name of each routine, its numbers of inputs, outputs and floats, and its body.
+const ROUTINES: [(&str, [usize; 3], Routine); 10] = [
+    ("dot", [2, 1, 0], |_, x, z| iter::fill(&z[0], Scalar::Float(vectors::dot(&x[0], &x[1], false)?.re))),
+    ("nrm2", [1, 1, 0], |_, x, z| iter::fill(&z[0], Scalar::Float(vectors::nrm2(&x[0])?))),
+    ("asum", [1, 1, 0], |_, x, z| iter::fill(&z[0], Scalar::Float(vectors::asum(&x[0])?))),
+    ("iamax", [1, 1, 0], |_, x, z| iter::fill(&z[0], Scalar::Int(vectors::iamax(&x[0])? as i64))),
+    ("axpy", [1, 1, 1], |call, x, z| vectors::axpy(Complex::from(call.floats[0]), &x[0], &z[0])),
+    ("scal", [0, 1, 1], |call, _, z| vectors::scal(Complex::from(call.floats[0]), &z[0])),
+    ("copy", [1, 1, 0], |_, x, z| vectors::copy(&x[0], &z[0])),
+    ("swap", [0, 2, 0], |_, _, z| vectors::swap(&z[0], &z[1])),
+    ("rot", [0, 2, 2], |call, _, z| vectors::rot(&z[0], &z[1], call.floats[0], call.floats[1])),
+    ("sort", [0, 1, 0], |call, _, z| sort::sort(&z[0], Axes::parse(call.ints, z[0].rank())?, call.option())),
+];
+
+/// Kinds are numbered in this order: the families, named ops, the routines.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Numbered(Family),
+    Named,
+    Routine(usize),
+}
+
+impl Kind {
+    #[inline(always)]
+    fn of(number: i64) -> Result<Self> {
+        match number as usize {
+            index @ ..Family::COUNT => Ok(Self::Numbered(Family::ALL[index])),
+            Family::COUNT => Ok(Self::Named),
+            index if index <= Family::COUNT + ROUTINES.len() => Ok(Self::Routine(index - Family::COUNT - 1)),
+            _ => fail!(Argument, "unknown kind {number}"),
+        }
+    }
+
+    pub fn number(name: &str) -> Result<i64> {
+        let others = ["custom"].into_iter().chain(ROUTINES.map(|routine| routine.0));
+        let found = Family::ALL.map(Family::name).into_iter().chain(others).position(|known| known == name);
+        found.map(|index| index as i64).ok_or_else(|| error!(Argument, "unknown kind \"{name}\""))
+    }
+}
+
+#[inline(always)]
+pub fn run(call: &Message<'_>) -> Result<()> {
+    match Kind::of(call.kind)? {
+        Kind::Numbered(family) => run_flat(family, call).map_or_else(|| run_numbered(family, call), Ok),
+        Kind::Named => run_named(call),
+        Kind::Routine(index) => run_routine(index, call).within(ROUTINES[index].0),
+    }
+}
+
+pub fn output_shapes(call: &Message<'_>) -> Result<Outlines> {
+    ensure!(matches!(Kind::of(call.kind)?, Kind::Named), Argument, "only a named op has a shape function");
+    with_named(call, |op, call| ops::output_shapes(op, call))
+}
+
+/// Gives the blank outputs their zeros.
+fn clear_blanks(call: &Message<'_>, outputs: &[Array]) -> Result<()> {
+    let mut blanks = call.outputs.iter().zip(outputs).filter(|(operand, _)| operand.blank);
+    blanks.try_for_each(|(_, output)| iter::fill(output, Scalar::Int(0)))
+}
+
+fn with_named<R>(message: &Message<'_>, work: impl FnOnce(&dyn Operation, &Call<'_>) -> Result<R>) -> Result<R> {
+    let (op, mut inputs) = (registry::by_hash(message.op)?, SmallVec::new());
+    load_all(message.inputs, "input", &mut inputs).within(op.name)?;
+    let bools: SmallVec<[bool; 8]> = message.bools.iter().map(|&word| word != 0).collect();
+    let mut dtypes = SmallVec::<[DType; 8]>::new();
+    for &code in message.dtypes {
+        dtypes.push(DType::from_code(i32::try_from(code).unwrap_or(i32::MAX)).within(op.name)?);
+    }
+    let (inputs, ints, floats) = (&inputs[..], message.ints, message.floats);
+    message
+        .with_generator(|generator| work(op, &Call { inputs, ints, floats, bools: &bools, dtypes: &dtypes, generator }))
+}
+
+#[inline(never)]
+fn run_named(message: &Message<'_>) -> Result<()> {
+    with_named(message, |op, call| {
+        let mut supplied = SmallVec::<[Option<Array>; 3]>::new();
+        for (index, operand) in message.outputs.iter().enumerate() {
+            supplied.push(None);
+            let output = supplied[index].insert(Array::default());
+            operand.load(output).within(format_args!("{}: output {index}", op.name()))?;
+            if operand.blank && op.reads_outputs(call) {
+                iter::fill(output, Scalar::Int(0))?;
+            }
+        }
+        let (in_place, any_shape) = (message.flags & ND_PACKED_IN_PLACE != 0, message.flags & ND_PACKED_ANY_SHAPE != 0);
+        ops::execute(op, call, Outputs { supplied: &supplied, in_place, any_shape }).map(drop)
+    })
+}
+
+#[inline(never)]
+fn run_routine(index: usize, call: &Message<'_>) -> Result<()> {
+    let ((_, wanted, body), given) = (ROUTINES[index], [call.inputs.len(), call.outputs.len(), call.floats.len()]);
+    ensure!(given == wanted, Argument, "it takes {wanted:?} inputs, outputs and floats, not {given:?}");
+    let mut arrays = SmallVec::new();
+    load_all(call.inputs, "input", &mut arrays).and_then(|()| load_all(call.outputs, "output", &mut arrays))?;
+    let (inputs, outputs) = arrays.split_at(call.inputs.len());
+    clear_blanks(call, outputs).and_then(|()| body(call, inputs, outputs))
+}
+
+/// The short cut for small elementwise ops; see [`numbered::flat`].
+#[inline(always)]
+fn run_flat(family: Family, call: &Message<'_>) -> Option<()> {
+    use Family::{Pairwise, PairwiseBool, Scalar, ScalarBool, TransformAny, TransformSame, TransformStrict};
+    let (number, [z], []) = (i32::try_from(call.op).ok()?, call.outputs, call.ints) else { return None };
+    let [x_pin, y_pin, z_pin] = &mut [None, None, None];
+    match (family, call.inputs) {
+        (TransformSame | TransformStrict | TransformAny, [x]) => {
+            numbered::flat(family, number, &[x.flat(x_pin)?], z.flat(z_pin)?)
+        }
+        (Pairwise | PairwiseBool | Scalar | ScalarBool, [x, y]) => {
+            numbered::flat(family, number, &[x.flat(x_pin)?, y.flat(y_pin)?], z.flat(z_pin)?)
+        }
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn run_numbered(family: Family, call: &Message<'_>) -> Result<()> {
+    use Family::*;
+    let mut arrays = SmallVec::new();
+    load_all(call.inputs, "input", &mut arrays).and_then(|()| load_all(call.outputs, "output", &mut arrays))?;
+    let (inputs, outputs) = arrays.split_at(call.inputs.len());
+    let [z] = outputs else { fail!(Argument, "an op of family {family} has one output, not {}", outputs.len()) };
+    // An elementwise op leaves `z` as it is where an input has no element for it.
+    let is_map = (family as usize) < ReduceFloat as usize;
+    if inputs.iter().any(Array::is_empty) || (is_map && inputs.first().is_some_and(|x| x.len() < z.len())) {
+        clear_blanks(call, outputs)?;
+    }
+
+    // ND4J rounds the constants to the op's dtype.
+    let constant = |index: usize, dtype: DType| match call.floats.get(index) {
+        Some(&value) if dtype.is_float() => with_dtype!(reals, dtype, T => Ok(T::from_f64(value).to_scalar())),
+        Some(&value) => Ok(crate::dtype::Scalar::Float(value)),
+        None => fail!(Argument, "constant {index} is missing: {} were given", call.floats.len()),
+    };
+    let extras = &if call.floats.is_empty() { Extras::Absent } else { Extras::Untyped(&constant) };
+    let (number, axes) = (i32::try_from(call.op).unwrap_or(i32::MAX), call.ints);
+    match (family, inputs) {
+        (TransformSame | TransformFloat | TransformStrict | TransformBool | TransformAny, [x]) => {
+            numbered::transform(family, number, x, z, extras)
+        }
+        (Pairwise | PairwiseBool, [x, y]) => numbered::pairwise(family, number, x, y, z, extras),
+        (Broadcast | BroadcastBool, [x, y]) => numbered::broadcast(family, number, [x, y, z], axes, extras),
+        (Scalar | ScalarBool, [x, y]) if axes.is_empty() => numbered::scalar(family, number, x, y, z, extras),
+        (Scalar | ScalarBool, [x, y]) => numbered::scalar_per_slice(family, number, [x, y, z], axes, extras),
+        (ReduceFloat | ReduceSame | ReduceBool | ReduceLong | IndexReduce | SummaryStats, [x]) => {
+            numbered::reduce(family, number, x, axes, z, extras, call.option())
+        }
+        (Reduce3, [x, y]) => {
+            let pairing = match axes {
+                _ if call.option() => Pairing::AllPairs(axes),
+                [] => Pairing::Whole,
+                _ => Pairing::Slices(axes),
+            };
+            numbered::reduce_pair(number, x, y, pairing, z, extras)
+        }
+        (Random, _) => call.with_generator(|generator| numbered::random(number, generator, inputs, z, extras)),
+        _ => fail!(Argument, "an op of family {family} cannot take {} inputs", inputs.len()),
+    }
+}
