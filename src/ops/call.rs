@@ -5,10 +5,11 @@ use std::cell::Cell;
 use smallvec::{SmallVec, smallvec};
 
 use crate::array::Array;
+use crate::buffer::reserved;
 use crate::dtype::DType;
 use crate::error::{Result, ensure, error, fail};
 use crate::iter;
-use crate::layout::{Axes, Dims, Layout, Order, broadcast_shapes};
+use crate::layout::{self, Axes, Dims, Layout, Order, broadcast_shapes};
 use crate::math::random::Generator;
 
 /// What a shape function gives: an [`Array::outline`] for each output.
@@ -17,6 +18,24 @@ pub type Outlines = SmallVec<[Array; 1]>;
 /// The answer of a shape function with one output.
 pub fn outline(dtype: DType, shape: &[usize], order: Order) -> Result<Outlines> {
     Ok(smallvec![Array::outline(dtype, Layout::dense(shape, order)?)])
+}
+
+/// The outline of a dense array in `order` that a copy of `view` would fill.
+pub fn dense_like(view: &Array, order: Order) -> Result<Array> {
+    let layout = if view.layout().is_nothing() { Layout::nothing() } else { Layout::dense(view.shape(), order)? };
+    Ok(Array::outline(view.dtype(), layout))
+}
+
+/// The answer of a shape function whose one output is a copy of `view`.
+pub fn outline_of(view: &Array, order: Order) -> Result<Outlines> {
+    Ok(smallvec![dense_like(view, order)?])
+}
+
+/// The answer of a shape function with as many outputs as its caller asks for.
+pub fn outlines(count: usize, each: impl Fn(usize) -> Result<Array>) -> Result<Outlines> {
+    let mut outlines = reserved(count)?;
+    (0..count).try_for_each(|index| each(index).map(|outline| outlines.push(outline)))?;
+    Ok(outlines.into())
 }
 
 /// Everything that an op is given, apart from its outputs. While shapes are computed, inputs may be outlines.
@@ -84,6 +103,19 @@ impl<'a> Call<'a> {
         iter::to_vec(input)
     }
 
+    /// The values of input number `index`, which holds a shape.
+    pub fn input_shape(&self, index: usize) -> Result<Dims> {
+        layout::sizes(&self.input_ints(index)?)
+    }
+
+    /// The only value of input number `index`, which is a whole number.
+    pub fn input_int(&self, index: usize) -> Result<i64> {
+        match self.input_ints(index)?[..] {
+            [value] => Ok(value),
+            _ => fail!(Shape, "input {index} must be one integer, but is {}", self.inputs[index]),
+        }
+    }
+
     /// The values of input number `index` if there is one, else the integer arguments.
     pub fn input_or_ints(&self, index: usize) -> Result<Vec<i64>> {
         if index < self.inputs.len() { self.input_ints(index) } else { Ok(self.ints.to_vec()) }
@@ -117,5 +149,10 @@ impl<'a> Call<'a> {
             return Ok(smallvec![Array::outline(dtype, Layout::nothing())]);
         }
         outline(dtype, first.shape(), first.order())
+    }
+
+    /// An output with the dtype, shape and order of each of the first `count` inputs, as their gradients have.
+    pub fn like_inputs(&self, count: usize) -> Result<Outlines> {
+        (0..count).map(|index| self.input(index).and_then(|input| dense_like(input, input.layout().order()))).collect()
     }
 }

@@ -19,6 +19,6 @@ pub mod registry;
 pub mod sort;
 pub mod tads;
 
-pub use call::{Call, Outlines, outline};
+pub use call::{Call, Outlines, dense_like, outline, outline_of, outlines};
 pub use executor::{Operation, Outputs, execute, output_shapes};
 pub use family::{Extras, Family, Signature};
