@@ -11,6 +11,7 @@ pub mod map;
 pub mod matmul;
 pub mod narrow;
 pub mod random;
+pub mod rows;
 pub mod softmax;
 pub mod sort;
 pub mod sum;

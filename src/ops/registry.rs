@@ -44,11 +44,15 @@ pub fn hash(name: &str) -> i64 {
     name.bytes().fold(0xBB40_E64D_A205_B064, |hash, byte| mix(mix(hash, byte), 0)) as i64
 }
 
+fn hash_of(op: &Op) -> i64 {
+    if op.hashed { hash(op.name) } else { -1 }
+}
+
 /// The named op whose name has this hash.
 pub fn by_hash(wanted: i64) -> Result<&'static Op> {
     static SORTED: OnceBox<Vec<(i64, &'static Op)>> = OnceBox::new();
     let sorted = SORTED.get_or_init(|| {
-        let mut ops: Vec<_> = named_ops().map(|op| (hash(op.name), op)).collect();
+        let mut ops: Vec<_> = named_ops().map(|op| (hash_of(op), op)).collect();
         ops.sort_unstable_by_key(|&(hash, _)| hash);
         Box::new(ops)
     });
@@ -91,7 +95,7 @@ pub fn by_name(name: &str) -> Result<&'static dyn Operation> {
 pub fn catalogue() -> String {
     let mut text = String::new();
     for op in named_ops() {
-        let (hash, Counts { inputs, outputs, floats, ints, in_place }) = (hash(op.name), op.counts);
+        let (hash, Counts { inputs, outputs, floats, ints, in_place }) = (hash_of(op), op.counts);
         for name in [&op.name].into_iter().chain(op.synonyms) {
             _ = write!(text, "{name}:{hash}:{inputs}:{outputs}:{}:{floats}:{ints}:;", u8::from(in_place));
         }
@@ -102,5 +106,5 @@ pub fn catalogue() -> String {
 /// The text of `getAllOperations`: a line with family, number and name for each op. A named op's number is its hash.
 pub fn listing() -> String {
     let numbered = numbered_ops().into_iter().map(|(family, number, name, _)| format!("{family} {number} {name}\n"));
-    numbered.chain(named_ops().map(|op| format!("custom {} {}\n", hash(op.name), op.name))).collect()
+    numbered.chain(named_ops().map(|op| format!("custom {} {}\n", hash_of(op), op.name))).collect()
 }

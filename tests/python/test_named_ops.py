@@ -8,6 +8,7 @@ import pytest
 
 from abi import SHARED, NativeError, Nothing, threads
 from cases import CASES, listed
+from cases.graph import ABSENT
 from layouts import LAYOUTS, arranged, as_dtype, assert_matches, assert_only_view_written, garbage
 from named import Call, Case, Gradient, Refusal, catalogue, hash_of
 
@@ -89,10 +90,27 @@ def test_refusals_name_the_op_and_the_cause(case):
 
 def test_every_registered_op_has_a_case():
     covered = {hash_of(case.op) for case in CASES if isinstance(case, Case | Gradient)}
+    covered |= {hash_of(op) for op in ABSENT}
     assert [name for name in catalogue() if hash_of(name) not in covered] == []
 
 
-@pytest.mark.parametrize("op", sorted(catalogue()))
+@pytest.mark.parametrize("op", ABSENT)
+def test_an_op_that_computes_nothing_says_why(op):
+    with pytest.raises(NativeError, match=ABSENT[op]):
+        Call(op, ints=[0]).execute([np.ones(2), np.ones(2)], [])
+
+
+def test_control_flow_is_listed_without_a_hash():
+    assert {name.lower() for name in catalogue() if hash_of(name) == -1} == {
+        "while",
+        "conditional",
+        "cond",
+        "scope",
+        "return",
+    }
+
+
+@pytest.mark.parametrize("op", sorted(catalogue().keys() - {"noop"}))
 def test_a_call_without_inputs_or_arguments_is_refused(op):
     with pytest.raises(NativeError, match=r"execCustomOp2: \w+: (?!internal)"):
         Call(op).execute([], [])

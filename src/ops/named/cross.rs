@@ -1,7 +1,7 @@
 //! The cross product.
 
 use super::Op;
-use super::join::common_dtype;
+use super::shape::join::common_dtype;
 use crate::array::Array;
 use crate::dtype::{DType, refused, with_dtype};
 use crate::error::{Result, ensure};

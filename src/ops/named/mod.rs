@@ -2,22 +2,20 @@
 
 mod activation;
 mod binary;
+mod create;
 mod cross;
 mod decomposition;
 mod diagonal;
-mod gather;
+mod graph;
 mod hash;
 mod image;
-mod join;
+mod index;
 mod mask;
 mod maximum;
-mod pad;
 mod position;
 mod product;
-mod rearrange;
-mod replicate;
 mod sampling;
-mod sequence;
+mod shape;
 
 use super::{Call, Operation, Outlines};
 use crate::array::Array;
@@ -27,22 +25,38 @@ use crate::error::{Result, ensure};
 pub(super) const FAMILIES: &[&[Op]] = &[
     activation::OPS,
     binary::OPS,
+    create::constant::OPS,
+    create::indicator::OPS,
+    create::sequence::OPS,
     cross::OPS,
     decomposition::OPS,
     diagonal::OPS,
-    gather::OPS,
+    graph::absent::OPS,
+    graph::control::OPS,
+    graph::debug::OPS,
     hash::OPS,
-    image::OPS,
-    join::OPS,
+    image::crop::OPS,
+    index::gather::OPS,
+    index::histogram::OPS,
+    index::partition::OPS,
+    index::ranking::OPS,
+    index::scatter::OPS,
+    index::segment::OPS,
+    index::slice::OPS,
+    index::unique::OPS,
     mask::OPS,
     maximum::OPS,
-    pad::OPS,
     position::OPS,
     product::OPS,
-    rearrange::OPS,
-    replicate::OPS,
     sampling::OPS,
-    sequence::OPS,
+    shape::blocks::OPS,
+    shape::join::OPS,
+    shape::measure::OPS,
+    shape::pad::OPS,
+    shape::rearrange::OPS,
+    shape::replicate::OPS,
+    shape::reshape::OPS,
+    shape::split::OPS,
 ];
 
 /// The counts that ND4J's catalogue lists for an op, and that its Java acts on. A positive count is a minimum,
@@ -73,6 +87,9 @@ pub struct Op {
     pub counts: Counts,
     shapes: fn(&Call<'_>) -> Result<Outlines>,
     run: fn(&Call<'_>, &[Array]) -> Result<()>,
+    /// False for the ops that ND4J lists with hash -1.
+    pub hashed: bool,
+    checks_counts: bool,
     handles_overlap: bool,
     reads_outputs: fn(&Call<'_>) -> bool,
 }
@@ -87,7 +104,18 @@ impl Op {
         run: fn(&Call<'_>, &[Array]) -> Result<()>,
     ) -> Self {
         let counts = Counts { inputs: 1, outputs: 1, floats: 0, ints: 0, in_place: false };
-        Self { name, synonyms: &[], summary, counts, shapes, run, handles_overlap: false, reads_outputs: |_| false }
+        Self {
+            name,
+            synonyms: &[],
+            summary,
+            counts,
+            shapes,
+            run,
+            hashed: true,
+            checks_counts: true,
+            handles_overlap: false,
+            reads_outputs: |_| false,
+        }
     }
 
     const fn synonyms(self, synonyms: &'static [&'static str]) -> Self {
@@ -114,6 +142,15 @@ impl Op {
         Self { counts: Counts { in_place: true, ..self.counts }, ..self }
     }
 
+    const fn unhashed(self) -> Self {
+        Self { hashed: false, ..self }
+    }
+
+    /// For an op that has a form with fewer inputs or arguments than its counts say. Its functions must not rely on them.
+    const fn relaxed(self) -> Self {
+        Self { checks_counts: false, ..self }
+    }
+
     /// See [`Operation::reads_outputs`].
     const fn reads_outputs_if(self, reads_outputs: fn(&Call<'_>) -> bool) -> Self {
         Self { reads_outputs, ..self }
@@ -137,7 +174,11 @@ impl Operation for Op {
             ("integer arguments", self.counts.ints, call.ints.len()),
         ] {
             let least = if count == -1 { 1 } else { count.max(0) as usize };
-            ensure!(given >= least, Argument, "too few {what}: {given} given, at least {least} needed");
+            ensure!(
+                given >= least || !self.checks_counts,
+                Argument,
+                "too few {what}: {given} given, at least {least} needed"
+            );
         }
         (self.shapes)(call)
     }

@@ -29,4 +29,22 @@ CASES = [
     Refusal("gather", [sample(2, 3), np.array([np.nan])], "NaN"),
     Refusal("gather", [sample(2, 3), INDICES], "axis 2", ints=[2]),
     Refusal("gather", [sample(2, 3)], "indices are missing", ints=[0]),
+    Case(
+        "gather_nd",
+        [sample(2, 3, 4), np.array([[[1, 2], [0, 1]]])],
+        lambda x, at: x[at[..., 0], at[..., 1]],
+        dtypes=ALL,
+    ),
+    Case("gather_nd", [sample(2, 3), np.array([1, 2])], lambda x, _: x[1, 2]),
+    Refusal("gather_nd", [sample(2, 3), np.array([[0, 3]])], r"index \[0, 3\]"),
+    Case("embedding_lookup", [sample(5, 3), np.array([4, 0, 4])], lambda x, rows: x[rows], ints=[0]),
+    Case(
+        "embedding_lookup",
+        [sample(2, 2), sample(2, 2, seed=1), np.array([1, 0])],
+        lambda x, y, _: np.stack([y, x]),
+        ints=[0],
+    ),
+    Refusal("embedding_lookup", [sample(5, 3), np.array([5])], "index 5", ints=[0]),
+    Case("invert_permutation", [np.array([2, 0, 3, 1], "i4")], lambda x: np.argsort(x).astype("i4")),
+    Refusal("invert_permutation", [np.array([1, 1])], "index 1 comes twice"),
 ]

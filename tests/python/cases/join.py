@@ -2,7 +2,7 @@ import numpy as np
 
 from abi import ALL, Nothing
 from layouts import sample
-from named import Case, Refusal
+from named import DY, Case, Gradient, Refusal
 
 CASES = [
     Case("concat", [sample(2, 3), sample(4, 3)], lambda *x: np.concatenate(x), ints=[0], dtypes=ALL),
@@ -39,4 +39,9 @@ CASES = [
     ),
     Refusal("flatten", [sample(2)], "order 97", ints=[97]),
     Refusal("flatten", [sample(2), np.arange(2)], "float64.*int64", ints=[99]),
+    Case("parallel_stack", [sample(2, 3), sample(2, 3, seed=1)], lambda *x: np.stack(x)),
+    Gradient("concat_bp", [sample(2, 3), sample(2, 1), DY], ints=[-1]),
+    Case("concat_bp", [sample(0, 2), sample(1, 2), sample(1, 2, seed=1)], lambda x, _, dy: [x, dy], ints=[0]),
+    Case("concat_bp", [sample(2), sample(1), sample(3), np.array(0)], lambda *x: np.split(x[2], [2]), bools=[True]),
+    Refusal("concat_bp", [sample(2), sample(1), sample(4)], r"dy must have shape \[3\]", ints=[0]),
 ]

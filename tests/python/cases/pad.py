@@ -27,4 +27,8 @@ CASES = [
     Refusal("pad", [sample(3), np.array([[2**63 - 1] * 2])], "overflows", ints=[0]),
     Refusal("pad", [sample(3, 4, 5), WIDTHS], "mode 3", ints=[3]),
     Refusal("pad", [sample(3, 4, 5), WIDTHS, sample(2)], "one value", ints=[0]),
+    Case("mirror_pad", [sample(3, 4), np.array([[2, 1], [0, 3]])], lambda *x: np.pad(*x, "reflect"), ints=[0]),
+    Case("mirror_pad", [sample(3), np.array([3, 1])], lambda *x: np.pad(*x, "symmetric"), ints=[1]),
+    Case("mirror_pad", [sample(), np.array([1, 1])], lambda x, _: x.repeat(3), ints=[1]),
+    Refusal("mirror_pad", [sample(3), np.array([3, 1])], "too short", ints=[0]),
 ]

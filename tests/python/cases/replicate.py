@@ -2,7 +2,7 @@ import numpy as np
 
 from abi import ALL
 from layouts import sample
-from named import Case, Refusal
+from named import DY, Case, Gradient, Refusal
 
 CASES = [
     Case("tile", [sample(2, 3), np.array([2, 3], "f4")], lambda x, _: np.tile(x, (2, 3))),
@@ -30,4 +30,14 @@ CASES = [
     Case("meshgrid", [sample(3), sample(0)], np.meshgrid),
     Refusal("meshgrid", [sample(2), np.arange(2)], "float64.*int64"),
     Refusal("meshgrid", [sample()] * 33, "rank 33"),
+    Gradient("tile_bp", [sample(2, 1, 3), DY], ints=[2, 3, 1]),
+    Gradient("tile_bp", [sample(2, 3), np.array([1, 1]), DY]),
+    Case("tile_bp", [sample(2), sample(6)], lambda _, dy: dy.reshape(3, 2).sum(0), ints=[3], ulps=2, scale=9),
+    Refusal("tile_bp", [sample(2), sample(5)], r"dy must have shape \[6\]", ints=[3]),
+    Case("tile_to_shape", [sample(2, 1)], lambda x: np.tile(x, (3, 2, 5)), ints=[3, 4, 5]),
+    Refusal("tile_to_shape", [sample(2)], r"do not fill shape \[3\]", ints=[3]),
+    Gradient("tile_to_shape_bp", [sample(2, 1), DY], ints=[3, 2, 5]),
+    Case("broadcast_to", [sample(3, 1), np.array([2, 3, 4])], np.broadcast_to, dtypes=ALL),
+    Case("broadcast_to", [sample(1), np.array([2, 0])], np.broadcast_to),
+    Refusal("broadcast_to", [sample(3), np.array([2])], "does not broadcast"),
 ]

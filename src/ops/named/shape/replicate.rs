@@ -1,13 +1,16 @@
 //! Ops that repeat their input.
 
-use super::Op;
+use super::check_gradient;
 use super::join::common_dtype;
 use crate::array::Array;
 use crate::buffer::reserved;
+use crate::dtype::Scalar;
 use crate::error::{Result, ensure};
-use crate::iter;
-use crate::layout::{Dims, Layout, resolve_axis};
-use crate::ops::{Call, Outlines, outline};
+use crate::iter::{self, Params};
+use crate::layout::{self, Axes, Dims, Layout, resolve_axis};
+use crate::ops::named::Op;
+use crate::ops::reduction::{self, Job};
+use crate::ops::{Call, Family, Outlines, outline, outline_of};
 
 pub const OPS: &[Op] = &[
     Op::new(
@@ -17,6 +20,36 @@ pub const OPS: &[Op] = &[
         |call, outputs| Tile::parse(call)?.run(&outputs[0]),
     )
     .ints(-2)
+    .overlap_safe(),
+    Op::new(
+        "tile_bp",
+        "(x, [counts], dy) gives the sum of the tiles of dy.",
+        |call| Tile::parse(call)?.gradient_outline(call),
+        |call, outputs| Tile::parse(call)?.sum(call, &outputs[0]),
+    )
+    .inputs(2)
+    .ints(-2),
+    Op::new(
+        "tile_to_shape",
+        "Lays copies of the input side by side until they fill the shape in the integer arguments.",
+        |call| Tile::to_shape(call)?.outline(),
+        |call, outputs| Tile::to_shape(call)?.run(&outputs[0]),
+    )
+    .ints(-1)
+    .overlap_safe(),
+    Op::new(
+        "tile_to_shape_bp",
+        "(x, dy) gives the sum of the tiles of dy.",
+        |call| Tile::to_shape(call)?.gradient_outline(call),
+        |call, outputs| Tile::to_shape(call)?.sum(call, &outputs[0]),
+    )
+    .inputs(2)
+    .ints(-1)
+    .in_place(),
+    Op::new("broadcast_to", "Stretches input 0 to the shape in input 1.", broadcast_shape, |call, outputs| {
+        iter::copy(&call.inputs[0], &outputs[0])
+    })
+    .inputs(2)
     .overlap_safe(),
     Op::new(
         "repeat",
@@ -53,32 +86,71 @@ fn sizes_and_strides(array: &Array) -> impl Iterator<Item = (usize, isize)> {
     array.shape().iter().copied().zip(array.layout().strides().iter().copied())
 }
 
-struct Tile<'a> {
-    input: &'a Array,
+fn broadcast_shape(call: &Call<'_>) -> Result<Outlines> {
+    let (input, shape) = (&call.inputs[0], call.input_shape(1)?);
+    ensure!(input.rank() <= shape.len(), Shape, "{input} has more axes than shape {shape:?}");
+    outline_of(&input.broadcast(&shape)?, input.layout().order())
+}
+
+struct Tile {
+    input: Array,
     counts: Dims,
 }
 
-impl<'a> Tile<'a> {
-    fn parse(call: &Call<'a>) -> Result<Self> {
+impl Tile {
+    fn parse(call: &Call<'_>) -> Result<Self> {
         let input = &call.inputs[0];
         let counts = if call.ints.len() == input.rank() { call.ints.to_vec() } else { call.input_or_ints(1)? };
         ensure!(counts.len() == input.rank(), Shape, "{input} needs one count for each axis, not {counts:?}");
         ensure!(counts.iter().all(|&count| count > 0), Argument, "the counts {counts:?} must be positive");
-        Ok(Self { input, counts: counts.iter().map(|&count| count as usize).collect() })
+        Ok(Self { input: input.clone(), counts: counts.iter().map(|&count| count as usize).collect() })
+    }
+
+    fn to_shape(call: &Call<'_>) -> Result<Self> {
+        let (input, shape) = (&call.inputs[0], layout::sizes(call.ints)?);
+        let mut sizes = Dims::from_elem(1, shape.len().saturating_sub(input.rank()));
+        sizes.extend_from_slice(input.shape());
+        let fits =
+            sizes.len() == shape.len() && shape.iter().zip(&sizes).all(|(whole, &size)| whole.is_multiple_of(size));
+        ensure!(fits, Shape, "copies of {input} do not fill shape {shape:?}");
+        let counts = shape.iter().zip(&sizes).map(|(whole, &size)| whole / size.max(1)).collect();
+        Ok(Self { input: iter::reshape(input, &sizes)?, counts })
+    }
+
+    fn shape(&self) -> Dims {
+        self.input.shape().iter().zip(&self.counts).map(|(size, &count)| size.saturating_mul(count)).collect()
     }
 
     fn outline(&self) -> Result<Outlines> {
-        let Self { input, counts } = self;
+        let input = &self.input;
         if input.layout().is_nothing() {
             return Ok([Array::outline(input.dtype(), Layout::nothing())].into());
         }
-        let shape: Dims = input.shape().iter().zip(counts).map(|(size, &count)| size.saturating_mul(count)).collect();
-        outline(input.dtype(), &shape, input.layout().order())
+        outline(input.dtype(), &self.shape(), input.layout().order())
     }
 
     fn run(&self, output: &Array) -> Result<()> {
-        let axes = self.counts.iter().zip(sizes_and_strides(self.input)).flat_map(|(&count, axis)| [(count, 0), axis]);
-        spread(self.input, axes, output)
+        let axes = self.counts.iter().zip(sizes_and_strides(&self.input)).flat_map(|(&count, axis)| [(count, 0), axis]);
+        spread(&self.input, axes, output)
+    }
+
+    fn gradient_outline(&self, call: &Call<'_>) -> Result<Outlines> {
+        check_gradient(&call.inputs[call.inputs.len() - 1], &self.shape())?;
+        call.like_inputs(1)
+    }
+
+    /// Sums the tiles of the last input.
+    fn sum(&self, call: &Call<'_>, output: &Array) -> Result<()> {
+        let dy = &call.inputs[call.inputs.len() - 1];
+        if dy.is_empty() {
+            return iter::fill(output, Scalar::Int(0));
+        }
+        let axes =
+            self.counts.iter().zip(self.input.shape()).flat_map(|(&count, &size)| [(count, true), (size, false)]);
+        let (shape, summed): (Dims, Dims<bool>) = axes.filter(|&(size, _)| size > 1).unzip();
+        let (tiles, axes) = (&iter::reshape(dy, &shape)?, Axes::matching(shape.len(), |axis| summed[axis]));
+        let job = Job { inputs: &[tiles], axes, output, params: &Params::NONE, bias_corrected: false };
+        reduction::numbered(Family::ReduceSame, 0)?.apply(&job)
     }
 }
 

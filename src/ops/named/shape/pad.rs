@@ -1,11 +1,11 @@
 //! Padding.
 
-use super::Op;
 use crate::array::Array;
 use crate::error::{Result, ensure, fail};
 use crate::iter;
 use crate::layout::{Dims, Span};
 use crate::math::cast::converter;
+use crate::ops::named::Op;
 use crate::ops::{Call, Outlines, outline};
 
 pub const OPS: &[Op] = &[Op::new(
@@ -16,6 +16,14 @@ pub const OPS: &[Op] = &[Op::new(
     |call, outputs| Pad::parse(call)?.run(&outputs[0]),
 )
 .inputs(2)
+.ints(1),
+Op::new(
+    "mirror_pad",
+    "`pad` with a mirror image: about the edge element if i0 is 0, else about the edge. A scalar counts as a vector.",
+    |call| Pad::mirrored(call)?.outline(),
+    |call, outputs| Pad::mirrored(call)?.run(&outputs[0]),
+)
+.inputs(2)
 .ints(1)];
 
 enum Border {
@@ -24,22 +32,14 @@ enum Border {
     Mirror(usize),
 }
 
-struct Pad<'a> {
-    input: &'a Array,
+struct Pad {
+    input: Array,
     widths: Dims<[usize; 2]>,
     border: Border,
 }
 
-impl<'a> Pad<'a> {
-    fn parse(call: &Call<'a>) -> Result<Self> {
-        let (input, paddings) = (&call.inputs[0], &call.inputs[1]);
-        ensure!(!input.layout().is_nothing(), Shape, "{input} has no axes to pad");
-        let rank = input.rank();
-        ensure!(
-            paddings.shape() == [rank, 2],
-            Shape,
-            "the paddings of {input} need shape [{rank}, 2], but are {paddings}"
-        );
+impl Pad {
+    fn parse(call: &Call<'_>) -> Result<Self> {
         let border = match (call.ints[0], call.inputs.get(2)) {
             (0, Some(value)) if value.len() == 1 => Border::Constant(iter::reshape(value, &[])?),
             (0, Some(value)) => fail!(Shape, "the constant must be one value, but is {value}"),
@@ -48,6 +48,20 @@ impl<'a> Pad<'a> {
             (2, _) => Border::Mirror(0),
             (mode, _) => fail!(Argument, "mode {mode} is not 0 (constant), 1 (reflect) or 2 (symmetric)"),
         };
+        Self::new(call, call.inputs[0].clone(), border)
+    }
+
+    fn mirrored(call: &Call<'_>) -> Result<Self> {
+        let input = &call.inputs[0];
+        let input = if input.rank() == 0 { iter::reshape(input, &[input.len()])? } else { input.clone() };
+        Self::new(call, input, Border::Mirror(usize::from(call.ints[0] == 0)))
+    }
+
+    fn new(call: &Call<'_>, input: Array, border: Border) -> Result<Self> {
+        ensure!(!input.layout().is_nothing(), Shape, "{input} has no axes to pad");
+        let (paddings, rank) = (&call.inputs[1], input.rank());
+        let fits = paddings.shape() == [rank, 2] || (rank, paddings.len()) == (1, 2);
+        ensure!(fits, Shape, "the paddings of {input} need shape [{rank}, 2], but are {paddings}");
         if let Border::Constant(value) = &border {
             converter(value.dtype(), input.dtype())?;
         }
@@ -78,7 +92,7 @@ impl<'a> Pad<'a> {
 
     /// Copies the input, then grows it one axis at a time, so that the corners come from borders that are done.
     fn run(&self, output: &Array) -> Result<()> {
-        iter::copy(self.input, &self.core(output, output.rank())?)?;
+        iter::copy(&self.input, &self.core(output, output.rank())?)?;
         for (axis, &[before, after]) in self.widths.iter().enumerate().rev() {
             let (part, end) = (self.core(output, axis)?, before + self.input.shape()[axis]);
             for (start, count) in [(0, before), (end, after)].into_iter().filter(|&(_, count)| count > 0) {

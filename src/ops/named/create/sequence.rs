@@ -1,11 +1,11 @@
 //! Evenly spaced values. Integers are exact; floats are computed in `f64` and rounded once.
 
-use super::Op;
 use crate::array::Array;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, ensure, fail};
 use crate::layout::Order;
 use crate::math::Cast;
+use crate::ops::named::Op;
 use crate::ops::{Call, outline};
 use crate::{iter, runtime};
 
@@ -31,12 +31,12 @@ pub const OPS: &[Op] = &[
 ];
 
 /// The only element of `array`.
-fn scalar(array: &Array) -> Result<Scalar> {
+pub fn scalar(array: &Array) -> Result<Scalar> {
     with_dtype!(reals, array.dtype(), T => iter::item(array).map(T::to_scalar))
 }
 
 /// `value` without its fraction, in a type that holds every integer dtype and their differences.
-fn wide(value: Scalar) -> i128 {
+pub fn wide(value: Scalar) -> i128 {
     match value {
         Scalar::Unsigned(value) => value.into(),
         other => i64::from_scalar(other).into(),

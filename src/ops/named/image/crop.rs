@@ -1,11 +1,11 @@
-//! Resampling of images.
+//! Resampling of boxes within images.
 
-use super::Op;
 use crate::array::Array;
 use crate::buffer::reserved;
 use crate::dtype::{DType, with_dtype};
 use crate::error::{Result, Within, ensure, fail};
 use crate::math::Number;
+use crate::ops::named::Op;
 use crate::ops::{Call, Outlines, outline};
 use crate::{iter, layout, runtime};
 

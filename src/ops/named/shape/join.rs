@@ -1,12 +1,13 @@
 //! Ops that join several arrays into one.
 
-use super::Op;
+use super::check_gradient;
 use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, ensure, fail};
 use crate::iter::{self, Slices};
 use crate::layout::{Dims, Order, Span, resolve_axis};
 use crate::math::cast::converter;
+use crate::ops::named::Op;
 use crate::ops::{Call, Outlines, outline};
 
 pub const OPS: &[Op] = &[
@@ -20,12 +21,27 @@ pub const OPS: &[Op] = &[
     .synonyms(&["ParallelConcat", "concat_v2", "concatv2"])
     .inputs(-1),
     Op::new(
+        "concat_bp",
+        "Takes the inputs of `concat` with dy before the axis, if that is one of them. Gives each its part of dy.",
+        |call| ConcatGradient::parse(call).and_then(|gradient| call.like_inputs(gradient.inputs)),
+        |call, outputs| ConcatGradient::parse(call)?.run(outputs),
+    )
+    .inputs(-1)
+    .outputs(-1),
+    Op::new(
         "stack",
         "Joins inputs of one shape along a new axis i0 (0), in the dtype of the first.",
         stack_shape,
         stack,
     )
     .synonyms(&["Pack", "pack"])
+    .inputs(-1),
+    Op::new(
+        "parallel_stack",
+        "`stack` along a new first axis.",
+        |call| stack_shape(&Call { ints: &[], ..*call }),
+        |call, outputs| stack(&Call { ints: &[], ..*call }, outputs),
+    )
     .inputs(-1),
     Op::new(
         "flatten",
@@ -38,13 +54,20 @@ pub const OPS: &[Op] = &[
 ];
 
 /// The dtype that all inputs with elements have. If there is none, that of the first.
-pub(super) fn common_dtype(inputs: &[Array]) -> Result<DType> {
+pub fn common_dtype(inputs: &[Array]) -> Result<DType> {
     let mut filled = inputs.iter().filter(|input| !input.is_empty());
     let Some(first) = filled.next().or(inputs.first()) else { fail!(Argument, "there is no array to join") };
     ensure!(first.dtype() != DType::Utf8, DType, "dtype string is not supported");
     match filled.find(|input| input.dtype() != first.dtype()) {
         Some(other) => fail!(DType, "the inputs must have one dtype, but are {first} and {other}"),
         None => Ok(first.dtype()),
+    }
+}
+
+fn inputs_and_axis<'a>(call: &Call<'a>) -> Result<(&'a [Array], i64)> {
+    match call.inputs {
+        [inputs @ .., axis] if call.bool_or(0, false) => Ok((inputs, iter::item(axis)?)),
+        inputs => Ok((inputs, call.int(0)?)),
     }
 }
 
@@ -58,10 +81,10 @@ struct Concat {
 
 impl Concat {
     fn parse(call: &Call<'_>) -> Result<Self> {
-        let (inputs, axis) = match call.inputs {
-            [inputs @ .., axis] if call.bool_or(0, false) => (inputs, iter::item(axis)?),
-            inputs => (inputs, call.int(0)?),
-        };
+        inputs_and_axis(call).and_then(|(inputs, axis)| Self::new(inputs, axis))
+    }
+
+    fn new(inputs: &[Array], axis: i64) -> Result<Self> {
         let dtype = common_dtype(inputs)?;
         let mut parts = Vec::new();
         for input in inputs.iter().filter(|input| !input.layout().is_nothing()) {
@@ -85,13 +108,38 @@ impl Concat {
     }
 
     fn run(&self, output: &Array) -> Result<()> {
-        let mut start = 0;
-        for part in self.parts.iter().filter(|part| !part.is_empty()) {
-            let size = part.shape()[self.axis];
-            iter::copy(part, &output.sliced(self.axis, Span::run(start, size))?)?;
-            start += size;
-        }
-        Ok(())
+        self.places(output).try_for_each(|(part, place)| iter::copy(part, &place?))
+    }
+
+    /// Each part that has elements, and the view of `whole` where it lies.
+    fn places(&self, whole: &Array) -> impl Iterator<Item = (&Array, Result<Array>)> {
+        self.parts.iter().filter(|part| !part.is_empty()).scan(0, |start, part| {
+            let span = Span::run(*start, part.shape()[self.axis]);
+            *start += span.count;
+            Some((part, whole.sliced(self.axis, span)))
+        })
+    }
+}
+
+struct ConcatGradient<'a> {
+    forward: Concat,
+    /// How many arrays were joined.
+    inputs: usize,
+    dy: &'a Array,
+}
+
+impl<'a> ConcatGradient<'a> {
+    fn parse(call: &Call<'a>) -> Result<Self> {
+        let ([inputs @ .., dy], axis) = inputs_and_axis(call)? else { fail!(Argument, "dy is missing") };
+        let forward = Concat::new(inputs, axis)?;
+        check_gradient(dy, &forward.shape)?;
+        Ok(Self { forward, inputs: inputs.len(), dy })
+    }
+
+    fn run(&self, outputs: &[Array]) -> Result<()> {
+        let dy = iter::reshape(self.dy, &self.forward.shape)?;
+        let outputs = outputs.iter().filter(|output| !output.is_empty());
+        self.forward.places(&dy).zip(outputs).try_for_each(|((_, place), output)| iter::copy(&place?, output))
     }
 }
 
@@ -120,6 +168,13 @@ fn stack(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     }
     let slots = Slices::along(&outputs[0], stack_axis(call)?)?;
     call.inputs.iter().enumerate().try_for_each(|(index, input)| iter::copy(input, &slots.get(index)?))
+}
+
+/// The result of `stack`, in a new array.
+pub fn stacked(call: &Call<'_>) -> Result<Array> {
+    let wanted = &stack_shape(call)?[0];
+    let outputs = [Array::unfilled(wanted.dtype(), wanted.shape())?];
+    stack(call, &outputs).map(|()| outputs[0].clone())
 }
 
 fn flatten_shape(call: &Call<'_>) -> Result<Outlines> {

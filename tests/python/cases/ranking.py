@@ -1,0 +1,41 @@
+import numpy as np
+
+from abi import NUMBERS
+from layouts import sample
+from named import Case, Refusal
+
+
+def top(k, descending=True):
+    def expect(x, *_):
+        indices = np.argsort(-x.astype("f8"), kind="stable")[..., :k]
+        indices = indices if descending else np.sort(indices)
+        return [np.take_along_axis(x, indices, -1), indices]
+
+    return expect
+
+
+CASES = [
+    Case("top_k", [sample(3, 40)], top(3), ints=[3], dtypes=["f4", "f8"]),
+    Case("top_k", [sample(3, 40)], top(5), ints=[5], dtypes=NUMBERS),
+    Case("top_k", [sample(2, 3, 7), np.array(4)], top(4, False), bools=[False]),
+    Case("top_k", [sample(5)], top(5), ints=[1, 5]),
+    Case("top_k", [sample(2, 5)], top(1)),
+    Case("top_k", [np.array([2**62, 2**62 + 1])], lambda x: [x[1:], np.array([1])], ints=[1]),
+    Refusal("top_k", [sample(5)], "k = 6", ints=[6]),
+    Refusal("top_k", [sample()], "no last axis", ints=[1]),
+    Case(
+        "in_top_k",
+        [sample(9, 4), np.arange(9) % 4],
+        lambda x, targets: (top(2)(x)[1] == targets[:, None]).any(1),
+        ints=[2],
+    ),
+    Refusal("in_top_k", [sample(2, 4), np.array([0, 4])], "a target: index 4", ints=[2]),
+    Case(
+        "nth_element",
+        [sample(2, 3, 9), np.array(2)],
+        lambda x, n: np.sort(x.astype("f8"))[..., n].astype(x.dtype),
+        dtypes=NUMBERS,
+    ),
+    Case("nth_element", [sample(9), np.array(2)], lambda x, _: np.sort(x)[-3], ints=[1]),
+    Refusal("nth_element", [sample(9), np.array(9)], "index 9"),
+]
