@@ -233,8 +233,8 @@ pub enum Scalar {
 ///
 /// - `floats`: `f32` and `f64`;
 /// - `complex`: `Complex<f32>` and `Complex<f64>`;
-/// - `numbers`: the floats and the eight integer types in `Wrapping`: all that [`DType::compute`] gives for a real
-///   dtype;
+/// - `integers`: the eight integer types in `Wrapping`;
+/// - `numbers`: the floats and the integers: all that [`DType::compute`] gives for a real dtype;
 /// - `reals`: all 13 real dtypes as they are stored.
 macro_rules! with_dtype {
     (floats, $($rest:tt)+) => {
@@ -242,6 +242,17 @@ macro_rules! with_dtype {
     };
     (complex, $($rest:tt)+) => {
         $crate::dtype::with_dtype!([C64 $crate::dtype::Complex<f32>, C128 $crate::dtype::Complex<f64>], $($rest)+)
+    };
+    (integers, $($rest:tt)+) => {
+        $crate::dtype::with_dtype!(
+            [
+                I8 std::num::Wrapping<i8>, I16 std::num::Wrapping<i16>,
+                I32 std::num::Wrapping<i32>, I64 std::num::Wrapping<i64>,
+                U8 std::num::Wrapping<u8>, U16 std::num::Wrapping<u16>,
+                U32 std::num::Wrapping<u32>, U64 std::num::Wrapping<u64>
+            ],
+            $($rest)+
+        )
     };
     (numbers, $($rest:tt)+) => {
         $crate::dtype::with_dtype!(

@@ -3,7 +3,7 @@
 use super::{Array, locate};
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
-use crate::layout::{Axes, Dims, Layout, Span};
+use crate::layout::{Axes, Dims, Layout, Order, Span};
 
 impl Array {
     /// Bytes from the start of the storage to the first element.
@@ -35,6 +35,11 @@ impl Array {
             "the address {first:p} is not aligned for {dtype}"
         );
         Ok(Self { dtype, ..self.clone() })
+    }
+
+    /// The bytes from the first element on, as a row-major array of `dtype` and `shape`.
+    pub fn as_dense(&self, dtype: DType, shape: &[usize]) -> Result<Self> {
+        Self { dtype, ..self.clone() }.view(Layout::dense(shape, Order::C)?, 0)
     }
 
     /// The real and the imaginary parts of a complex array.

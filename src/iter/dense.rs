@@ -132,3 +132,23 @@ pub fn transform_slices<T: Element>(
         runtime::split_mut(values, len, cost, |_, values| values.chunks_mut(len).try_for_each(&work))
     })
 }
+
+/// Cuts `inputs` and `output`, as row-major `T`, into `rows` equal runs each, and calls `work` with the number and the
+/// runs of every row. Rows are shared out over threads; `cost` is per element of the first input.
+pub fn map_rows<T: Element, const N: usize>(
+    inputs: [&Array; N],
+    output: &Array,
+    rows: usize,
+    cost: usize,
+    work: impl Fn(usize, [&[T]; N], &mut [T]) + Sync,
+) -> Result<()> {
+    write(inputs, output, |inputs: [&[T]; N], output: &mut [T]| {
+        let (lens, len) = (inputs.map(|input| input.len() / rows), output.len() / rows);
+        runtime::split_mut(output, len, lens[0].saturating_mul(cost), |first, part| {
+            for (row, output) in (first..).zip(part.chunks_mut(len)) {
+                work(row, std::array::from_fn(|k| &inputs[k][row * lens[k]..][..lens[k]]), output);
+            }
+            Ok(())
+        })
+    })
+}

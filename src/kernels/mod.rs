@@ -12,6 +12,7 @@ pub mod matmul;
 pub mod narrow;
 pub mod random;
 pub mod rows;
+pub mod scan;
 pub mod softmax;
 pub mod sort;
 pub mod sum;

@@ -1,4 +1,4 @@
-//! Softmax of one slice.
+//! Softmax of one slice, its logarithm, and their gradients.
 
 use super::extreme::Extreme;
 use super::sum::sums;
@@ -20,4 +20,49 @@ pub fn softmax<T: Float>(values: &mut [T]) {
         }
     }
     dispatch!(simd => run(simd, values));
+}
+
+/// `ln Σ eˣ` as two terms: the greatest value, and the rest, which adding it would round away.
+pub fn log_sum_exp<T: Float>(values: &[T]) -> [T; 2] {
+    const BLOCK: usize = 128;
+    #[inline(always)]
+    fn run<S: Simd, T: Float>(simd: S, values: &[T]) -> [T; 2] {
+        let shift = Some(Extreme::<T, true, false>::of(values)).filter(|shift| shift.is_finite()).unwrap_or(T::ZERO);
+        let (mut block, mut total) = ([T::ZERO; BLOCK], 0.0);
+        for values in values.chunks(BLOCK) {
+            // Whole vectors, so that a short row has no scalar tail.
+            let powers = &mut block[..values.len().next_multiple_of(16)];
+            powers[..values.len()].copy_from_slice(values);
+            for power in powers.as_chunks_mut::<16>().0 {
+                *power = power.map(
+                    #[inline(always)]
+                    |value| (value - shift).exp::<S>(),
+                );
+            }
+            let powers = &powers[..values.len()];
+            total += sums(simd, powers, powers, |x, _| [x])[0];
+        }
+        [shift, T::of(total.ln())]
+    }
+    dispatch!(simd => run(simd, values))
+}
+
+/// Replaces `values` by the logarithms of their softmax.
+pub fn log_softmax<T: Float>(values: &mut [T]) {
+    let [greatest, rest] = log_sum_exp(values);
+    for value in values {
+        *value = *value - greatest - rest;
+    }
+}
+
+/// Sets `dx` to the gradient of [`softmax`], or if `LOG` of [`log_softmax`].
+pub fn softmax_gradient<T: Float, const LOG: bool>(x: &[T], dy: &[T], dx: &mut [T]) {
+    dx.copy_from_slice(x);
+    softmax(dx);
+    dispatch!(simd => {
+        let total = T::of(sums(simd, dx, dy, |p, dy| [if LOG { dy } else { p * dy }])[0]);
+        for (p, &dy) in dx.iter_mut().zip(dy) {
+            *p = if LOG { dy - *p * total } else { *p * (dy - total) };
+        }
+    });
 }

@@ -17,6 +17,7 @@ pub mod random;
 pub mod reduction;
 pub mod registry;
 pub mod sort;
+pub mod steps;
 pub mod tads;
 
 pub use call::{Call, Outlines, dense_like, outline, outline_of, outlines};

@@ -71,3 +71,14 @@ def assert_matches(actual, expected, ulps=0, scale=0.0):
 def computed_in(values):
     """`values` in the dtype that arithmetic on them runs in."""
     return values.astype({"float16": "f4", "bfloat16": "f4", "bool": "i1"}.get(values.dtype.name, values.dtype))
+
+
+def in_float64(function):
+    """`function` of inputs in float64, with each result rounded to the dtype of the first input."""
+
+    def rounded(*inputs):
+        results = function(*(x.astype(float) if x.dtype in FLOATS else x for x in inputs))
+        results = results if isinstance(results, list | tuple) else [results]
+        return [np.asarray(result).astype(inputs[0].dtype) for result in results]
+
+    return rounded

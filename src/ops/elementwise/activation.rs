@@ -76,11 +76,11 @@ formulas! {
     RELU [Scalar 39]: numbers, Tuned(1) => |x, y| y.larger(x);
     RELU6 [Scalar 40]: numbers, Tuned(1) => |x, y| y.larger(x).smaller(T::of(6.0));
     Step [Scalar 41, Scalar 49 as RELUDerivative]: numbers, Tuned(1) => |x, y| T::flag(x > y);
+    ThresholdedRELU []: numbers, Tuned(1) => |x, y| if x > y { x } else { T::ZERO };
     LeakyRELU [Scalar 35]: numbers, Tuned(1) => |x, y| if x < T::ZERO { y * x } else { x };
     LeakyRELUDerivative [Scalar 36]: numbers, Tuned(1) => |x, y| if x >= T::ZERO { T::ONE } else { y };
     ELU [Scalar 7]: numbers, Tuned(8) => |x, y| if x >= T::ZERO { x } else { y * elu_tail::<S, T>(x) };
     ELUDerivative [Scalar 8]: numbers, Tuned(5) => |x, y| if x >= T::ZERO { T::ONE } else { y * x.exp::<S>() };
-    ELUGradient []: floats, Tuned(5) => |x, dy; alpha| dy * ELUDerivative::at::<S>([x, alpha]);
     SELU [TransformStrict 42]: floats, Tuned(8) => |x| T::of(SELU_SCALE) * ELU::at::<S>([x, T::of(SELU_ALPHA)]);
     SELUDerivative [TransformStrict 9]: floats, Tuned(5)
         => |x| if x > T::ZERO { T::of(SELU_SCALE) } else { T::of(SELU_SCALE * SELU_ALPHA) * x.exp::<S>() };

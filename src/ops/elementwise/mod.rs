@@ -3,7 +3,10 @@
 
 pub mod activation;
 pub mod arithmetic;
+pub mod bits;
 pub mod comparison;
+pub mod gradients;
+pub mod losses;
 pub mod selection;
 pub mod transcendental;
 
@@ -15,12 +18,20 @@ use crate::dtype::{DType, refused};
 use crate::error::{Result, ensure};
 use crate::iter::{self, Kernel, Params};
 
-const LISTS: [&[&Formula]; 5] =
-    [activation::ALL, arithmetic::ALL, comparison::ALL, selection::ALL, transcendental::ALL];
+const LISTS: &[&[&Formula]] = &[
+    activation::ALL,
+    arithmetic::ALL,
+    bits::ALL,
+    comparison::ALL,
+    gradients::ALL,
+    losses::ALL,
+    selection::ALL,
+    transcendental::ALL,
+];
 
 /// Every formula.
 pub fn all() -> impl Iterator<Item = &'static Formula> {
-    LISTS.into_iter().flatten().copied()
+    LISTS.iter().copied().flatten().copied()
 }
 
 /// The formula that `family` has under `number`.
@@ -179,7 +190,7 @@ impl Operation for Formula {
 ///     => |inputs; constants; condition| expression;
 /// ```
 ///
-/// `class` is `numbers` or `floats`; other names, `-> Bool`, the builders, the constants and the condition are
+/// `class` is `numbers`, `integers` or `floats`; other names, `-> Bool`, the builders, the constants and the condition are
 /// optional. In the expression `T` is the type of the values and `S` the instruction set. `Name::FORMULA` is the
 /// [`Formula`], and `Name::at` the function on single values.
 macro_rules! formulas {
@@ -231,11 +242,11 @@ macro_rules! formulas {
             });
         )*
     };
-    (@function numbers, $name:ident, $items:tt) => {
-        impl<T: $crate::math::Number> $crate::kernels::map::Function<T, { $name::INPUTS.len() }> for $name $items
-    };
     (@function floats, $name:ident, $items:tt) => {
         impl<T: $crate::math::Float> $crate::kernels::map::Function<T, { $name::INPUTS.len() }> for $name $items
+    };
+    (@function $class:ident, $name:ident, $items:tt) => {
+        impl<T: $crate::math::Number> $crate::kernels::map::Function<T, { $name::INPUTS.len() }> for $name $items
     };
     (@output $same:ident) => { $same };
     (@output $same:ident Bool) => { $crate::dtype::Bool };

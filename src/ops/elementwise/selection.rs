@@ -6,6 +6,7 @@ formulas! {
     Identity [TransformSame 15, TransformSame 21 as Copy, TransformAny 0 as Assign]: numbers, Plain(1) => |x| x;
     Ones [TransformSame 2]: numbers, Plain(1) => |_x| T::ONE;
     ClipByValue [TransformSame 19]: numbers, Tuned(1) => |x; low, high| x.clipped(low, high);
+    ClippingFactor []: floats, Plain(3) => |norm; limit| if norm > limit { limit / norm } else { T::ONE };
     CompareAndSetTransform [TransformSame 13]: numbers, Tuned(3)
         => |x; comparand, value, eps; test| if test.holds(x, comparand, eps) { value } else { x };
     Stabilize [TransformStrict 19]: floats, Plain(2) => |x; k| {

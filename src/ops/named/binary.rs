@@ -10,12 +10,16 @@ use crate::error::{Result, ensure};
 use crate::iter::{self, Params};
 use crate::layout::{Layout, broadcast_shapes};
 use crate::ops::elementwise::Formula;
-use crate::ops::elementwise::arithmetic::{Add, Divide, FloorMod, Multiply, ReverseDivide, ReverseSubtract, Subtract};
+use crate::ops::elementwise::arithmetic::{
+    Add, Divide, FloorDiv, FloorMod, LogicalAnd, LogicalOr, LogicalXor, Mod, Multiply, Pow, ReverseDivide, ReverseMod,
+    ReverseSubtract, SafeDivide, SquaredSubtract, Subtract, TruncateDiv,
+};
+use crate::ops::elementwise::bits::{BitAnd, BitOr, BitXor, RotateLeft, RotateRight, ShiftLeft, ShiftRight};
 use crate::ops::elementwise::comparison::{
     EqualTo, GreaterThan, GreaterThanOrEqual, LessThan, LessThanOrEqual, NotEqualTo,
 };
 use crate::ops::elementwise::selection::{MaxPairwise, MinPairwise};
-use crate::ops::elementwise::transcendental::Atan2;
+use crate::ops::elementwise::transcendental::{Atan2, IGamma, IGammac};
 use crate::ops::{Call, Outlines, outline};
 
 macro_rules! binary {
@@ -40,6 +44,16 @@ pub const OPS: &[Op] = &[
     binary!("divide", "x / y. Integers truncate.", quotient, Divide).synonyms(&["Div"]),
     binary!("reversedivide", "y / x. Integers truncate.", reverse_quotient, ReverseDivide).synonyms(&["RDiv"]),
     binary!("floormod", "The remainder of x / y, with the sign of y.", quotient, FloorMod),
+    binary!("realdiv", "As `divide`.", quotient, Divide).synonyms(&["RealDiv"]),
+    binary!("divide_no_nan", "x / y, and 0 where y is 0.", quotient, SafeDivide),
+    binary!("floordiv", "x / y, rounded down. Integers truncate.", quotient, FloorDiv),
+    binary!("truncatediv", "The quotient of x and y as 32-bit integers.", quotient, TruncateDiv),
+    binary!("mod", "x − y · `floordiv`(x, y).", quotient, Mod),
+    binary!("reversemod", "The remainder of y / x as 32-bit integers.", reverse_quotient, ReverseMod),
+    binary!("squaredsubtract", "(x − y)².", arithmetic, SquaredSubtract).synonyms(&["squareddifference"]),
+    binary!("Pow", "x to the power y.", arithmetic, Pow),
+    binary!("igamma", "The regularised lower incomplete gamma function P(x, y), for floats.", floating, IGamma),
+    binary!("igammac", "1 − `igamma`(x, y).", floating, IGammac),
     binary!("maximum", "The greater of x and y; y if either is NaN.", arithmetic, MaxPairwise),
     binary!("minimum", "The lesser of x and y; y if either is NaN.", arithmetic, MinPairwise),
     binary!("tf_atan2", "The angle of the point with ordinate x and abscissa y.", arithmetic, self::atan2),
@@ -50,6 +64,21 @@ pub const OPS: &[Op] = &[
     binary!("greater_equal", "x >= y.", comparison, GreaterThanOrEqual),
     binary!("less", "x < y.", comparison, LessThan),
     binary!("less_equal", "x <= y.", comparison, LessThanOrEqual),
+    binary!("boolean_and", "x and y. Numbers are combined bit by bit, as 32-bit integers.", arithmetic, LogicalAnd),
+    binary!("boolean_or", "As `boolean_and`, for x or y.", arithmetic, LogicalOr),
+    binary!("boolean_xor", "As `boolean_and`, for either x or y.", arithmetic, LogicalXor),
+    binary!("bitwise_and", "x & y, for integers.", integral, BitAnd),
+    binary!("bitwise_or", "The bits that x or y has, for integers.", integral, BitOr),
+    binary!("bitwise_xor", "x ^ y, for integers.", integral, BitXor),
+    binary!(
+        "shift_bits",
+        "x << y, for integers. A negative count, or one beyond the width, shifts all out.",
+        integral,
+        ShiftLeft
+    ),
+    binary!("rshift_bits", "As `shift_bits`, for x >> y. Signed integers keep their sign.", integral, ShiftRight),
+    binary!("cyclic_shift_bits", "The bits of the integer x, rotated left by y.", integral, RotateLeft),
+    binary!("cyclic_rshift_bits", "The bits of the integer x, rotated right by y.", integral, RotateRight),
 ];
 
 fn broadcast(call: &Call<'_>, dtype: DType) -> Result<Outlines> {
@@ -65,8 +94,19 @@ fn broadcast(call: &Call<'_>, dtype: DType) -> Result<Outlines> {
     }
 }
 
-fn arithmetic(call: &Call<'_>) -> Result<Outlines> {
+pub(super) fn arithmetic(call: &Call<'_>) -> Result<Outlines> {
     broadcast(call, call.inputs[0].dtype())
+}
+
+fn floating(call: &Call<'_>) -> Result<Outlines> {
+    ensure!(call.inputs[0].dtype().is_float(), DType, "x must be floating, but is {}", call.inputs[0]);
+    arithmetic(call)
+}
+
+fn integral(call: &Call<'_>) -> Result<Outlines> {
+    let (x, y) = (call.inputs[0].dtype(), call.inputs[1].dtype());
+    ensure!(x.is_integer() && y.is_integer(), DType, "x and y must be integers, not {x} and {y}");
+    arithmetic(call)
 }
 
 fn dividing_by(divisor: &Array, call: &Call<'_>) -> Result<Outlines> {

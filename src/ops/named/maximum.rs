@@ -27,15 +27,22 @@ fn shapes(call: &Call<'_>) -> Result<Outlines> {
 }
 
 fn ismax(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-    let (x, axes) = (&call.inputs[0], Axes::parse(call.ints, call.inputs[0].rank())?);
+    mark_extremes::<true, false>(&call.inputs[0], Axes::parse(call.ints, call.inputs[0].rank())?, &outputs[0])
+}
+
+/// Sets `output` to 1 at the first greatest (`MAX`) or least element or magnitude of each slice, and to 0 elsewhere.
+pub(super) fn mark_extremes<const MAX: bool, const MAGNITUDE: bool>(
+    x: &Array,
+    axes: Axes,
+    output: &Array,
+) -> Result<()> {
     if x.is_empty() {
         return Ok(());
     }
     let found = Array::unfilled(DType::I64, &axes.others().select(x.shape()))?;
     let job = Job { inputs: &[x], axes, output: &found, params: &Params::NONE, bias_corrected: false };
-    extreme_position::<true, false>(&job, true)?;
+    extreme_position::<MAX, MAGNITUDE>(&job, true)?;
 
-    let output = &outputs[0];
     let (within, between) = (output.layout().pick(axes.iter()), output.layout().pick(axes.others().iter()));
     let mut offsets = iter::to_vec::<i64>(&found)?;
     for (slice, offset) in offsets.iter_mut().enumerate() {

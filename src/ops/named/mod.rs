@@ -6,14 +6,18 @@ mod create;
 mod cross;
 mod decomposition;
 mod diagonal;
+mod gradient;
 mod graph;
 mod hash;
 mod image;
 mod index;
+mod loss;
 mod mask;
 mod maximum;
+mod pointwise;
 mod position;
 mod product;
+mod reduce;
 mod sampling;
 mod shape;
 
@@ -23,7 +27,10 @@ use crate::error::{Result, ensure};
 
 /// Every family's list.
 pub(super) const FAMILIES: &[&[Op]] = &[
-    activation::OPS,
+    activation::affine::OPS,
+    activation::functions::OPS,
+    activation::rectifiers::OPS,
+    activation::softmax::OPS,
     binary::OPS,
     create::constant::OPS,
     create::indicator::OPS,
@@ -44,10 +51,21 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     index::segment::OPS,
     index::slice::OPS,
     index::unique::OPS,
+    loss::pointwise::OPS,
+    loss::softmax::OPS,
+    loss::vectors::OPS,
     mask::OPS,
     maximum::OPS,
+    pointwise::binary_gradients::OPS,
+    pointwise::conversion::OPS,
+    pointwise::merge::OPS,
+    pointwise::unary::OPS,
     position::OPS,
     product::OPS,
+    reduce::clip::OPS,
+    reduce::gradients::OPS,
+    reduce::scan::OPS,
+    reduce::values::OPS,
     sampling::OPS,
     shape::blocks::OPS,
     shape::join::OPS,

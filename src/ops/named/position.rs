@@ -15,11 +15,13 @@ pub const OPS: &[Op] = &[
         "The position of the first greatest element along the axes in the integer arguments or input 1; none means all. \
          b0 keeps the axes that are listed, and d0 is the dtype (int64). A NaN wins only as the first element.",
         shapes,
-        run::<true>,
+        run::<true, false>,
     )
     .ints(-2)
     .overlap_safe(),
-    Op::new("argmin", "As `argmax`, for the least element.", shapes, run::<false>).ints(-2).overlap_safe(),
+    Op::new("argmin", "As `argmax`, for the least element.", shapes, run::<false, false>).ints(-2).overlap_safe(),
+    Op::new("argamax", "As `argmax`, for the greatest magnitude.", shapes, run::<true, true>).ints(-2).overlap_safe(),
+    Op::new("argamin", "As `argmax`, for the least magnitude.", shapes, run::<false, true>).ints(-2).overlap_safe(),
 ];
 
 fn shapes(call: &Call<'_>) -> Result<Outlines> {
@@ -30,10 +32,10 @@ fn shapes(call: &Call<'_>) -> Result<Outlines> {
     outline(dtype, &axes.reduce(x.shape(), keeps), Order::C)
 }
 
-fn run<const MAX: bool>(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+fn run<const MAX: bool, const MAGNITUDE: bool>(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let (x, axes) = (&call.inputs[0], call.axes(1)?);
     iter::write_as(&outputs[0], &axes.others().select(x.shape()), |output| {
-        extreme_position::<MAX, false>(
+        extreme_position::<MAX, MAGNITUDE>(
             &Job { inputs: &[x], axes, output, params: &Params::NONE, bias_corrected: false },
             true,
         )

@@ -1,6 +1,7 @@
 //! Matrix and tensor products.
 
 use super::Op;
+use super::gradient::{check_incoming, incoming, like_each};
 use crate::array::Array;
 use crate::error::{Result, ensure, error, fail};
 use crate::iter;
@@ -32,6 +33,24 @@ pub const OPS: &[Op] = &[
     .inputs(2)
     .ints(-1)
     .overlap_safe(),
+    Op::new(
+        "matmul_bp",
+        "The gradients of `matmul` for x and y, from x, y and dz.",
+        |call| gradient_shapes(call, &Matmul::parse(call)?.shape),
+        matmul_gradients,
+    )
+    .inputs(3)
+    .outputs(2)
+    .ints(-2),
+    Op::new(
+        "tensormmul_bp",
+        "The gradients of `tensormmul` for x and y, from x, y and dz.",
+        |call| gradient_shapes(call, &Contraction::parse(call)?.shape()),
+        contraction_gradients,
+    )
+    .inputs(3)
+    .outputs(2)
+    .ints(-1),
 ];
 
 /// The two inputs, which must be numbers of one dtype.
@@ -56,6 +75,10 @@ struct Matmul {
 impl Matmul {
     fn parse(call: &Call<'_>) -> Result<Self> {
         let (x, y) = factors(call)?;
+        Self::of(call, x, y)
+    }
+
+    fn of(call: &Call<'_>, x: &Array, y: &Array) -> Result<Self> {
         let [flip_x, flip_y, flip_z] = [0, 1, 2].map(|index| call.int_or(index, 0) != 0);
         let refusal = |cause: &str| {
             let note = |flipped| if flipped { " transposed" } else { "" };
@@ -109,9 +132,14 @@ impl Matmul {
 fn as_matrices(array: &Array, transpose: bool, of_vector: [usize; 2]) -> Result<Array> {
     match array.rank() {
         1 => iter::reshape(array, &of_vector),
-        rank if transpose => Ok(array.with_last(Axes::one(-2, rank)?)),
+        _ if transpose => flipped(array),
         _ => Ok(array.clone()),
     }
+}
+
+/// Each matrix of a stack, transposed.
+pub(super) fn flipped(stack: &Array) -> Result<Array> {
+    Ok(stack.with_last(Axes::one(-2, stack.rank())?))
 }
 
 struct Contraction {
@@ -124,6 +152,10 @@ struct Contraction {
 impl Contraction {
     fn parse(call: &Call<'_>) -> Result<Self> {
         let (x, y) = factors(call)?;
+        Self::of(call, x, y)
+    }
+
+    fn of(call: &Call<'_>, x: &Array, y: &Array) -> Result<Self> {
         let (of_x, rest) = axis_list(call.ints, x.rank())?;
         let (of_y, _) = axis_list(rest, y.rank())?;
         let sizes = |array: &Array, axes: &[usize]| axes.iter().map(|&axis| array.shape()[axis]).collect::<Dims>();
@@ -148,13 +180,22 @@ impl Contraction {
         [&self.a.shape()[..self.a.rank() - self.summed], inner, columns]
     }
 
-    fn outline(&self) -> Result<Outlines> {
+    /// `[m, k, n]`.
+    fn sizes(&self) -> [usize; 3] {
+        self.groups().map(|sizes| sizes.iter().product())
+    }
+
+    fn shape(&self) -> Vec<usize> {
         let [rows, _, columns] = self.groups();
-        outline(self.a.dtype(), &[rows, columns].concat(), Order::C)
+        [rows, columns].concat()
+    }
+
+    fn outline(&self) -> Result<Outlines> {
+        outline(self.a.dtype(), &self.shape(), Order::C)
     }
 
     fn run(&self, output: &Array) -> Result<()> {
-        let [m, k, n] = self.groups().map(|sizes| sizes.iter().product());
+        let [m, k, n] = self.sizes();
         let product = Product::new(iter::reshape(&self.a, &[m, k])?, iter::reshape(&self.b, &[k, n])?);
         iter::write_as(output, &[m, n], |c| product.write(c))
     }
@@ -173,4 +214,30 @@ fn axis_list(ints: &[i64], rank: usize) -> Result<(Dims, &[i64])> {
         axes.push(axis);
     }
     Ok((axes, rest))
+}
+
+fn gradient_shapes(call: &Call<'_>, product: &[usize]) -> Result<Outlines> {
+    check_incoming(&call.inputs[2], product)?;
+    like_each(&call.inputs[..2])
+}
+
+/// The incoming gradient of a product of shape `product`, in the factors' dtype and with shape `stacked`.
+fn incoming_factor(call: &Call<'_>, product: &[usize], stacked: &[usize]) -> Result<Array> {
+    iter::reshape(&iter::cast(&incoming(&call.inputs[2], product)?, call.inputs[0].dtype())?, stacked)
+}
+
+fn matmul_gradients(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+    let (forward, targets) = (Matmul::parse(call)?, Matmul::of(call, &outputs[0], &outputs[1])?);
+    let (dc, alpha) = (incoming_factor(call, &forward.shape, &forward.stacked)?, call.float_or(0, 1.0).into());
+    Product { alpha, ..Product::new(dc.clone(), flipped(&forward.b)?) }.write(&targets.a)?;
+    Product { alpha, ..Product::new(flipped(&forward.a)?, dc) }.write(&targets.b)
+}
+
+fn contraction_gradients(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+    let (forward, targets) = (Contraction::parse(call)?, Contraction::of(call, &outputs[0], &outputs[1])?);
+    let [m, k, n] = forward.sizes();
+    let (a, b) = (iter::reshape(&forward.a, &[m, k])?, iter::reshape(&forward.b, &[k, n])?);
+    let dc = incoming_factor(call, &forward.shape(), &[m, n])?;
+    iter::write_as(&targets.a, &[m, k], |da| Product::new(dc.clone(), b.transposed()).write(da))?;
+    iter::write_as(&targets.b, &[k, n], |db| Product::new(a.transposed(), dc).write(db))
 }

@@ -45,6 +45,21 @@ pub fn numbered(family: Family, number: i32) -> Result<&'static Reducer> {
     TABLE[family as usize].get(number as usize).copied().flatten().ok_or_else(|| family.unknown(number))
 }
 
+/// The reducer with ND4J's `name`. For constants, so that a wrong name does not compile.
+pub const fn named(name: &str) -> &'static Reducer {
+    let mut list = 0;
+    loop {
+        let mut reducers = LISTS[list];
+        while let [reducer, rest @ ..] = reducers {
+            if reducer.name.as_bytes().eq_ignore_ascii_case(name.as_bytes()) {
+                return reducer;
+            }
+            reducers = rest;
+        }
+        list += 1;
+    }
+}
+
 /// One call of a reduction.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {

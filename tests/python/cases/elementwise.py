@@ -2,7 +2,7 @@ import numpy as np
 from scipy import special
 
 from abi import ALL, FLOATS, INTEGERS, NUMBERS, Nothing
-from layouts import computed_in, sample
+from layouts import computed_in, in_float64, sample
 from named import DY, Case, Gradient, Refusal
 from references.elementwise import BINARY
 
@@ -22,11 +22,21 @@ def binary(op, name, dtypes=ALL, flags=False, ulps=0):
     ]
 
 
-def in_float64(function):
-    return lambda *inputs: function(*(x.astype(float) for x in inputs)).astype(inputs[0].dtype)
-
-
-X = sample(4, 37)
+X, Y = sample(4, 37), sample(37, seed=1)
+BROADCASTS = [((3, 5), (3, 5)), ((2, 1, 5), (4, 1)), ((), (2, 3)), ((3,), (1, 1))]
+DIFFERENTIABLE = [
+    "add",
+    "subtract",
+    "reversesubtract",
+    "multiply",
+    "divide",
+    "realdiv",
+    "reversedivide",
+    "squaredsubtract",
+    "maximum",
+    "minimum",
+    "assign",
+]
 CASES = [
     *binary("add", "Add"),
     *binary("subtract", "Subtract"),
@@ -57,29 +67,30 @@ CASES = [
     Refusal("divide", [np.arange(3), np.arange(3)], "integer division by zero"),
     Refusal("divide", [sample(3), np.ones(3, bool)], "bool"),
     Refusal("less", [sample(3), np.arange(3)], "float64 with int64"),
-    Case("identity", [X], np.copy, dtypes=ALL),
-    Case("identity", [Nothing()], lambda x: x),
-    Case("elu", [X], in_float64(lambda x: np.where(x >= 0, x, np.expm1(x))), dtypes=FLOATS, ulps=3),
-    Case("elu", [X], in_float64(lambda x: np.where(x >= 0, x, np.expm1(x) / 2)), floats=[0.5], dtypes=FLOATS, ulps=3),
-    Case(
-        "elu_bp",
-        [X, sample(4, 37, seed=1)],
-        in_float64(lambda x, dy: dy * np.where(x >= 0, 1, np.exp(x) / 2)),
-        floats=[0.5],
-        dtypes=FLOATS,
-        ulps=3,
-    ),
-    Case("elu", [Nothing()], lambda x: x),
-    Case("elu_bp", [Nothing(), Nothing()], lambda x, _: x),
-    Case("elu_bp", [abs(X), sample(1, 1, 1)], lambda x, dy: np.full_like(x, dy.item())),
-    Case("elu_bp", [abs(X), sample(37, 4)], lambda x, dy: dy.reshape(x.shape)),
-    Gradient("elu_bp", [X, DY], floats=[0.5]),
-    Refusal("elu", [np.arange(3)], "floating"),
-    Refusal("elu_bp", [sample(3), sample(4)], r"\[3\].*\[4\]"),
-    Case("softmax", [X], in_float64(lambda x: special.softmax(x, -1)), dtypes=FLOATS, ulps=16),
-    Case("softmax", [sample(3, 20, 5)], in_float64(lambda x: special.softmax(x, 1)), ints=[1], dtypes=FLOATS, ulps=16),
-    Case("softmax", [np.array([[1000.0, 1000], [0, 1000], [-np.inf, 0]])], lambda x: special.softmax(x, 1)),
-    Case("softmax", [sample()], np.ones_like),
-    Case("softmax", [sample(0, 3)], np.copy),
-    Refusal("softmax", [X], "axis 2", ints=[2]),
+    *binary("realdiv", "Divide", FLOATS),
+    *binary("divide_no_nan", "SafeDivide", NUMBERS),
+    *binary("floordiv", "FloorDiv", NUMBERS),
+    *binary("truncatediv", "TruncateDiv", NUMBERS),
+    *binary("reversemod", "ReverseMod", NUMBERS),
+    *binary("squaredsubtract", "SquaredSubtract", NUMBERS),
+    *binary("boolean_and", "LogicalAnd"),
+    *binary("boolean_or", "LogicalOr"),
+    *binary("boolean_xor", "LogicalXor"),
+    Case("divide_no_nan", [np.array([1.0, 0, 6]), np.array([0.0, 0, 2])], lambda x, _: x * (x > 1) / 2),
+    Case("mod", [X, abs(Y) + 1], in_float64(np.mod), dtypes=FLOATS, ulps=2, scale=9),
+    Case("Pow", [abs(X), Y / 9], in_float64(np.power), dtypes=FLOATS, ulps=2),
+    Case("Pow", [np.arange(-3, 4), np.array(3)], np.power),
+    Case("igamma", [abs(X) + 1, abs(Y)], in_float64(special.gammainc), dtypes=FLOATS, ulps=64),
+    Case("igammac", [abs(X) + 1, abs(Y)], in_float64(special.gammaincc), dtypes=FLOATS, ulps=64),
+    Refusal("igamma", [np.arange(3), np.arange(3)], "floating"),
+    Refusal("mod", [np.arange(3), np.arange(3)], "integer division by zero"),
+    *[Gradient(f"{op}_bp", [sample(*x), sample(*y, seed=1), DY]) for op in DIFFERENTIABLE for x, y in BROADCASTS],
+    *[Gradient("Pow_bp", [sample(*x, low=0.5), sample(*y, low=-2, high=2), DY]) for x, y in BROADCASTS],
+    *[Gradient(f"{op}_bp", [X, abs(Y) + 1, DY]) for op in ("floordiv", "floormod", "mod")],
+    Gradient("reversemod_bp", [abs(X) + 1, Y, DY]),
+    Case("add_bp", [X, Y, np.array(2.0)], lambda x, y, _: [np.full_like(x, 2), np.full_like(y, 8)], dtypes=FLOATS),
+    Case("multiply_bp", [sample(0, 3), sample(3), sample(0, 3)], lambda x, y, _: [x, np.zeros(3)]),
+    Case("maximum_bp", [Y, Y, Y], lambda x, y, dz: [dz, dz]),
+    Case("Pow_bp", [np.array([-2.0, 0]), np.array(2.0), np.ones(2)], lambda x, y, _: [2 * x, np.array(0.0)]),
+    Refusal("add_bp", [X, Y, sample(5)], r"\[4, 37\].*\[5\]"),
 ]

@@ -1,8 +1,10 @@
+import itertools
+
 import numpy as np
 
 from abi import FLOATS, INTEGERS, NUMBERS, Nothing
 from layouts import sample
-from named import Case, Refusal
+from named import DY, Case, Gradient, Refusal
 
 
 def exactly(product):
@@ -76,4 +78,20 @@ CASES = [
     Refusal("tensormmul", [sample(2, 2), sample(2, 2)], "axes of y", ints=[1, 0]),
     Refusal("tensormmul", [sample(2, 2), sample(2, 2)], "axis 2", ints=[1, 2, 1, 0]),
     Refusal("tensormmul", [Nothing("f8"), sample(2)], "empty", ints=[0, 0]),
+    *[
+        Gradient("matmul_bp", [sample(2, *(3, 4)[:: 1 - 2 * x]), sample(2, *(4, 5)[:: 1 - 2 * y]), DY], ints=[x, y, z])
+        for x, y, z in itertools.product((0, 1), repeat=3)
+    ],
+    *[Gradient("matmul_bp", [sample(*x), sample(*y, seed=1), DY]) for x in [(4,), (1, 4)] for y in [(4,), (4, 3)]],
+    Gradient("matmul_bp", [sample(3, 4), sample(4, 5), DY], floats=[0.5]),
+    Case(
+        "matmul_bp",
+        [sample(3, 4), sample(4, 5), np.array(2.0)],
+        lambda x, y, _: [np.full((3, 5), 2) @ y.T, x.T @ np.full((3, 5), 2)],
+        ulps=4,
+        scale=36,
+    ),
+    Refusal("matmul_bp", [sample(3, 4), sample(4, 5), sample(3, 4)], r"\[3, 5\]"),
+    Gradient("tensormmul_bp", [sample(2, 3, 4), sample(4, 5, 2), DY], ints=[2, 2, 0, 2, 0, 2]),
+    Gradient("tensormmul_bp", [sample(2, 3), sample(3, 2), DY], ints=[2, 0, 1, 2, 1, 0]),
 ]

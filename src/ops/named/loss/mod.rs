@@ -1,0 +1,6 @@
+//! Losses and their gradients.
+
+pub mod pointwise;
+pub mod softmax;
+pub mod vectors;
+mod weighted;

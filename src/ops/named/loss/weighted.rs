@@ -1,0 +1,185 @@
+//! What the losses of `(predictions, weights, labels)` share: the weights, and the four ways to reduce.
+
+use crate::array::Array;
+use crate::dtype::Scalar;
+use crate::error::{Result, ensure, fail};
+use crate::iter;
+use crate::layout::{Axes, Dims, Order};
+use crate::ops::elementwise::arithmetic::{Affine, Multiply};
+use crate::ops::named::gradient::like;
+use crate::ops::reduction::{self, Reducer};
+use crate::ops::steps::{DOT, SUM, Steps};
+use crate::ops::{Call, Outlines, outline};
+
+const COUNT_NONZERO: &Reducer = reduction::named("CountNonZero");
+
+/// The op for a [`Loss`].
+macro_rules! loss {
+    ($name:literal, $summary:expr, $loss:expr) => {
+        Op::new($name, $summary, |call| $loss.shapes(call), |call, outputs| $loss.run(call, &outputs[0]))
+            .inputs(3)
+            .ints(1)
+    };
+}
+
+/// The op for the gradients of a [`Loss`].
+macro_rules! gradients_of {
+    ($name:literal, $loss:expr) => {
+        Op::new(
+            concat!($name, "_grad"),
+            concat!("The gradients of `", $name, "` for its three inputs. With i0 = 0, those of its sum."),
+            |call| $loss.gradient_shapes(call),
+            |call, outputs| $loss.run_gradients(call, outputs),
+        )
+        .inputs(3)
+        .outputs(3)
+        .ints(1)
+    };
+}
+
+pub(super) use {gradients_of, loss};
+
+/// What an unweighted loss is computed from.
+pub struct Operands<'a> {
+    pub call: &'a Call<'a>,
+    pub predictions: &'a Array,
+    pub labels: &'a Array,
+    /// The axes that one value of the loss spans.
+    pub axes: Axes,
+    pub steps: Steps,
+}
+
+/// Where the gradients of the sum of `scale` times the loss go.
+pub struct Gradients<'a> {
+    /// Broadcasts to the predictions, and is constant along the axes of the loss.
+    pub scale: &'a Array,
+    pub predictions: &'a Array,
+    pub labels: &'a Array,
+}
+
+/// All there is to say about a weighted loss.
+pub struct Loss {
+    /// The axes that one value spans, and whether the result keeps them.
+    pub span: fn(&Call<'_>) -> Result<(Axes, bool)>,
+    /// Gives the unweighted values, with the axes kept, and writes the gradients if they are wanted.
+    pub values: fn(&Operands<'_>, Option<Gradients<'_>>) -> Result<Array>,
+}
+
+/// i0: ND4J's `LossReduce`.
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Unreduced,
+    Sum,
+    MeanByWeight,
+    MeanByNonzeroWeights,
+}
+
+/// One call of a loss.
+struct Weighted<'a> {
+    operands: Operands<'a>,
+    mode: Mode,
+    /// The shape of the unreduced result, and the same with the axes kept.
+    shape: Dims,
+    kept: Dims,
+    /// The shape in which the weights broadcast to `kept`.
+    weight_shape: Dims,
+}
+
+impl Loss {
+    fn parse<'a>(&self, call: &'a Call<'a>) -> Result<Weighted<'a>> {
+        let [predictions, weights, labels] = [0, 1, 2].map(|index| &call.inputs[index]);
+        let mode = match call.ints[0] {
+            0 => Mode::Unreduced,
+            1 => Mode::Sum,
+            2 => Mode::MeanByWeight,
+            3 => Mode::MeanByNonzeroWeights,
+            other => fail!(Argument, "the reduction mode must be 0 to 3, not {other}"),
+        };
+        let fits = predictions.layout().same_shape(labels.layout()) && !labels.layout().is_nothing();
+        ensure!(fits, Shape, "the predictions are {predictions}, but the labels {labels}");
+        let (axes, keeps) = (self.span)(call)?;
+        let (shape, kept) = (axes.reduce(labels.shape(), keeps), axes.reduce(labels.shape(), true));
+
+        let mut weight_shape = Dims::from_slice(if weights.len() == 1 { &[] } else { weights.shape() });
+        if weight_shape.len() == axes.others().iter().count() {
+            axes.iter().for_each(|axis| weight_shape.insert(axis, 1));
+        }
+        let stretches = weight_shape.iter().zip(&kept).all(|(&size, &full)| size == 1 || size == full);
+        let fits = weights.len() == 1 || (weight_shape.len() == kept.len() && stretches && weights.rank() > 0);
+        ensure!(fits, Shape, "the weights {weights} do not fit a loss of shape {shape:?}");
+        let operands = Operands { call, predictions, labels, axes, steps: Steps::floating(call.inputs)? };
+        Ok(Weighted { operands, mode, shape, kept, weight_shape })
+    }
+
+    pub fn shapes(&self, call: &Call<'_>) -> Result<Outlines> {
+        let (Weighted { mode, shape, .. }, predictions) = (self.parse(call)?, &call.inputs[0]);
+        match mode {
+            Mode::Unreduced => outline(predictions.dtype().or_float(), &shape, predictions.layout().order()),
+            _ => outline(predictions.dtype().or_float(), &[], Order::C),
+        }
+    }
+
+    pub fn gradient_shapes(&self, call: &Call<'_>) -> Result<Outlines> {
+        self.parse(call)?;
+        call.inputs[..3].iter().map(|input| like(input, call.inputs[0].dtype().or_float())).collect()
+    }
+
+    pub fn run(&self, call: &Call<'_>, output: &Array) -> Result<()> {
+        let loss = self.parse(call)?;
+        let (values, weights, steps) = ((self.values)(&loss.operands, None)?, loss.weights()?, loss.operands.steps);
+        if loss.mode == Mode::Unreduced {
+            return iter::write_as(output, &loss.kept, |z| steps.write(&Multiply::FORMULA, &[&values, &weights], z));
+        }
+        let total = match loss.factor(&weights)? {
+            0.0 => 0.0,
+            factor => factor * loss.weighted_sum(&values, &weights)?,
+        };
+        iter::fill(output, Scalar::Float(total))
+    }
+
+    pub fn run_gradients(&self, call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+        let loss = self.parse(call)?;
+        let (weights, steps) = (loss.weights()?, loss.operands.steps);
+        let factor = loss.factor(&weights)?;
+        if factor == 0.0 {
+            return outputs.iter().try_for_each(|output| iter::fill(output, Scalar::Int(0)));
+        }
+        let scale = &steps.with([factor, 0.0]).map(&Affine::FORMULA, &[&weights])?;
+        let gradients = Gradients { scale, predictions: &outputs[0], labels: &outputs[2] };
+        let values = (self.values)(&loss.operands, Some(gradients))?;
+        // A weight that is in the divisor too gains only by how far its loss is above the mean.
+        let shift = match loss.mode {
+            Mode::MeanByWeight if weights.len() == 1 => return iter::fill(&outputs[1], Scalar::Int(0)),
+            Mode::MeanByWeight => -factor * factor * loss.weighted_sum(&values, &weights)?,
+            _ => 0.0,
+        };
+        iter::write_as(&outputs[1], &loss.weight_shape, |target| {
+            steps.with([factor, shift]).write_summed(&Affine::FORMULA, &[&values], target)
+        })
+    }
+}
+
+impl Weighted<'_> {
+    fn weights(&self) -> Result<Array> {
+        iter::reshape(&self.operands.call.inputs[1], &self.weight_shape)
+    }
+
+    fn weighted_sum(&self, values: &Array, weights: &Array) -> Result<f64> {
+        match weights.len() {
+            1 => Ok(iter::item::<f64>(weights)? * self.operands.steps.total(SUM, &[values])?),
+            _ => self.operands.steps.total(DOT, &[values, &weights.broadcast(&self.kept)?]),
+        }
+    }
+
+    /// What the weighted sum is multiplied by. A mean without any weight is 0.
+    fn factor(&self, weights: &Array) -> Result<f64> {
+        let reducer = match self.mode {
+            Mode::Unreduced | Mode::Sum => return Ok(1.0),
+            Mode::MeanByWeight => SUM,
+            Mode::MeanByNonzeroWeights => COUNT_NONZERO,
+        };
+        let repeats = self.kept.iter().product::<usize>() / weights.len().max(1);
+        let divisor = self.operands.steps.total(reducer, &[weights])? * repeats as f64;
+        Ok(if divisor == 0.0 { 0.0 } else { 1.0 / divisor })
+    }
+}

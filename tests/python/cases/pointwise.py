@@ -1,0 +1,80 @@
+import functools
+
+import numpy as np
+
+from abi import ALL, CODE, FLOATS, INTEGERS, NUMBERS, Nothing
+from layouts import in_float64, sample
+from named import DY, Case, Gradient, Refusal
+
+X = sample(4, 37)
+THREE = [sample(3, 20, seed=seed) for seed in range(3)]
+WORDS = np.random.default_rng(0).integers(-(2**63), 2**63, (2, 3, 40))
+
+
+def code(dtype):
+    return [CODE[np.dtype(dtype)]]
+
+
+def rotated(sign):
+    def expect(x, y):
+        width, unsigned = 8 * x.itemsize, f"u{x.itemsize}"
+        counts = sign * y.astype(object) % width
+        bits = x.view(unsigned).astype(object)
+        return ((bits << counts | bits >> (width - counts)) % 2**width).astype(unsigned).view(x.dtype)
+
+    return expect
+
+
+def bit_cases(dtype):
+    x, y = WORDS.astype(dtype)
+    counts = (np.arange(40) * 7 % (8 * x.itemsize)).astype(dtype)
+    beyond = [x, np.array(8 * x.itemsize, dtype)]
+    return [
+        Case("bitwise_and", [x, y], np.bitwise_and),
+        Case("bitwise_or", [x, y[0]], np.bitwise_or),
+        Case("bitwise_xor", [x, y], np.bitwise_xor),
+        Case("toggle_bits", [x, y[0]], lambda x, y: [~x, ~y]),
+        Case("shift_bits", [x, counts], np.left_shift),
+        Case("rshift_bits", [x, counts], np.right_shift),
+        Case("shift_bits", beyond, np.left_shift),
+        Case("rshift_bits", beyond, np.right_shift),
+        Case("cyclic_shift_bits", [x, counts], rotated(1)),
+        Case("cyclic_rshift_bits", [x, counts], rotated(-1)),
+    ]
+
+
+CONVERSIONS = ["double", "float32", "float16", "int32", "int64", "uint32", "uint64"]
+CASES = [
+    Case("Floor", [X], in_float64(np.floor), dtypes=NUMBERS),
+    Case("rint", [np.arange(-8, 8) / 2], in_float64(np.rint), dtypes=FLOATS),
+    Case("square", [X], in_float64(np.square), dtypes=NUMBERS),
+    Case("Log1p", [abs(X)], in_float64(np.log1p), dtypes=FLOATS, ulps=3),
+    Case("boolean_not", [X > 0], np.logical_not),
+    Refusal("boolean_not", [X], "bool"),
+    *[case for dtype in INTEGERS for case in bit_cases(dtype)],
+    Refusal("bitwise_and", [X, X], "integers"),
+    Refusal("toggle_bits", [X], "integers"),
+    Case("clipbyvalue", [X], in_float64(lambda x: np.clip(x, 1, 4)), floats=[1, 4], dtypes=FLOATS),
+    Case("clipbyvalue", [WORDS, np.array(-(2**61) - 1), np.array(2**61 + 1)], np.clip),
+    Case("clipbyvalue", [np.array([np.nan, -np.inf]), np.array(0.0), np.array(1.0)], np.clip),
+    Refusal("clipbyvalue", [X], "bound 4", floats=[4, 1]),
+    Refusal("clipbyvalue", [X], "input 1 is missing"),
+    *[Case("cast", [abs(X)], lambda x, to=to: x.astype(to), ints=code(to), dtypes=ALL) for to in ("f4", "i2", "?")],
+    Case("cast", [X], lambda x: x.astype("i8"), dargs=["i8"]),
+    Case("cast", [Nothing("f4")], lambda _: Nothing("i4"), ints=code("i4")),
+    Refusal("cast", [X], "code 99", ints=[99]),
+    *[Case(f"to_{to}", [abs(X)], lambda x, to=to: x.astype(to), dtypes=NUMBERS) for to in CONVERSIONS],
+    Case("bitcast", [X], lambda x: x.view("i8"), ints=code("i8")),
+    Case("bitcast", [X], lambda x: x[..., None].view("u2"), ints=code("u2")),
+    Case("bitcast", [WORDS[..., :4].astype("u1")], lambda x: x.view("i4")[..., 0], ints=code("i4")),
+    Refusal("bitcast", [X.astype("f4")], "size 2", ints=code("f8")),
+    Case("mergeadd", THREE, in_float64(lambda *inputs: sum(inputs)), dtypes=NUMBERS, ulps=1, scale=9),
+    Case("mergeadd", THREE[:1], np.copy),
+    Case("mergeadd", [Nothing(), Nothing()], lambda x, _: x),
+    Case("mergeavg", THREE, in_float64(lambda *inputs: sum(inputs) / 3), dtypes=FLOATS, ulps=1, scale=9),
+    Case("mergemax", THREE, lambda *inputs: functools.reduce(np.maximum, inputs), dtypes=NUMBERS),
+    Case("mergemaxindex", THREE, lambda *inputs: np.argmax(inputs, 0).astype("i4"), dtypes=NUMBERS),
+    Case("mergemaxindex", THREE, lambda *inputs: np.argmax(inputs, 0), ints=code("i8")),
+    *[Gradient(f"merge{op}_bp", [*THREE, DY]) for op in ("add", "avg", "max")],
+    Refusal("mergeadd", [X, X[0]], "cannot merge"),
+]
