@@ -114,6 +114,17 @@ pub fn write_as(target: &Array, shape: &[usize], write: impl FnOnce(&Array) -> R
     write_back(&reshape(&dense, target.shape())?, target)
 }
 
+/// Lets `write` fill `target` as if it had `dtype`. If it has another, `write` gets a new array that holds anything,
+/// which is then converted.
+pub fn write_in(target: &Array, dtype: DType, write: impl FnOnce(&Array) -> Result<()>) -> Result<()> {
+    if target.dtype() == dtype {
+        return write(target);
+    }
+    let result = Array::unfilled(dtype, target.shape())?;
+    write(&result)?;
+    write_back(&result, target)
+}
+
 /// Copies a result that had to be computed elsewhere, and counts that.
 pub(super) fn write_back(result: &Array, target: &Array) -> Result<()> {
     stats::BYTES_COPIED.add(target.len() * target.dtype().width());

@@ -11,6 +11,7 @@ use crate::buffer::reserved;
 use crate::dtype::Element;
 use crate::error::{Result, ensure};
 use crate::layout::{Axes, Order};
+use crate::math::cast::converter;
 use crate::runtime::{self, settings};
 
 fn is_slice<T: Element>(array: &Array) -> bool {
@@ -55,6 +56,18 @@ pub fn to_vec<T: Element>(array: &Array) -> Result<Vec<T>> {
 pub fn item<T: Element>(array: &Array) -> Result<T> {
     ensure!(array.len() == 1, Shape, "expected one element, not shape {:?}", array.shape());
     read(array, |values: &[T]| Ok(values[0]))
+}
+
+/// The element of `array` with row-major number `position`, as `T`. No other is read.
+pub fn element<T: Element>(array: &Array, position: usize) -> Result<T> {
+    ensure!(position < array.len(), Argument, "position {position} is out of range for {array}");
+    let (width, mut value) = (array.dtype().width(), T::default());
+    // SAFETY: an element of a checked array.
+    let bytes = unsafe {
+        slice::from_raw_parts(array.address()?.offset(array.layout().offset_of(position) * width as isize), width)
+    };
+    converter(array.dtype(), T::DTYPE)?(bytes, bytemuck::bytes_of_mut(&mut value));
+    Ok(value)
 }
 
 /// Calls `work` with `inputs` as `T` and `output` as `U`, all row-major. The output slice holds anything, and

@@ -15,8 +15,8 @@ mod slices;
 mod tiling;
 mod walk;
 
-pub use copy::{cast, copy, duplicate, fill, reshape, temporary, write_as};
-pub use dense::{item, map_rows, read, read_bytes, to_vec, transform_slices, update, write};
+pub use copy::{cast, copy, duplicate, fill, reshape, temporary, write_as, write_in};
+pub use dense::{element, item, map_rows, read, read_bytes, to_vec, transform_slices, update, write};
 pub use map::map;
 pub use reduce::{Fold, MAX_COLUMNS, Tile, reduce};
 pub use run::{Form, Kernel, Params, Run};
