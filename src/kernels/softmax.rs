@@ -59,6 +59,11 @@ pub fn log_softmax<T: Float>(values: &mut [T]) {
 pub fn softmax_gradient<T: Float, const LOG: bool>(x: &[T], dy: &[T], dx: &mut [T]) {
     dx.copy_from_slice(x);
     softmax(dx);
+    gradient_from_softmax::<T, LOG>(dy, dx);
+}
+
+/// [`softmax_gradient`] where `dx` holds the softmax already.
+pub fn gradient_from_softmax<T: Float, const LOG: bool>(dy: &[T], dx: &mut [T]) {
     dispatch!(simd => {
         let total = T::of(sums(simd, dx, dy, |p, dy| [if LOG { dy } else { p * dy }])[0]);
         for (p, &dy) in dx.iter_mut().zip(dy) {

@@ -18,8 +18,10 @@ macro_rules! with_float {
     };
 }
 
+pub(super) use with_float;
+
 /// The threshold is rounded to the elements' type before it meets them.
-fn rounded<T: Cast>(threshold: f32) -> f64 {
+pub(super) fn rounded<T: Cast>(threshold: f32) -> f64 {
     T::from_f32(threshold).cast()
 }
 
@@ -74,16 +76,22 @@ pub fn encode(values: &Array, code: &mut [i32]) -> Result<()> {
     Ok(())
 }
 
+/// Fails unless `code` is whole and lists only some of `len` elements.
+pub fn check(code: &[i32], len: usize) -> Result<()> {
+    threshold_of(code)?;
+    match code[HEADER_WORDS..].iter().find(|entry| entry.unsigned_abs() as usize > len) {
+        Some(entry) => fail!(Format, "the threshold code's entry {entry} is out of range for {len} elements"),
+        None => Ok(()),
+    }
+}
+
 /// Adds plus or minus the threshold to each element of `target` that `code` lists.
 pub fn decode(code: &[i32], target: &Array) -> Result<()> {
+    check(code, target.len())?;
     let threshold = threshold_of(code)?;
-    let entries = || code[HEADER_WORDS..].iter().filter(|&&entry| entry != 0);
-    if let Some(entry) = entries().find(|entry| entry.unsigned_abs() as usize > target.len()) {
-        fail!(Format, "the threshold code's entry {entry} is out of range for {} elements", target.len());
-    }
     with_float!(target, T => iter::update([], target, |[]: [&[T]; 0], values: &mut [T]| {
         let threshold = rounded::<T>(threshold);
-        for entry in entries() {
+        for entry in code[HEADER_WORDS..].iter().filter(|&&entry| entry != 0) {
             let value = &mut values[entry.unsigned_abs() as usize - 1];
             *value = T::from_f64(value.cast::<f64>() + f64::from(entry.signum()) * threshold);
         }

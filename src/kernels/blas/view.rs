@@ -160,6 +160,12 @@ impl<'a, T: Copy> Matrix<'a, T> {
         Self { view: View { first, rows, columns, row_step, column_step, conjugated: false }, memory: PhantomData }
     }
 
+    /// The row-major matrix at the start of `values`.
+    pub fn by_rows(values: &'a mut [T], [rows, columns]: [usize; 2]) -> Self {
+        // SAFETY: that many elements of a slice that stays borrowed.
+        unsafe { Self::new(values[..rows * columns].as_mut_ptr(), [rows, columns], [columns as isize, 1]) }
+    }
+
     /// The number of rows.
     #[inline(always)]
     pub fn rows(self) -> usize {

@@ -14,6 +14,7 @@ mod index;
 mod loss;
 mod mask;
 mod maximum;
+mod network;
 mod pointwise;
 mod position;
 mod product;
@@ -56,6 +57,17 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     loss::vectors::OPS,
     mask::OPS,
     maximum::OPS,
+    network::attention::OPS,
+    network::batch_norm::OPS,
+    network::compression::OPS,
+    network::layer_norm::OPS,
+    network::response_norm::OPS,
+    network::spatial::columns::OPS,
+    network::spatial::convolution::OPS,
+    network::spatial::dilation::OPS,
+    network::spatial::pooling::OPS,
+    network::spatial::upsampling::OPS,
+    network::word2vec::OPS,
     pointwise::binary_gradients::OPS,
     pointwise::conversion::OPS,
     pointwise::merge::OPS,

@@ -1,0 +1,126 @@
+//! word2vec's step of gradient descent for one example.
+//!
+//! Several threads may train on the same tables at once. They lose a few of each other's updates, which the method
+//! tolerates; elements are reached only through pointers.
+
+use super::blas::{self, Matrix, Vector, widened};
+use crate::array::Array;
+use crate::buffer::filled;
+use crate::dtype::{bf16, f16};
+use crate::error::Result;
+use crate::math::Cast;
+
+/// The sigmoid's table covers this much on either side of 0.
+const TABLE_RADIUS: f64 = 6.0;
+
+/// A type that tables are stored in.
+pub trait Weight: Cast {
+    /// `Σ x[i] y[i]`.
+    fn dot(x: Vector<'_, Self>, y: Vector<'_, Self>) -> f64;
+    /// `y += alpha x`.
+    fn axpy(alpha: f64, x: Vector<'_, Self>, y: Vector<'_, Self>);
+}
+
+macro_rules! weights {
+    ($($type:ty: $dot:expr, $axpy:expr;)*) => {$(
+        impl Weight for $type {
+            fn dot(x: Vector<'_, Self>, y: Vector<'_, Self>) -> f64 {
+                $dot(x, y).cast()
+            }
+            fn axpy(alpha: f64, x: Vector<'_, Self>, y: Vector<'_, Self>) {
+                $axpy(alpha.cast(), x, y);
+            }
+        }
+    )*};
+}
+
+weights! {
+    f32: blas::dot, blas::axpy;
+    f64: blas::dot, blas::axpy;
+    f16: widened::dot::<_, f32>, widened::axpy;
+    bf16: widened::dot::<_, f32>, widened::axpy;
+}
+
+/// The matrix that `array`, which holds `T`, is. An empty array has no rows, and one of a lower rank has one.
+fn table<T: Weight>(array: &Array) -> Result<Matrix<'_, T>> {
+    assert!(array.is_empty() || array.dtype() == T::DTYPE);
+    let (shape, steps) = match (array.shape(), array.layout().strides()) {
+        (&[rows, columns], &[down, across]) => ([rows, columns], [down, across]),
+        _ if array.is_empty() => ([0, 0], [0, 0]),
+        (&[columns], &[across]) => ([1, columns], [0, across]),
+        _ => panic!("{array} is no table"),
+    };
+    // SAFETY: the elements of a checked array that stays borrowed.
+    Ok(unsafe { Matrix::new(array.address()?.cast(), shape, steps) })
+}
+
+/// What one example teaches. Every row that it names is in its table.
+#[derive(Default)]
+pub struct Example {
+    /// The rows of the embeddings whose mean predicts, each with whether it learns.
+    pub context: Vec<(usize, bool)>,
+    /// The rows of the tree's nodes, each with what it should predict.
+    pub nodes: Vec<(usize, f64)>,
+    /// The sampled rows, each with what it should predict.
+    pub samples: Vec<(usize, f64)>,
+    /// The learning rate.
+    pub rate: f64,
+}
+
+/// The tables, and room for a step.
+pub struct Model<'a, T> {
+    embeddings: Matrix<'a, T>,
+    nodes: Matrix<'a, T>,
+    samples: Matrix<'a, T>,
+    sigmoid: Vector<'a, T>,
+    /// A vector that joins every context and is then all that learns.
+    inferred: Option<Vector<'a, T>>,
+    room: Vec<T>,
+}
+
+impl<'a, T: Weight> Model<'a, T> {
+    /// Takes three matrices with equally long rows, a vector with the sigmoid, and a vector as long as a row. All hold
+    /// `T`, and all but the first and the sigmoid may be empty.
+    pub fn new([embeddings, nodes, samples, sigmoid, inferred]: [&'a Array; 5]) -> Result<Self> {
+        let (embeddings, nodes, samples) = (table(embeddings)?, table(nodes)?, table(samples)?);
+        let inferred = if inferred.is_empty() { None } else { Some(table(inferred)?.row(0)) };
+        let room = filled(T::default(), 2 * embeddings.columns())?;
+        Ok(Self { embeddings, nodes, samples, sigmoid: table(sigmoid)?.row(0), inferred, room })
+    }
+
+    /// Takes one step.
+    pub fn learn(&mut self, example: &Example) {
+        self.room.fill(T::default());
+        let (mean, error) = self.room.split_at_mut(self.embeddings.columns());
+        let (mean, error) = (Vector::of(mean), Vector::of(error));
+        let context = example.context.iter().map(|&(row, _)| self.embeddings.row(row)).chain(self.inferred);
+        let share = 1.0 / context.clone().count() as f64;
+        context.for_each(|vector| T::axpy(share, vector, mean));
+
+        let looked_up = |score: f64| {
+            let place = (score + TABLE_RADIUS) * (self.sigmoid.len() as f64 / (2.0 * TABLE_RADIUS));
+            (0.0..self.sigmoid.len() as f64).contains(&place).then(|| self.sigmoid.stored(place as usize).cast::<f64>())
+        };
+        let saturating =
+            |score: f64| if score.abs() > TABLE_RADIUS { Some(f64::from(score > 0.0)) } else { looked_up(score) };
+        let descend = |row: Vector<'_, T>, label: f64, sigmoid: &dyn Fn(f64) -> Option<f64>| {
+            let Some(prediction) = sigmoid(T::dot(mean, row)) else { return };
+            let step = example.rate * (label - prediction);
+            T::axpy(step, row, error);
+            if self.inferred.is_none() {
+                T::axpy(step, mean, row);
+            }
+        };
+        example.nodes.iter().for_each(|&(row, label)| descend(self.nodes.row(row), label, &looked_up));
+        example.samples.iter().for_each(|&(row, label)| descend(self.samples.row(row), label, &saturating));
+
+        match self.inferred {
+            Some(vector) => T::axpy(1.0, error, vector),
+            None => {
+                for &(row, _) in example.context.iter().filter(|(_, learns)| *learns) {
+                    T::axpy(1.0, error, self.embeddings.row(row));
+                }
+            }
+        }
+    }
+}

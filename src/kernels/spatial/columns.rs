@@ -1,0 +1,95 @@
+//! Images as columns: `[image, channel, tap down, tap across, line, column]` holds the input under each tap of each
+//! window.
+
+use super::Windows;
+use super::frame::Frame;
+use super::planes::Planes;
+use crate::array::Array;
+use crate::buffer::filled;
+use crate::dtype::Element;
+use crate::error::Result;
+use crate::layout::Order;
+use crate::math::Float;
+use crate::{iter, runtime};
+
+/// The shape in which each tap of each channel of `columns` is one plane of outputs.
+fn as_planes(columns: &Array) -> [usize; 5] {
+    let shape = columns.shape();
+    [shape[0], shape[1] * shape[2] * shape[3], 1, shape[4], shape[5]]
+}
+
+/// Sets `columns`, which is not empty, to those of `x`. Both hold `T`.
+pub fn unfold<T: Element>(x: &Array, padding: T, windows: Windows, columns: &Array) -> Result<()> {
+    let frame = &Frame::new(windows, 1)?;
+    let (inputs, patches) = (Planes::inputs(x, frame)?, columns.permuted(&[0, 4, 5, 1, 2, 3])?);
+    if patches.layout().is_dense(Order::C) {
+        return iter::write([], &patches, |[]: [&[T]; 0], patches| {
+            unfold_patches(&inputs, padding, frame, x.shape()[1], patches)
+        });
+    }
+    iter::write_as(columns, &as_planes(columns), |columns| {
+        let (outputs, taps) = (Planes::outputs(columns, frame)?, frame.taps.len());
+        runtime::try_split(inputs.count(), frame.span.saturating_mul(taps), |planes| {
+            let mut cells = filled(padding, frame.len)?;
+            for plane in planes {
+                inputs.load(plane, &mut cells);
+                (plane * taps..).zip(frame.under_taps(&cells)).for_each(|(plane, tap)| outputs.store(plane, tap));
+            }
+            Ok(())
+        })
+    })
+}
+
+/// For columns in which all that one window sees lies together, as DL4J has them.
+fn unfold_patches<T: Element>(
+    inputs: &Planes<'_, T>,
+    padding: T,
+    frame: &Frame,
+    channels: usize,
+    patches: &mut [T],
+) -> Result<()> {
+    let (windows, across) = (frame.output_cells()?, frame.windows[2]);
+    // Neighbouring taps are copied together if their cells are neighbours too.
+    let (run, copy): (usize, CopyPatch<T>) = match (across.kernel, across.stride, across.dilation) {
+        (3, 1, 1) => (3, copy_patch::<T, 3>),
+        (5, 1, 1) => (5, copy_patch::<T, 5>),
+        (7, 1, 1) => (7, copy_patch::<T, 7>),
+        _ => (1, copy_patch::<T, 1>),
+    };
+    let patch = channels * frame.taps.len();
+    let starts = frame.patch(channels, run)?;
+    runtime::split_mut(patches, windows.len() * patch, windows.len() * patch, |first, patches| {
+        let mut frames = filled(padding, channels.saturating_mul(frame.len))?;
+        for (image, patches) in (first..).zip(patches.chunks_mut(windows.len() * patch)) {
+            for (plane, cells) in (image * channels..).zip(frames.chunks_mut(frame.len)) {
+                inputs.load(plane, cells);
+            }
+            patches.chunks_mut(patch).zip(&windows).for_each(|(patch, &cell)| copy(&frames[cell..], &starts, patch));
+        }
+        Ok(())
+    })
+}
+
+type CopyPatch<T> = fn(&[T], &[usize], &mut [T]);
+
+fn copy_patch<T: Copy, const RUN: usize>(cells: &[T], starts: &[usize], patch: &mut [T]) {
+    for (run, &start) in patch.as_chunks_mut::<RUN>().0.iter_mut().zip(starts) {
+        run.copy_from_slice(&cells[start..start + RUN]);
+    }
+}
+
+/// Sets each element of `x` to the sum of the elements of `columns`, which is not empty, that stand for it.
+/// Both hold `T`.
+pub fn fold<T: Float>(columns: &Array, windows: Windows, x: &Array) -> Result<()> {
+    let (frame, columns) = (&Frame::new(windows, 1)?, iter::reshape(columns, &as_planes(columns))?);
+    let (terms, sums, taps) = (Planes::outputs(&columns, frame)?, Planes::gradients(x, frame)?, frame.taps.len());
+    runtime::try_split(sums.count(), frame.span.saturating_mul(taps), |planes| {
+        let mut cells = filled(T::ZERO, frame.len)?;
+        for plane in planes {
+            cells.fill(T::ZERO);
+            (plane * taps..).zip(&frame.taps).for_each(|(plane, &tap)| terms.add(plane, &mut cells[tap..]));
+            sums.store(plane, &cells);
+        }
+        Ok(())
+    })
+}

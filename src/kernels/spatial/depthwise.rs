@@ -1,0 +1,126 @@
+//! Kernels that keep the channels apart. The weights are `[multiplier, channel, tap]`, row-major, and output channel
+//! `c * multiplier + j` comes from input channel `c`.
+
+use super::Windows;
+use super::frame::Frame;
+use super::planes::Planes;
+use crate::array::Array;
+use crate::buffer::filled;
+use crate::error::Result;
+use crate::kernels::sum::sums;
+use crate::math::Float;
+use crate::runtime;
+use crate::simd::{Simd, dispatch};
+
+/// A depthwise convolution that has outputs. Its images hold the type that each method is called with.
+pub struct Depthwise {
+    frame: Frame,
+    images: usize,
+    channels: usize,
+    multiplier: usize,
+}
+
+impl Depthwise {
+    /// The convolution of `images` with `channels`, each of which gives `multiplier` output channels.
+    pub fn new(windows: Windows, images: usize, channels: usize, multiplier: usize) -> Result<Self> {
+        Ok(Self { frame: Frame::new(windows, 1)?, images, channels, multiplier })
+    }
+
+    /// The cost of one input plane.
+    fn cost(&self) -> usize {
+        self.frame.span.saturating_mul(self.frame.taps.len() + 4).saturating_mul(self.multiplier)
+    }
+
+    /// Each output plane that comes from input plane `plane`, with its weights.
+    fn filters<'a, T>(&'a self, plane: usize, weights: &'a [T]) -> impl Iterator<Item = (usize, &'a [T])> {
+        let filters = weights.chunks_exact(self.frame.taps.len()).skip(plane % self.channels).step_by(self.channels);
+        (plane * self.multiplier..).zip(filters)
+    }
+
+    /// Sets `y` to what `filter` makes of each frame of `x` and the weights of one output channel.
+    fn sweep<T: Float>(
+        &self,
+        [x, y]: [&Array; 2],
+        weights: &[T],
+        padding: T,
+        filter: impl Fn(&[T], &[T], &mut [T]) + Sync,
+    ) -> Result<()> {
+        let (x, y) = (Planes::inputs(x, &self.frame)?, Planes::outputs(y, &self.frame)?);
+        runtime::try_split(x.count(), self.cost(), |planes| {
+            let (mut inputs, mut outputs) = (filled(padding, self.frame.len)?, filled(T::ZERO, self.frame.span)?);
+            for plane in planes {
+                x.load(plane, &mut inputs);
+                for (target, weights) in self.filters(plane, weights) {
+                    filter(&inputs, weights, &mut outputs);
+                    y.store(target, &outputs);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Sets `y` to the convolution of `x`.
+    pub fn forward<T: Float>(&self, x: &Array, weights: &[T], y: &Array) -> Result<()> {
+        self.sweep([x, y], weights, T::ZERO, |inputs, weights, outputs| {
+            outputs.fill(T::ZERO);
+            dispatch!(simd => for (values, &weight) in self.frame.under_taps(inputs).zip(weights) {
+                add_scaled(simd, weight, values, outputs);
+            });
+        })
+    }
+
+    /// Sets `y` to the greatest sum of an input and its weight in each window: the dilation of morphology.
+    pub fn dilate<T: Float>(&self, x: &Array, weights: &[T], y: &Array) -> Result<()> {
+        self.sweep([x, y], weights, T::LOWEST, |inputs, weights, outputs| {
+            outputs.fill(T::LOWEST);
+            for (values, &weight) in self.frame.under_taps(inputs).zip(weights) {
+                outputs.iter_mut().zip(values).for_each(|(best, &value)| *best = (value + weight).larger(*best));
+            }
+        })
+    }
+
+    /// Sets `dx` to the gradient that `dy` gives the input.
+    pub fn input_gradient<T: Float>(&self, dy: &Array, weights: &[T], dx: &Array) -> Result<()> {
+        let (dy, dx) = (Planes::outputs(dy, &self.frame)?, Planes::gradients(dx, &self.frame)?);
+        runtime::try_split(dx.count(), self.cost(), |planes| {
+            let (mut gradients, mut incoming) = (filled(T::ZERO, self.frame.len)?, filled(T::ZERO, self.frame.span)?);
+            for plane in planes {
+                gradients.fill(T::ZERO);
+                for (source, weights) in self.filters(plane, weights) {
+                    dy.load(source, &mut incoming);
+                    dispatch!(simd => for (&tap, &weight) in self.frame.taps.iter().zip(weights) {
+                        add_scaled(simd, weight, &incoming, &mut gradients[tap..]);
+                    });
+                }
+                dx.store(plane, &gradients);
+            }
+            Ok(())
+        })
+    }
+
+    /// Sets `dw` to the gradient that `dy` gives the weights.
+    pub fn weight_gradient<T: Float>(&self, x: &Array, dy: &Array, dw: &mut [T]) -> Result<()> {
+        let (x, dy) = (Planes::inputs(x, &self.frame)?, Planes::outputs(dy, &self.frame)?);
+        let taps = self.frame.taps.len();
+        runtime::split_mut(dw, taps, (self.cost() / self.multiplier).saturating_mul(self.images), |first, dw| {
+            let (mut inputs, mut incoming) = (filled(T::ZERO, self.frame.len)?, filled(T::ZERO, self.frame.span)?);
+            let mut totals = filled(0.0, taps)?;
+            for (filter, dw) in (first..).zip(dw.chunks_mut(taps)) {
+                for plane in (0..self.images).map(|image| image * self.channels + filter % self.channels) {
+                    x.load(plane, &mut inputs);
+                    dy.load(plane * self.multiplier + filter / self.channels, &mut incoming);
+                    dispatch!(simd => for (total, values) in totals.iter_mut().zip(self.frame.under_taps(&inputs)) {
+                        *total += sums(simd, values, &incoming, |x, dy| [x * dy])[0];
+                    });
+                }
+                dw.iter_mut().zip(&mut totals).for_each(|(dw, total)| *dw = T::of(std::mem::take(total)));
+            }
+            Ok(())
+        })
+    }
+}
+
+#[inline(always)]
+fn add_scaled<S: Simd, T: Float>(_: S, factor: T, terms: &[T], sums: &mut [T]) {
+    sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum = term.mul_add::<S>(factor, *sum));
+}

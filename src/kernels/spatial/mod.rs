@@ -1,0 +1,15 @@
+//! Convolution, pooling and their kin: everything that slides a window over images.
+//!
+//! Images are arrays of rank 5, `[image, channel, depth, height, width]`, with any strides; fewer spatial axes are
+//! axes of size 1. Every kernel first copies planes into a [`Frame`](frame::Frame), where padding, stride and dilation
+//! have turned into plain offsets.
+
+pub mod columns;
+pub mod convolution;
+pub mod depthwise;
+mod frame;
+mod planes;
+pub mod pooling;
+mod window;
+
+pub use window::{Padding, Slide, Window, Windows};

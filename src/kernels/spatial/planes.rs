@@ -1,0 +1,180 @@
+//! Moves planes between images with any strides and the cells of a [`Frame`].
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use super::frame::{Frame, Run};
+use crate::array::Array;
+use crate::buffer::reserved;
+use crate::dtype::{Element, Scalar};
+use crate::error::Result;
+use crate::iter;
+use crate::math::Number;
+
+/// Images that are the inputs or the outputs of a frame. A *plane* is as many channels of one image as a cell holds,
+/// or the rest of them. Planes are numbered row-major, and threads may store different ones at once.
+pub struct Planes<'a, T> {
+    first: *mut T,
+    images: usize,
+    channels: usize,
+    depth: usize,
+    /// Elements from one image, channel and cell of a run to the next.
+    steps: [isize; 3],
+    /// The offset of each run's first element in a plane, its first cell and its length.
+    runs: Vec<(isize, usize, usize)>,
+    /// The values that a buffer of cells must hold.
+    len: usize,
+    array: PhantomData<&'a Array>,
+}
+
+// SAFETY: kernels give each thread its own planes of an output, and do not write their inputs.
+unsafe impl<T: Sync> Sync for Planes<'_, T> {}
+
+impl<'a, T: Element> Planes<'a, T> {
+    /// The images that `frame` slides over.
+    pub fn inputs(array: &'a Array, frame: &Frame) -> Result<Self> {
+        assert_eq!(array.shape()[2..], frame.windows.map(|window| window.input));
+        Self::new(array, frame.inputs(), frame.windows[2].stride, frame.depth, frame.len)
+    }
+
+    /// [`inputs`](Self::inputs) that are about to be stored. Those that a frame does not hold are zeroed.
+    pub fn gradients(array: &'a Array, frame: &Frame) -> Result<Self> {
+        let planes = Self::inputs(array, frame)?;
+        if planes.runs.iter().map(|&(.., len)| len).sum::<usize>() < array.shape()[2..].iter().product() {
+            iter::fill(array, Scalar::Int(0))?;
+        }
+        Ok(planes)
+    }
+
+    /// The images on the grid of `frame`'s outputs.
+    pub fn outputs(array: &'a Array, frame: &Frame) -> Result<Self> {
+        assert_eq!(array.shape()[2..], frame.windows.map(|window| window.output));
+        Self::new(array, frame.outputs(), 1, frame.depth, frame.span)
+    }
+
+    fn new(
+        array: &'a Array,
+        runs: impl Iterator<Item = Run> + Clone,
+        stride: usize,
+        depth: usize,
+        len: usize,
+    ) -> Result<Self> {
+        assert_eq!(array.dtype(), T::DTYPE);
+        let (shape, strides) = (array.shape(), array.layout().strides());
+        let offset = |index: [usize; 3]| index.iter().zip(&strides[2..]).map(|(&i, step)| i as isize * step).sum();
+        let mut located = reserved(runs.clone().count())?;
+        located.extend(runs.map(|run| (offset(run.index), run.cell, run.len)));
+        let (first, steps) = (array.address()?.cast(), [strides[0], strides[1], strides[4].wrapping_mul(stride as _)]);
+        Ok(Self { first, images: shape[0], channels: shape[1], depth, steps, runs: located, len, array: PhantomData })
+    }
+
+    /// The number of planes.
+    pub fn count(&self) -> usize {
+        self.images * self.channels.div_ceil(self.depth)
+    }
+
+    /// The image and the channels of a plane.
+    fn locate(&self, plane: usize) -> (usize, Range<usize>) {
+        assert!(plane < self.count());
+        let groups = self.channels.div_ceil(self.depth);
+        let first = plane % groups * self.depth;
+        (plane / groups, first..self.channels.min(first + self.depth))
+    }
+
+    /// Calls `visit` with each run of a plane: its first element, their step, its first value in `cells`, its length.
+    #[inline(always)]
+    fn for_each_run(&self, plane: usize, cells: *mut [T], visit: impl Fn(*mut T, isize, *mut T, usize)) {
+        assert!(cells.len() >= self.len);
+        let ((image, channels), [image_step, channel_step, step]) = (self.locate(plane), self.steps);
+        let first = self.first.wrapping_offset(image as isize * image_step + channels.start as isize * channel_step);
+        let values = |cell: usize| cells.cast::<T>().wrapping_add(cell * self.depth);
+        if self.depth == 1 {
+            for &(offset, cell, len) in &self.runs {
+                visit(first.wrapping_offset(offset), step, values(cell), len);
+            }
+            return;
+        }
+        for &(offset, cell, len) in &self.runs {
+            for k in 0..len {
+                visit(
+                    first.wrapping_offset(offset + k as isize * step),
+                    channel_step,
+                    values(cell + k),
+                    channels.len(),
+                );
+            }
+        }
+    }
+
+    /// Copies a plane to its cells, and leaves the others as they are.
+    pub fn load(&self, plane: usize, cells: &mut [T]) {
+        // SAFETY: a run of a checked array, and of the cells.
+        self.for_each_run(plane, cells, |elements, step, values, len| unsafe { copy(elements, step, values, 1, len) });
+    }
+
+    /// Sets a plane to its cells.
+    pub fn store(&self, plane: usize, cells: &[T]) {
+        self.for_each_run(plane, std::ptr::from_ref(cells).cast_mut(), |elements, step, values, len| {
+            // SAFETY: a run of the cells, which is only read, and of a plane that no other thread has.
+            unsafe { copy(values, 1, elements, step, len) }
+        });
+    }
+}
+
+impl<T: Number> Planes<'_, T> {
+    /// Adds a plane to its cells.
+    pub fn add(&self, plane: usize, cells: &mut [T]) {
+        self.for_each_run(plane, cells, |elements, step, values, len| {
+            // SAFETY: a run of the cells, and of a checked array that lies elsewhere.
+            unsafe {
+                let sums = std::slice::from_raw_parts_mut(values, len);
+                match step {
+                    1 => add_run(std::slice::from_raw_parts(elements, len), sums),
+                    _ => sums.iter_mut().zip(0..).for_each(|(sum, k)| *sum = *sum + *elements.offset(k * step)),
+                }
+            }
+        });
+    }
+}
+
+/// Copies `len` values. Lines are often so short that a call of `memcpy` would cost more than they do.
+///
+/// # Safety
+/// Both runs are valid, and they do not overlap.
+#[inline(always)]
+unsafe fn copy<T: Copy>(from: *const T, from_step: isize, to: *mut T, to_step: isize, len: usize) {
+    /// The last block overlaps the one before it.
+    #[inline(always)]
+    unsafe fn blocks<T: Copy, const N: usize>(from: *const T, to: *mut T, len: usize) {
+        for start in (0..len).step_by(N).map(|start| start.min(len - N)) {
+            // SAFETY: a part of each run.
+            unsafe { to.add(start).cast::<[T; N]>().write(from.add(start).cast::<[T; N]>().read()) };
+        }
+    }
+    // SAFETY: as the caller promises.
+    unsafe {
+        match (from_step, to_step, len) {
+            (1, 1, 8..) => blocks::<T, 8>(from, to, len),
+            (1, 1, 4..) => blocks::<T, 4>(from, to, len),
+            _ => (0..len as isize).for_each(|k| to.offset(k * to_step).write(from.offset(k * from_step).read())),
+        }
+    }
+}
+
+/// Sets `to` to `from`, which is short.
+#[inline(always)]
+pub fn copy_run<T: Copy>(from: &[T], to: &mut [T]) {
+    assert_eq!(from.len(), to.len());
+    // SAFETY: two slices of that length.
+    unsafe { copy(from.as_ptr(), 1, to.as_mut_ptr(), 1, to.len()) }
+}
+
+/// Adds `terms`, which is short, to `sums`.
+#[inline(always)]
+pub fn add_run<T: Number>(terms: &[T], sums: &mut [T]) {
+    let ((term_blocks, terms), (sum_blocks, sums)) = (terms.as_chunks::<4>(), sums.as_chunks_mut::<4>());
+    for (sums, terms) in sum_blocks.iter_mut().zip(term_blocks) {
+        *sums = std::array::from_fn(|k| sums[k] + terms[k]);
+    }
+    sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum = *sum + term);
+}

@@ -1,0 +1,9 @@
+//! The layers that slide a window over images.
+
+mod arguments;
+pub mod columns;
+pub mod convolution;
+pub mod dilation;
+mod filter;
+pub mod pooling;
+pub mod upsampling;
