@@ -5,6 +5,7 @@ PYTHON ?= python3
 CFLAGS ?= -O2
 CXXFLAGS ?= -O2
 WARNINGS := -Wall -Wextra -Werror -pedantic
+JAVAC := javac -proc:none -encoding UTF-8 -Xlint:all,-classfile,-path -Werror
 VENV := $(CURDIR)/target/venv
 
 # `make BLAS=openblas` sends CBLAS calls and matmul to the system's OpenBLAS, and builds in a folder of its own.
@@ -25,7 +26,8 @@ QUICK := $(TARGET)/quick
 RELEASE := $(TARGET)/release
 PYTEST := NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python -m pytest
 
-.PHONY: all help quick header reference demo bench test test-rust test-c test-python test-levels test-blas test-shared lint lint-java format clean
+.PHONY: all help quick header reference jar install-jar demo bench lint lint-java format clean
+.PHONY: test test-rust test-c test-python test-levels test-java test-stock test-blas test-shared
 
 all: ## Build target/release/libnativeops.so
 	$(CARGO) build --release $(FEATURES)
@@ -41,6 +43,26 @@ header: quick ## Regenerate include/nativeops.h from src/ffi
 
 reference: ## Regenerate docs/ops.md from the registry
 	WRITE_REFERENCE=1 $(CARGO) test --profile quick --test op_reference
+
+MVN := mvn --batch-mode --quiet
+# $(call maven,FOLDER) builds the backend on the library in FOLDER, and under that folder.
+maven = $(MVN) --file bindings/java/pom.xml -Dnativeops.library=$(1) -Dnativeops.build=$(1)/java
+JAR := java/nd4j-nativeops.jar
+
+$(QUICK)/libnativeops.so: quick ;
+$(RELEASE)/libnativeops.so: all ;
+
+%/$(JAR): %/libnativeops.so include/nativeops.h $(shell find bindings/java/pom.xml bindings/java/src/main -type f)
+	rm -rf $*/java/classes
+	$(call maven,$*) -Dmaven.test.skip package
+
+jar: $(RELEASE)/$(JAR) ## Build the ND4J backend, dist/nd4j-nativeops.jar; needs a JDK, Maven and g++
+	mkdir -p dist
+	cp $< dist/
+
+install-jar: jar ## Install it into the local Maven repository as dev.nativeops:nd4j-nativeops
+	$(MVN) org.apache.maven.plugins:maven-install-plugin:3.1.2:install-file \
+	    -Dfile=dist/nd4j-nativeops.jar -DpomFile=bindings/java/pom.xml
 
 $(VENV)/ready: tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)
@@ -70,7 +92,7 @@ bench: $(RELEASE)/small_ops $(VENV)/ready ## Time the library beside its peers; 
 	$(BENCH) $(VENV)/bin/python benches/files.py $(ONLY)
 	$(BENCH) $(VENV)/bin/python benches/blas.py $(ONLY)
 
-test: test-rust test-c test-python test-levels ## Run every test
+test: test-rust test-c test-python test-levels test-java test-stock ## Run every test
 
 test-rust:
 	$(CARGO) test --profile quick $(FEATURES) --workspace
@@ -105,6 +127,24 @@ test-levels: quick $(VENV)/ready
 	    echo "NATIVEOPS_SIMD=$$level"; export NATIVEOPS_SIMD=$$level; \
 	    $(CARGO) test --profile quick $(FEATURES) --test accuracy && $(PYTEST) || exit 1; \
 	done
+
+test-java: quick ## Run the tests of the Java binding and backend
+	$(call maven,$(QUICK)) test
+
+STOCK := target/stock
+
+$(STOCK)/jars: tests/stock/pom.xml
+	rm -rf $@
+	$(MVN) --file $< dependency:copy-dependencies -DoutputDirectory=$(CURDIR)/$@.part
+	mv $@.part $@
+
+$(STOCK)/classes: $(wildcard tests/stock/*.java) $(STOCK)/jars
+	rm -rf $@
+	$(JAVAC) -cp '$(STOCK)/jars/*' -d $@.part $(filter %.java,$^)
+	mv $@.part $@
+
+test-stock: $(QUICK)/$(JAR) $(STOCK)/classes $(VENV)/ready ## Compare the backend with stock ND4J; takes ONLY=words
+	$(PYTEST) -m stock -k '$(ONLY)'
 
 test-blas: quick $(VENV)/ready ## Run the BLAS and LAPACK tests with Netlib's testers (Debian: libblas-test); takes BLAS=openblas
 	EXPECTED_BLAS=$(BLAS) $(PYTEST) -m 'not shared' -k 'blas or lapack or netlib or matmul or tensormmul'

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from abi import CODE, NativeError, Nothing, Operand, addresses, c, described, raw, shape_info, words_at
+from abi import ALL, CODE, NativeError, Nothing, Operand, addresses, c, described, raw, shape_info, words_at
 
 
 @dataclasses.dataclass
@@ -19,6 +19,9 @@ class Call:
     floats: Sequence[float] = ()
     bools: Sequence[bool] = ()
     dargs: Sequence = ()
+    # Why stock's answer differs on purpose, and in which of a case's dtypes. docs/differences.md must name the op.
+    stock: str = ""
+    stock_dtypes: Sequence = ALL
 
     def _arguments(self):
         codes = [CODE[np.dtype(dtype)] for dtype in self.dargs]

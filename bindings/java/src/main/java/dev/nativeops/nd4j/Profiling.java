@@ -1,0 +1,36 @@
+package dev.nativeops.nd4j;
+
+import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.executioner.OpExecutioner;
+import org.nd4j.linalg.api.ops.executioner.OpExecutionerUtil;
+import org.nd4j.linalg.factory.Nd4j;
+import org.nd4j.linalg.profiler.OpProfiler;
+import org.nd4j.linalg.profiler.ProfilerConfig;
+
+/** What ND4J's profiler has asked to see. */
+final class Profiling {
+    private Profiling() {}
+
+    /** Whether a profiling or panic mode has to see every op. */
+    static boolean isOn() {
+        ProfilerConfig config = OpProfiler.getInstance().getConfig();
+        return config != null
+                && (config.isCheckWorkspaces() || config.isCheckForNAN() || config.isCheckForINF()
+                        || config.isStackTrace() || config.isCheckElapsedTime() || config.isNativeStatistics()
+                        || config.isNotOptimalTAD() || Nd4j.getExecutioner().isVerbose());
+    }
+
+    /** Panics on NaN or infinity, if that is asked for. */
+    static void checkValues(INDArray result) {
+        if (isOn()) {
+            OpExecutionerUtil.checkForAny(result);
+        }
+    }
+
+    @SuppressWarnings("deprecation") // Only this mode counts BLAS calls.
+    static void blasCall(boolean isGemm, INDArray... operands) {
+        if (Nd4j.getExecutioner().getProfilingMode() == OpExecutioner.ProfilingMode.ALL) {
+            OpProfiler.getInstance().processBlasCall(isGemm, operands);
+        }
+    }
+}
