@@ -4,8 +4,8 @@
 use super::Array;
 use crate::buffer::{Block, Buffer, Fill, reserved};
 use crate::dtype::DType;
-use crate::error::{Result, ensure, error};
-use crate::layout::Layout;
+use crate::error::{Result, ensure, error, fail};
+use crate::layout::{Layout, Order};
 
 pub(super) fn header_bytes(count: usize) -> usize {
     8 * (count + 1)
@@ -43,6 +43,28 @@ impl Array {
             offset.copy_from_slice(&(end as i64).to_ne_bytes());
         }
         Self::new(&Buffer::new(block, DType::Utf8), DType::Utf8, layout)
+    }
+
+    /// Stores the strings of `source` here, in row-major order. The storage grows if they need more room; this array
+    /// then still holds the old memory, and only its buffer reaches the new.
+    pub fn set_strings(&self, source: &Self) -> Result<()> {
+        ensure!(self.dtype == DType::Utf8, DType, "a {} array holds no strings", self.dtype);
+        ensure!(source.layout.same_shape(&self.layout), Shape, "{source} does not fill {self}");
+        if self.is_empty() {
+            return Ok(());
+        }
+        let image = match [Order::C, Order::F].map(|order| self.layout.is_dense(order)) {
+            [true, _] => Self::from_strings(&source.strings()?, self.layout.clone())?,
+            [_, true] => Self::from_strings(&source.transposed().strings()?, self.layout.clone())?,
+            _ => fail!(Shape, "strings cannot be stored with strides {:?}", self.layout.strides()),
+        };
+        let (bytes, buffer) = (image.pinned()?.block().bytes(), self.buffer()?);
+        buffer.expand(buffer.offset() + bytes)?;
+        let pin = buffer.pin()?;
+        ensure!(pin.block().bytes() >= buffer.offset() + bytes, Argument, "the buffer was replaced meanwhile");
+        // SAFETY: the pinned block has that many bytes from the offset on, and the image is a new block of that size.
+        unsafe { pin.block().address().add(buffer.offset()).copy_from_nonoverlapping(image.first.as_ptr(), bytes) };
+        Ok(())
     }
 
     /// The string with row-major number `position`.

@@ -1,8 +1,10 @@
 //! Loops over slices. A kernel knows its arithmetic and nothing of views, checks or names.
 
+pub mod beam;
 pub mod bitmap;
 pub mod blas;
 pub mod channels;
+pub mod colour;
 pub mod complex;
 pub mod count;
 pub mod decompose;
@@ -14,6 +16,7 @@ pub mod map;
 pub mod matmul;
 pub mod narrow;
 pub mod random;
+pub mod resample;
 pub mod rows;
 pub mod scan;
 pub mod softmax;

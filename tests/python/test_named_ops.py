@@ -12,6 +12,9 @@ from cases.graph import ABSENT
 from layouts import LAYOUTS, arranged, as_dtype, assert_matches, assert_only_view_written, garbage
 from named import Call, Case, Gradient, Refusal, catalogue, hash_of
 
+# Tested in test_strings.py.
+STRING_OPS = ["split_string", "compat_string_split"]
+
 
 def check(case, outputs, expected):
     for output, values in zip(outputs, expected, strict=True):
@@ -90,7 +93,7 @@ def test_refusals_name_the_op_and_the_cause(case):
 
 def test_every_registered_op_has_a_case():
     covered = {hash_of(case.op) for case in CASES if isinstance(case, Case | Gradient)}
-    covered |= {hash_of(op) for op in ABSENT}
+    covered |= {hash_of(op) for op in [*ABSENT, *STRING_OPS]}
     assert [name for name in catalogue() if hash_of(name) not in covered] == []
 
 

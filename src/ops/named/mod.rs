@@ -2,6 +2,7 @@
 
 mod activation;
 mod binary;
+mod cluster;
 mod create;
 mod cross;
 mod decomposition;
@@ -21,7 +22,11 @@ mod product;
 mod reduce;
 mod sampling;
 mod shape;
+mod text;
 
+use std::ops::Range;
+
+use self::text::numbering::Numbered;
 use super::{Call, Operation, Outlines};
 use crate::array::Array;
 use crate::error::{Result, ensure};
@@ -33,6 +38,7 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     activation::rectifiers::OPS,
     activation::softmax::OPS,
     binary::OPS,
+    cluster::OPS,
     create::constant::OPS,
     create::indicator::OPS,
     create::sequence::OPS,
@@ -43,7 +49,11 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     graph::control::OPS,
     graph::debug::OPS,
     hash::OPS,
+    image::boxes::OPS,
+    image::colour::OPS,
     image::crop::OPS,
+    image::patches::OPS,
+    image::resize::OPS,
     index::gather::OPS,
     index::histogram::OPS,
     index::partition::OPS,
@@ -87,6 +97,8 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     shape::replicate::OPS,
     shape::reshape::OPS,
     shape::split::OPS,
+    text::decode::OPS,
+    text::split::OPS,
 ];
 
 /// The counts that ND4J's catalogue lists for an op, and that its Java acts on. A positive count is a minimum,
@@ -120,6 +132,7 @@ pub struct Op {
     /// False for the ops that ND4J lists with hash -1.
     pub hashed: bool,
     checks_counts: bool,
+    moved: Range<usize>,
     handles_overlap: bool,
     reads_outputs: fn(&Call<'_>) -> bool,
 }
@@ -143,6 +156,7 @@ impl Op {
             run,
             hashed: true,
             checks_counts: true,
+            moved: 0..0,
             handles_overlap: false,
             reads_outputs: |_| false,
         }
@@ -181,6 +195,11 @@ impl Op {
         Self { checks_counts: false, ..self }
     }
 
+    /// For an op whose results hold only elements of these inputs, which may then be strings.
+    const fn moves(self, moved: Range<usize>) -> Self {
+        Self { moved, ..self }
+    }
+
     /// See [`Operation::reads_outputs`].
     const fn reads_outputs_if(self, reads_outputs: fn(&Call<'_>) -> bool) -> Self {
         Self { reads_outputs, ..self }
@@ -210,11 +229,17 @@ impl Operation for Op {
                 "too few {what}: {given} given, at least {least} needed"
             );
         }
-        (self.shapes)(call)
+        match Numbered::of(call, &self.moved) {
+            None => (self.shapes)(call),
+            Some(numbered) => numbered?.outlines(self.shapes),
+        }
     }
 
     fn run(&self, call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-        (self.run)(call, outputs)
+        match Numbered::of(call, &self.moved) {
+            None => (self.run)(call, outputs),
+            Some(numbered) => numbered?.run(self.run, outputs),
+        }
     }
 
     fn handles_overlap(&self) -> bool {

@@ -11,6 +11,7 @@ use crate::ops::{Call, Outlines, outline};
 
 pub const OPS: &[Op] = &[
     Op::new("stop_gradient", "A copy of the input.", |call| call.like_inputs(1), pass_on)
+        .moves(0..1)
         .synonyms(&["StopGradient"])
         .in_place()
         .overlap_safe(),
@@ -28,6 +29,7 @@ pub const OPS: &[Op] = &[
         },
         pass_on,
     )
+    .moves(0..1)
     .inputs(-2)
     .outputs(-2)
     .in_place()

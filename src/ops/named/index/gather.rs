@@ -19,6 +19,7 @@ pub const OPS: &[Op] = &[
         |call| Gather::parse(call)?.outline(),
         |call, outputs| Gather::parse(call)?.run(&outputs[0]),
     )
+    .moves(0..1)
     .ints(-2),
     Op::new(
         "gather_nd",
@@ -28,6 +29,7 @@ pub const OPS: &[Op] = &[
         },
         |call, outputs| Rows::at_coordinates(call, 1, call.inputs[0].shape())?.gather(&call.inputs[0], &outputs[0]),
     )
+    .moves(0..1)
     .inputs(2)
     .overlap_safe(),
     Op::new(

@@ -78,7 +78,7 @@ pub const OPS: &[Op] = &[
          and the default (0) elsewhere.",
         |call| sparse_outline(call, 1, call.input(2)?, Order::C),
         |call, outputs| from_sparse(call, Combine::Replace, &call.inputs[2], call.inputs.get(3), &outputs[0]),
-    )
+    ).moves(2..4)
     .inputs(4)
     .relaxed(),
     Op::new(

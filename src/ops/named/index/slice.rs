@@ -18,6 +18,7 @@ pub const OPS: &[Op] = &[
         |call| Selection::sized(call)?.outline(call),
         |call, outputs| Selection::sized(call)?.copy(call, &outputs[0]),
     )
+    .moves(0..1)
     .ints(-2)
     .overlap_safe(),
     Op::new(
@@ -35,6 +36,7 @@ pub const OPS: &[Op] = &[
         |call| Selection::strided(call, 1)?.outline(call),
         |call, outputs| Selection::strided(call, 1)?.copy(call, &outputs[0]),
     )
+    .moves(0..1)
     .synonyms(&["stridedslice"])
     .ints(5)
     .overlap_safe(),

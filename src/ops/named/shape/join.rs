@@ -18,6 +18,7 @@ pub const OPS: &[Op] = &[
         |call| Concat::parse(call)?.outline(call),
         |call, outputs| Concat::parse(call)?.run(&outputs[0]),
     )
+    .moves(0..usize::MAX)
     .synonyms(&["ParallelConcat", "concat_v2", "concatv2"])
     .inputs(-1),
     Op::new(
@@ -34,6 +35,7 @@ pub const OPS: &[Op] = &[
         stack_shape,
         stack,
     )
+    .moves(0..usize::MAX)
     .synonyms(&["Pack", "pack"])
     .inputs(-1),
     Op::new(

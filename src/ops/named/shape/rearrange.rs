@@ -16,10 +16,11 @@ pub const OPS: &[Op] = &[
         permuted_shape,
         permute,
     )
+    .moves(0..1)
     .ints(-2)
     .in_place()
     .overlap_safe(),
-    Op::new("transpose", "As `permute`.", permuted_shape, permute).overlap_safe(),
+    Op::new("transpose", "As `permute`.", permuted_shape, permute).moves(0..1).overlap_safe(),
     Op::new(
         "order",
         "A copy that is column-major if i0 is 1, else row-major.",
@@ -34,6 +35,7 @@ pub const OPS: &[Op] = &[
         |call| reversed(&call.inputs[0], &call.input_or_ints(1)?).and_then(|_| call.like_inputs(1)),
         |call, outputs| iter::copy(&reversed(&call.inputs[0], &call.input_or_ints(1)?)?, &outputs[0]),
     )
+    .moves(0..1)
     .synonyms(&["reverse_v2"])
     .ints(-2)
     .in_place()

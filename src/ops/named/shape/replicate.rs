@@ -19,6 +19,7 @@ pub const OPS: &[Op] = &[
         |call| Tile::parse(call)?.outline(),
         |call, outputs| Tile::parse(call)?.run(&outputs[0]),
     )
+    .moves(0..1)
     .ints(-2)
     .overlap_safe(),
     Op::new(
@@ -49,6 +50,7 @@ pub const OPS: &[Op] = &[
     Op::new("broadcast_to", "Stretches input 0 to the shape in input 1.", broadcast_shape, |call, outputs| {
         iter::copy(&call.inputs[0], &outputs[0])
     })
+    .moves(0..1)
     .inputs(2)
     .overlap_safe(),
     Op::new(

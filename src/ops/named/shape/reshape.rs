@@ -38,7 +38,7 @@ pub const OPS: &[Op] = &[
 ];
 
 const fn reshaping(name: &'static str, summary: &'static str, shapes: fn(&Call<'_>) -> Result<Outlines>) -> Op {
-    Op::new(name, summary, shapes, copy_in_order).overlap_safe()
+    Op::new(name, summary, shapes, copy_in_order).moves(0..1).overlap_safe()
 }
 
 fn copy_in_order(call: &Call<'_>, outputs: &[Array]) -> Result<()> {

@@ -31,7 +31,7 @@ pub const OPS: &[Op] = &[
         "One output for each index of axis i0, without that axis.",
         |call| Pieces::across(call)?.outlines(),
         |call, outputs| Pieces::across(call)?.run(outputs),
-    )
+    ).moves(0..1)
     .synonyms(&["unpack"])
     .outputs(-1)
     .ints(1),

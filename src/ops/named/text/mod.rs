@@ -1,0 +1,5 @@
+//! Ops on strings and on sequences of labels.
+
+pub mod decode;
+pub mod numbering;
+pub mod split;

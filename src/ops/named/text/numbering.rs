@@ -1,0 +1,78 @@
+//! Strings for the ops that only move elements: such an op runs on a number for each string, and the numbers in its
+//! results are looked up.
+
+use std::ops::Range;
+
+use crate::array::Array;
+use crate::buffer::reserved;
+use crate::dtype::DType;
+use crate::error::{Result, ensure};
+use crate::iter;
+use crate::layout::{Layout, Order};
+use crate::ops::{Call, Outlines};
+
+const NUMBER: DType = DType::U64;
+
+/// The inputs of a call with numbers in place of their strings.
+pub struct Numbered<'a> {
+    call: Call<'a>,
+    inputs: Vec<Array>,
+    /// Number 0 is the empty string, which so stands where an op would put a zero.
+    strings: Vec<&'a [u8]>,
+}
+
+impl<'a> Numbered<'a> {
+    /// `None` unless the first of the inputs that the op moves, numbers `moved`, holds strings.
+    #[inline]
+    pub fn of(call: &Call<'a>, moved: &Range<usize>) -> Option<Result<Self>> {
+        let first = call.inputs.get(moved.start).filter(|_| !moved.is_empty())?;
+        (first.dtype() == DType::Utf8).then(|| Self::new(call, moved))
+    }
+
+    #[cold]
+    fn new(call: &Call<'a>, moved: &Range<usize>) -> Result<Self> {
+        let total = call.inputs.iter().map(Array::len).fold(1, usize::saturating_add);
+        let (mut inputs, mut strings) = (call.inputs.to_vec(), reserved(total)?);
+        strings.push(&[][..]);
+        // With b0, the last input of `concat` is its axis.
+        let end = moved.end.min(inputs.len() - usize::from(moved.end == usize::MAX && call.bool_or(0, false)));
+        for index in moved.start..end {
+            let (input, first) = (&call.inputs[index], strings.len() as u64);
+            ensure!(input.dtype() == DType::Utf8, DType, "input {index} must hold strings too, but is {input}");
+            strings.extend(input.strings()?);
+            let mut numbers = reserved(input.len())?;
+            numbers.extend(first..strings.len() as u64);
+            inputs[index] = match input.layout().is_nothing() {
+                true => Array::outline(NUMBER, Layout::nothing()),
+                false => Array::from_slice(&numbers, input.shape())?,
+            };
+        }
+        Ok(Self { call: *call, inputs, strings })
+    }
+
+    /// What `shapes` gives, with strings for numbers.
+    pub fn outlines(&self, shapes: fn(&Call<'_>) -> Result<Outlines>) -> Result<Outlines> {
+        let outlines = shapes(&Call { inputs: &self.inputs, ..self.call })?;
+        Ok(outlines.iter().map(|outline| Array::outline(DType::Utf8, outline.layout().clone())).collect())
+    }
+
+    /// Sets `outputs` to the strings whose numbers `run` gives.
+    pub fn run(self, run: fn(&Call<'_>, &[Array]) -> Result<()>, outputs: &[Array]) -> Result<()> {
+        let blank = |output: &Array| match output.is_empty() {
+            true => Ok(Array::outline(NUMBER, output.layout().clone())),
+            false => Array::zeros(NUMBER, output.shape(), Order::C),
+        };
+        let numbers = outputs.iter().map(blank).collect::<Result<Vec<_>>>()?;
+        run(&Call { inputs: &self.inputs, ..self.call }, &numbers)?;
+        // All results are made before any is stored, since an output may be an input.
+        let results = numbers.iter().map(|numbers| self.look_up(numbers)).collect::<Result<Vec<_>>>()?;
+        drop(self);
+        outputs.iter().zip(&results).try_for_each(|(output, result)| output.set_strings(result))
+    }
+
+    fn look_up(&self, numbers: &Array) -> Result<Array> {
+        let mut strings = reserved(numbers.len())?;
+        strings.extend(iter::to_vec::<u64>(numbers)?.into_iter().map(|number| self.strings[number as usize]));
+        Array::from_strings(&strings, numbers.layout().clone())
+    }
+}

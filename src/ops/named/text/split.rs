@@ -1,0 +1,82 @@
+//! Cutting strings at a delimiter.
+
+use crate::array::Array;
+use crate::buffer::reserved;
+use crate::dtype::DType;
+use crate::error::{Result, ensure};
+use crate::layout::{Layout, Order};
+use crate::ops::Call;
+use crate::ops::named::Op;
+use crate::ops::named::index::store;
+use crate::ops::named::shape::measure::vectors;
+
+pub const OPS: &[Op] = &[
+    Op::new(
+        "split_string",
+        "The vector of all pieces of the strings in input 0 between occurrences of the string in input 1.",
+        |call| vectors([(DType::Utf8, Pieces::parse(call)?.count)]),
+        |call, outputs| outputs[0].set_strings(&Pieces::parse(call)?.values()?),
+    )
+    .inputs(2)
+    .in_place(),
+    Op::new(
+        "compat_string_split",
+        "`split_string`, after an int64 vector that holds the coordinates of each piece's string and its number there.",
+        |call| {
+            let count = Pieces::parse(call)?.count;
+            vectors([(DType::I64, count * (call.inputs[0].rank() + 1)), (DType::Utf8, count)])
+        },
+        |call, outputs| {
+            let pieces = Pieces::parse(call)?;
+            let (coordinates, values) = (pieces.coordinates(call.inputs[0].shape())?, pieces.values()?);
+            outputs[1].set_strings(&values)?;
+            store(&coordinates, &outputs[0])
+        },
+    )
+    .inputs(2)
+    .outputs(2),
+];
+
+struct Pieces<'a> {
+    strings: Vec<&'a [u8]>,
+    delimiter: &'a [u8],
+    count: usize,
+}
+
+impl<'a> Pieces<'a> {
+    fn parse(call: &Call<'a>) -> Result<Self> {
+        let (strings, delimiter) = (call.inputs[0].strings()?, call.inputs[1].string(0)?);
+        ensure!(!delimiter.is_empty(), Argument, "the delimiter is empty");
+        let count = strings.iter().map(|string| split(string, delimiter).count()).sum();
+        Ok(Self { strings, delimiter, count })
+    }
+
+    fn values(&self) -> Result<Array> {
+        let mut pieces = reserved(self.count)?;
+        pieces.extend(self.strings.iter().flat_map(|string| split(string, self.delimiter)));
+        Array::from_strings(&pieces, Layout::dense(&[self.count], Order::C)?)
+    }
+
+    /// `shape` is that of the strings.
+    fn coordinates(&self, shape: &[usize]) -> Result<Vec<i64>> {
+        let (mut coordinates, layout) = (reserved(self.count * (shape.len() + 1))?, Layout::dense(shape, Order::C)?);
+        for (position, string) in self.strings.iter().enumerate() {
+            let index = |axis: usize| position / layout.strides()[axis] as usize % shape[axis];
+            for number in 0..split(string, self.delimiter).count() {
+                coordinates.extend((0..shape.len()).map(index).chain([number]).map(|value| value as i64));
+            }
+        }
+        Ok(coordinates)
+    }
+}
+
+/// Strings are bytes, and need not be UTF-8.
+fn split<'a>(string: &'a [u8], delimiter: &[u8]) -> impl Iterator<Item = &'a [u8]> {
+    let mut rest = Some(string);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = text.windows(delimiter.len()).position(|window| window == delimiter);
+        rest = end.map(|end| &text[end + delimiter.len()..]);
+        Some(&text[..end.unwrap_or(text.len())])
+    })
+}
