@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::Op;
+use super::index::rows::Groups;
 use super::index::store;
 use crate::array::Array;
-use crate::buffer::{filled, reserved};
+use crate::buffer::reserved;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, Within, ensure, fail};
 use crate::layout::{Layout, Order};
 use crate::math::{Float, Number};
+use crate::ops::steps::Steps;
 use crate::ops::{Call, Outlines, outline};
 use crate::{iter, runtime};
 
@@ -28,7 +30,7 @@ pub const OPS: &[Op] = &[
         "(gains, gradient, last step). Adds 0.2 to a gain where the other two differ in sign, and else multiplies it \
          by 0.8, down to 0.01.",
         |call| same_lengths(call).and_then(|()| call.like_inputs(1)),
-        |call, outputs| with_dtype!(floats, call.inputs[0].dtype().or_float().compute(), T => gains::<T>(call, &outputs[0])),
+        |call, outputs| with_dtype!(floats, Steps::floating(call.inputs)?.dtype, T => gains::<T>(call, &outputs[0])),
     )
     .inputs(3)
     .in_place()
@@ -71,6 +73,15 @@ fn three_vectors(call: &Call<'_>) -> Result<[Vec<f64>; 3]> {
     Ok([iter::to_vec(&call.inputs[0])?, iter::to_vec(&call.inputs[1])?, iter::to_vec(&call.inputs[2])?])
 }
 
+/// An entry of the sum of a sparse matrix and its transpose, and the one or two entries that make it up.
+#[derive(Clone, Copy)]
+struct Summed {
+    row: usize,
+    column: usize,
+    entry: usize,
+    mirror: Option<usize>,
+}
+
 /// Where the entries of a matrix in compressed sparse rows lie.
 struct Sparse {
     /// Where each row starts among the entries, and where the last ends.
@@ -107,17 +118,16 @@ impl Sparse {
         self.starts[row] as usize..self.starts[row + 1] as usize
     }
 
-    /// The entries of the sum with the transpose, in the order that they arise: row, column, and the numbers of the
-    /// one or two entries that make it up.
-    fn with_transpose(&self) -> Result<Vec<(usize, usize, usize, Option<usize>)>> {
+    /// The entries of the sum with the transpose, in the order that they arise.
+    fn with_transpose(&self) -> Result<Vec<Summed>> {
         let mut sums = reserved(2 * self.columns.len())?;
         for row in 0..self.rows() {
             for entry in self.entries(row) {
                 let column = self.columns[entry] as usize;
                 let mirror = self.entries(column).find(|&other| self.columns[other] as usize == row);
                 if mirror.is_none() || row <= column {
-                    sums.push((row, column, entry, mirror));
-                    sums.extend((row != column).then_some((column, row, entry, mirror)));
+                    sums.push(Summed { row, column, entry, mirror });
+                    sums.extend((row != column).then_some(Summed { row: column, column: row, entry, mirror }));
                 }
             }
         }
@@ -176,15 +186,11 @@ fn symmetrized_shapes(call: &Call<'_>) -> Result<Outlines> {
 fn symmetrized(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let matrix = Sparse::parse(call, None)?;
     let (sums, given) = (matrix.with_transpose()?, iter::to_vec::<f64>(&call.inputs[2])?);
-    // A counting sort by row, from the back: each row's end moves down to its start.
-    let mut starts = filled(0, matrix.starts.len())?;
-    sums.iter().for_each(|&(row, ..)| starts[row] += 1);
-    (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
-    let (mut columns, mut values) = (filled(0, sums.len())?, filled(0.0, sums.len())?);
-    for &(row, column, entry, mirror) in sums.iter().rev() {
-        starts[row] -= 1;
-        columns[starts[row] as usize] = column as i64;
-        values[starts[row] as usize] = (given[entry] + mirror.map_or(0.0, |mirror| given[mirror])) / 2.0;
+    let Groups { order, starts } = Groups::new(matrix.rows(), sums.iter().map(|sum| sum.row))?;
+    let (mut columns, mut values) = (reserved(sums.len())?, reserved(sums.len())?);
+    for sum in order.into_iter().map(|position| sums[position as usize]) {
+        columns.push(sum.column as i64);
+        values.push((given[sum.entry] + sum.mirror.map_or(0.0, |mirror| given[mirror])) / 2.0);
     }
     iter::copy(&Array::from_slice(&values, &[values.len()])?, &outputs[2])?;
     store(&starts, &outputs[0])?;

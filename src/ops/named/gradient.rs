@@ -4,7 +4,7 @@ use crate::array::Array;
 use crate::dtype::{DType, refused};
 use crate::error::{Result, ensure};
 use crate::iter;
-use crate::layout::Layout;
+use crate::layout::{Layout, Order};
 use crate::ops::Outlines;
 
 /// Fails unless `dy` has an element for each of a result of `shape`, or broadcasts to it.
@@ -12,7 +12,7 @@ pub fn check_incoming(dy: &Array, shape: &[usize]) -> Result<()> {
     if !dy.dtype().is_real() {
         return Err(refused(dy.dtype()));
     }
-    let fits = dy.len() == shape.iter().product() || dy.layout().broadcast_strides(shape).is_ok();
+    let fits = dy.len() == Layout::dense(shape, Order::C)?.len() || dy.layout().broadcast_strides(shape).is_ok();
     ensure!(fits, Shape, "the result has shape {shape:?}, but its gradient is {dy}");
     Ok(())
 }

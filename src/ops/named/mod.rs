@@ -127,10 +127,10 @@ pub struct Op {
     pub summary: &'static str,
     /// See [`Counts`].
     pub counts: Counts,
-    shapes: fn(&Call<'_>) -> Result<Outlines>,
-    run: fn(&Call<'_>, &[Array]) -> Result<()>,
     /// False for the ops that ND4J lists with hash -1.
     pub hashed: bool,
+    shapes: fn(&Call<'_>) -> Result<Outlines>,
+    run: fn(&Call<'_>, &[Array]) -> Result<()>,
     checks_counts: bool,
     moved: Range<usize>,
     handles_overlap: bool,
@@ -190,7 +190,7 @@ impl Op {
         Self { hashed: false, ..self }
     }
 
-    /// For an op that has a form with fewer inputs or arguments than its counts say. Its functions must not rely on them.
+    /// For an op that has a form with fewer inputs or arguments than its counts say, and so checks them itself.
     const fn relaxed(self) -> Self {
         Self { checks_counts: false, ..self }
     }

@@ -43,5 +43,5 @@ CASES = [
     Gradient("concat_bp", [sample(2, 3), sample(2, 1), DY], ints=[-1]),
     Case("concat_bp", [sample(0, 2), sample(1, 2), sample(1, 2, seed=1)], lambda x, _, dy: [x, dy], ints=[0]),
     Case("concat_bp", [sample(2), sample(1), sample(3), np.array(0)], lambda *x: np.split(x[2], [2]), bools=[True]),
-    Refusal("concat_bp", [sample(2), sample(1), sample(4)], r"dy must have shape \[3\]", ints=[0]),
+    Refusal("concat_bp", [sample(2), sample(1), sample(4)], r"result has shape \[3\]", ints=[0]),
 ]

@@ -33,7 +33,7 @@ CASES = [
     Gradient("tile_bp", [sample(2, 1, 3), DY], ints=[2, 3, 1]),
     Gradient("tile_bp", [sample(2, 3), np.array([1, 1]), DY]),
     Case("tile_bp", [sample(2), sample(6)], lambda _, dy: dy.reshape(3, 2).sum(0), ints=[3], ulps=2, scale=9),
-    Refusal("tile_bp", [sample(2), sample(5)], r"dy must have shape \[6\]", ints=[3]),
+    Refusal("tile_bp", [sample(2), sample(5)], r"result has shape \[6\]", ints=[3]),
     Case("tile_to_shape", [sample(2, 1)], lambda x: np.tile(x, (3, 2, 5)), ints=[3, 4, 5]),
     Refusal("tile_to_shape", [sample(2)], r"do not fill shape \[3\]", ints=[3]),
     Gradient("tile_to_shape_bp", [sample(2, 1), DY], ints=[3, 2, 5]),

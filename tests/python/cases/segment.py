@@ -61,6 +61,6 @@ CASES = [
     Refusal("segment_sum", [sample(5), SORTED], "an id for each row"),
     Refusal("unsorted_segment_sum", [sample(6), UNSORTED], "index 3 .*size 3", ints=[3]),
     Refusal("unsorted_segment_sum", [sample(6), UNSORTED], "-1 is negative", ints=[-1]),
-    Refusal("segment_sum_bp", [sample(6, 2), SORTED, sample(4, 3)], r"dy must have shape \[4, 2\]"),
+    Refusal("segment_sum_bp", [sample(6, 2), SORTED, sample(4, 3)], r"result has shape \[4, 2\]"),
     Refusal("segment_sum_bp", [sample(6, 2), SORTED, sample(3, 2)], "index 3"),
 ]

@@ -26,8 +26,9 @@ macro_rules! suppression {
 pub const OPS: &[Op] = &[
     suppression!(
         "non_max_suppression",
-        "(boxes [n, 4], scores [n]). The int32 indices of at most i0 boxes, best first, that score at least t1 and whose \
-         intersection over union with each better one is at most t0 (0.5). Inputs 2 to 4 may stand for i0, t0 and t1.",
+        "(boxes [n, 4], scores [n]). The int32 indices of at most i0 boxes, best first, that score at least t1 and \
+         whose intersection over union with each better one is at most t0 (0.5). Inputs 2 to 4 may stand for \
+         i0, t0 and t1.",
         Inclusive
     ),
     suppression!(

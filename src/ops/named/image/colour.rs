@@ -3,13 +3,13 @@
 use crate::array::Array;
 use crate::dtype::{DType, refused, with_dtype};
 use crate::error::{Result, ensure, error};
-use crate::iter::{self, Params};
+use crate::iter;
 use crate::kernels::colour::Change;
-use crate::layout::{Axes, Order};
+use crate::layout::Axes;
 use crate::ops::elementwise::arithmetic::{Affine, Axpy};
 use crate::ops::named::Op;
-use crate::ops::reduction::{self, Job};
-use crate::ops::{Call, Family, Outlines, outline};
+use crate::ops::steps::{MEAN, Steps};
+use crate::ops::{Call, Outlines, outline};
 
 // TensorFlow's coefficients.
 const RGB_TO_YIQ: [[f64; 3]; 3] =
@@ -114,8 +114,9 @@ fn pixel_shapes(call: &Call<'_>, change: Change) -> Result<Outlines> {
 
 fn change_pixels(call: &Call<'_>, change: Change, output: &Array) -> Result<()> {
     let (images, axis) = (&call.inputs[0], channel_axis(call)?);
+    let (images, output) = (&images.with_last(axis), &output.with_last(axis));
     with_dtype!(floats, if images.dtype().fits_single() { DType::F32 } else { DType::F64 }, T => {
-        iter::write([&images.with_last(axis)], &output.with_last(axis), |[pixels], results| change.apply::<T>(pixels, results))
+        iter::write([images], output, |[pixels], results| change.apply::<T>(pixels, results))
     })
 }
 
@@ -131,11 +132,8 @@ fn contrast_shape(call: &Call<'_>) -> Result<Outlines> {
 /// The mean is over the axes from `first` on, without the last.
 fn contrast(call: &Call<'_>, first: usize, output: &Array) -> Result<()> {
     let (images, factor) = (&call.inputs[0], amount(call)?);
-    let (rank, dtype) = (images.rank(), images.dtype().compute());
-    let axes = Axes::matching(rank, |axis| (first..rank - 1).contains(&axis));
-    let means = &Array::zeros(dtype, &axes.reduce(images.shape(), true), Order::C)?;
-    let job = Job { inputs: &[images], axes, output: means, params: &Params::NONE, bias_corrected: false };
-    reduction::numbered(Family::ReduceFloat, 0)?.apply(&job)?;
-    Affine::FORMULA.apply(dtype, &Params::new([1.0 - factor, 0.0]), &[means], means)?;
-    Axpy::FORMULA.apply(dtype, &Params::new([factor]), &[images, means], output)
+    let (rank, steps) = (images.rank(), Steps::of(images.dtype()));
+    let means = &steps.reduce(MEAN, &[images], Axes::matching(rank, |axis| (first..rank - 1).contains(&axis)))?;
+    steps.with([1.0 - factor, 0.0]).write(&Affine::FORMULA, &[means], means)?;
+    steps.with([factor]).write(&Axpy::FORMULA, &[images, means], output)
 }

@@ -12,7 +12,7 @@ use crate::{iter, layout, runtime};
 pub const OPS: &[Op] = &[Op::new(
     "crop_and_resize",
     "Inputs are NHWC images, boxes [n, 4] of (y1, x1, y2, x2) as fractions of size - 1, the image of each box, and \
-     the result's (height, width). i0 is 0 for bilinear (the default) or 1 for nearest; t0 (0) fills what lies outside.",
+     the result's (height, width). i0 is 0 for bilinear (the default) or 1 for nearest; t0 (0) fills the outside.",
     |call| Crop::parse(call)?.outline(),
     |call, outputs| {
         let crop = Crop::parse(call)?;

@@ -1,6 +1,6 @@
 //! Which pixels a resized pixel is made from, along one axis.
 //!
-//! Places are computed in `f32`, as TensorFlow and ND4J do: which side of a pixel's edge a sample falls on depends on it.
+//! Places are computed in `f32`, as TensorFlow and ND4J do: that decides which side of an edge a sample falls on.
 
 use std::f64::consts::PI;
 

@@ -6,13 +6,13 @@ use crate::array::Array;
 use crate::buffer::filled;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, Within, ensure, fail};
-use crate::iter::{self, Params};
+use crate::iter;
 use crate::layout::{Axes, Order, Span};
 use crate::math::Cast;
 use crate::ops::named::Op;
 use crate::ops::named::create::sequence::{scalar, wide};
-use crate::ops::reduction::{self, Job};
-use crate::ops::{Call, Family, Outlines, outline};
+use crate::ops::steps::Steps;
+use crate::ops::{Call, Outlines, outline, reduction};
 
 pub const OPS: &[Op] = &[
     Op::new(
@@ -60,12 +60,8 @@ fn bins_outline(bins: i64) -> Result<Outlines> {
 
 /// The least and the greatest element.
 fn extremes(x: &Array) -> Result<[Scalar; 2]> {
-    let (axes, output) = (Axes::all(x.rank()), &Array::unfilled(x.dtype(), &[])?);
-    let reduce = |number| {
-        let job = Job { inputs: &[x], axes, output, params: &Params::NONE, bias_corrected: false };
-        reduction::numbered(Family::ReduceSame, number)?.apply(&job).and_then(|()| scalar(output))
-    };
-    Ok([reduce(2)?, reduce(1)?])
+    let extreme = |reducer| scalar(&Steps::of(x.dtype()).reduce(reducer, &[x], Axes::all(x.rank()))?);
+    Ok([extreme(const { reduction::named("Min") })?, extreme(const { reduction::named("Max") })?])
 }
 
 fn edges(range: &Array) -> Result<[Scalar; 2]> {
@@ -84,7 +80,8 @@ fn histogram(x: &Array, edges: [Scalar; 2], output: &Array) -> Result<()> {
     if x.dtype().is_float() || matches!(edges[0], Scalar::Float(_)) {
         let [low, high] = edges.map(f64::from_scalar);
         let width = (high - low) / bins as f64;
-        with_dtype!(floats, if x.dtype().fits_single() { DType::F32 } else { DType::F64 }, T => iter::read(x, |x: &[T]| {
+        let dtype = if x.dtype().fits_single() { DType::F32 } else { DType::F64 };
+        with_dtype!(floats, dtype, T => iter::read(x, |x: &[T]| {
             let width: f64 = T::from_f64(width).cast();
             x.iter().for_each(|value| counts[(((value.cast::<f64>() - low) / width) as usize).min(last)] += 1);
             Ok(())

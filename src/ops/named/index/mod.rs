@@ -4,7 +4,7 @@ pub mod gather;
 pub mod histogram;
 pub mod partition;
 pub mod ranking;
-mod rows;
+pub mod rows;
 pub mod scatter;
 pub mod segment;
 pub mod slice;

@@ -1,14 +1,13 @@
 //! Dealing rows out to several arrays, and merging them again.
 
-use super::rows::{Combine, gather, write_in};
+use super::rows::{Combine, Groups, gather, write_in};
 use crate::array::Array;
-use crate::buffer::filled;
 use crate::dtype::Scalar;
 use crate::error::{Result, Within, ensure, fail};
 use crate::iter;
 use crate::layout::{Dims, Layout};
 use crate::ops::named::Op;
-use crate::ops::named::shape::check_gradient;
+use crate::ops::named::gradient::{check_incoming, incoming};
 use crate::ops::named::shape::join::common_dtype;
 use crate::ops::{Call, Outlines, outline, outlines};
 
@@ -55,10 +54,8 @@ fn row_shape<'a>(values: &'a Array, indices: &Array) -> Result<&'a [usize]> {
 struct Partition<'a> {
     x: &'a Array,
     row: &'a [usize],
-    /// The rows of x, ordered by their ids.
-    order: Vec<i64>,
-    /// Where each part starts in that order, and where the last ends.
-    starts: Vec<usize>,
+    /// The rows of x that each part has.
+    groups: Groups,
 }
 
 impl<'a> Partition<'a> {
@@ -67,15 +64,7 @@ impl<'a> Partition<'a> {
         let row = row_shape(x, &call.inputs[1])?;
         ensure!(parts > 0, Argument, "the number of parts {parts} must be positive");
         iter::check_indices(&ids, parts as usize).within("the id of a part")?;
-        // A counting sort, from the back: each part's end moves down to its start.
-        let (mut starts, mut order) = (filled(0, parts as usize + 1)?, filled(0, ids.len())?);
-        ids.iter().for_each(|&id| starts[id as usize] += 1);
-        (1..starts.len()).for_each(|part| starts[part] += starts[part - 1]);
-        for (place, &id) in ids.iter().enumerate().rev() {
-            starts[id as usize] -= 1;
-            order[starts[id as usize]] = place as i64;
-        }
-        Ok(Self { x, row, order, starts })
+        Ok(Self { x, row, groups: Groups::new(parts as usize, ids.iter().map(|&id| id as usize))? })
     }
 
     fn for_gradient(call: &Call<'a>) -> Result<Self> {
@@ -83,13 +72,13 @@ impl<'a> Partition<'a> {
         ensure!(parts == given as i64, Argument, "{parts} parts need as many gradients, not {given}");
         let partition = Self::parse(call)?;
         for (part, dy) in call.inputs[2..].iter().enumerate() {
-            check_gradient(dy, &partition.shape(partition.rows(part)))?;
+            check_incoming(dy, &partition.shape(partition.rows(part)))?;
         }
         Ok(partition)
     }
 
     fn rows(&self, part: usize) -> &[i64] {
-        &self.order[self.starts[part]..self.starts[part + 1]]
+        &self.groups.order[self.groups.starts[part] as usize..self.groups.starts[part + 1] as usize]
     }
 
     fn shape(&self, rows: &[i64]) -> Dims {
@@ -97,22 +86,22 @@ impl<'a> Partition<'a> {
     }
 
     fn outlines(&self) -> Result<Outlines> {
-        outlines(self.starts.len() - 1, |part| {
+        outlines(self.groups.starts.len() - 1, |part| {
             Ok(Array::outline(self.x.dtype(), Layout::dense(&self.shape(self.rows(part)), self.x.layout().order())?))
         })
     }
 
     fn run(&self, outputs: &[Array]) -> Result<()> {
-        let table = iter::reshape(self.x, &self.shape(&self.order))?;
+        let table = iter::reshape(self.x, &self.shape(&self.groups.order))?;
         outputs.iter().enumerate().try_for_each(|(part, output)| gather(&table, self.rows(part), output))
     }
 
     fn merge(&self, parts: &[Array], output: &Array) -> Result<()> {
         common_dtype(parts)?;
-        iter::write_as(output, &self.shape(&self.order), |table| {
-            parts.iter().enumerate().filter(|(_, values)| !values.is_empty()).try_for_each(|(part, values)| {
+        iter::write_as(output, &self.shape(&self.groups.order), |table| {
+            parts.iter().enumerate().try_for_each(|(part, values)| {
                 let rows = self.rows(part);
-                iter::scatter(&iter::reshape(values, &self.shape(rows))?, 0, rows, table)
+                iter::scatter(&incoming(values, &self.shape(rows))?, 0, rows, table)
             })
         })
     }

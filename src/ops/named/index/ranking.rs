@@ -45,7 +45,7 @@ pub const OPS: &[Op] = &[
     .inputs(2),
 ];
 
-/// For each element, in row-major order, an integer that orders as it does. Both zeros are one key, and so are all NaNs.
+/// For each element, in row-major order, an integer that orders as it does. Both zeros are one key, as are all NaNs.
 pub fn keys(array: &Array) -> Result<Vec<u64>> {
     const SIGN: u64 = 1 << 63;
     fn of_float(value: f64) -> u64 {

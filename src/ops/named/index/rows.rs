@@ -1,7 +1,7 @@
 //! An array as a table of rows that indices pick: what the scatter, segment and counting ops have in common.
 
 use crate::array::Array;
-use crate::buffer::{Fill, reserved};
+use crate::buffer::{Fill, filled, reserved};
 use crate::dtype::{DType, with_dtype};
 use crate::error::{Result, ensure, fail};
 use crate::iter;
@@ -146,6 +146,29 @@ pub fn sums(shape: &[usize], rows: &[i64], updates: &Array) -> Result<Array> {
         Combine::Add.apply(&table, rows, updates)?;
     }
     Ok(table)
+}
+
+/// Positions in a list, sorted stably by the group that each belongs to.
+pub struct Groups {
+    /// The positions.
+    pub order: Vec<i64>,
+    /// Where each group starts among them, and where the last ends.
+    pub starts: Vec<i64>,
+}
+
+impl Groups {
+    /// `ids` gives each position's group, which is below `count`.
+    pub fn new(count: usize, ids: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone) -> Result<Self> {
+        // A counting sort, from the back: each group's end moves down to its start.
+        let (mut starts, mut order) = (filled(0, count + 1)?, filled(0, ids.len())?);
+        ids.clone().for_each(|id| starts[id] += 1);
+        (1..=count).for_each(|id| starts[id] += starts[id - 1]);
+        for (position, id) in ids.enumerate().rev() {
+            starts[id] -= 1;
+            order[starts[id] as usize] = position as i64;
+        }
+        Ok(Self { order, starts })
+    }
 }
 
 /// Lets `write` fill an array of `dtype`: `output` if it has that one, else a new array that is then converted.

@@ -29,8 +29,13 @@ macro_rules! scatter {
 }
 
 pub const OPS: &[Op] = &[
-    scatter!("scatter_add", "(x, indices, updates) gives x with each update added to the index of its first axis.", listed, Add)
-        .synonyms(&["ScatterAdd"]),
+    scatter!(
+        "scatter_add",
+        "(x, indices, updates) gives x with each update added to the row with its index.",
+        listed,
+        Add
+    )
+    .synonyms(&["ScatterAdd"]),
     scatter!("scatter_sub", "As `scatter_add`, subtracting.", listed, Subtract).synonyms(&["ScatterSub"]),
     scatter!("scatter_mul", "As `scatter_add`, multiplying.", listed, Multiply).synonyms(&["ScatterMul"]),
     scatter!("scatter_div", "As `scatter_add`, dividing.", listed, Divide).synonyms(&["ScatterDiv"]),
@@ -47,9 +52,9 @@ pub const OPS: &[Op] = &[
     scatter!("scatter_nd_update", "As `scatter_nd_add`, replacing.", at_coordinates, Replace),
     Op::new(
         "scatter_update",
-        "With three inputs, `scatter_upd`. (x, updates) changes x itself. The integer arguments are the operation (0 to \
-         6: x + u, x − u, x · u, x / u, u − x, u / x, u), the number of axes that a slice spans, those axes, the \
-         number of slices, and their indices.",
+        "With three inputs, `scatter_upd`. (x, updates) changes x itself. The integer arguments are the operation \
+         (0 to 6: x + u, x − u, x · u, x / u, u − x, u / x, u), the number of axes that a slice spans, those axes, \
+         the number of slices, and their indices.",
         |call| match call.inputs.len() {
             3.. => Scatter::parse(call, Rows::listed).and_then(|_| call.like_inputs(1)),
             _ => SliceUpdate::parse(call).and_then(|_| call.like_inputs(1)),
@@ -78,7 +83,8 @@ pub const OPS: &[Op] = &[
          and the default (0) elsewhere.",
         |call| sparse_outline(call, 1, call.input(2)?, Order::C),
         |call, outputs| from_sparse(call, Combine::Replace, &call.inputs[2], call.inputs.get(3), &outputs[0]),
-    ).moves(2..4)
+    )
+    .moves(2..4)
     .inputs(4)
     .relaxed(),
     Op::new(

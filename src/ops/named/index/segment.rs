@@ -11,8 +11,8 @@ use crate::ops::elementwise::arithmetic::Divide;
 use crate::ops::elementwise::comparison::EqualTo;
 use crate::ops::named::Op;
 use crate::ops::named::create::constant::finite_range;
+use crate::ops::named::gradient::{check_incoming, incoming};
 use crate::ops::named::mask::select;
-use crate::ops::named::shape::check_gradient;
 use crate::ops::{Call, Outlines, outline};
 
 /// The list of each op and its gradient.
@@ -44,7 +44,7 @@ macro_rules! segment_ops {
 
 pub const OPS: &[Op] = segment_ops! {
     "segment_sum": Sorted, Sum,
-        "(x, ids). Row k is the sum of the rows of x whose id is k. The ids ascend, and the last is that of the last row.";
+        "(x, ids). Row k is the sum of the rows of x whose id is k. The ids ascend, up to that of the last row.";
     "segment_mean": Sorted, Mean, "As `segment_sum`, for the mean. An empty segment gives 0.";
     "segment_prod": Sorted, Product, "As `segment_sum`, for the product.";
     "segment_max": Sorted, Max, "As `segment_sum`, for the maximum. An empty segment gives 0.";
@@ -52,7 +52,8 @@ pub const OPS: &[Op] = segment_ops! {
     "unsorted_segment_sum": Unsorted, Sum,
         "(x, ids). Row k is the sum of the rows of x whose id is k. Input 2, or else i0, is the number of rows.";
     "unsorted_segment_mean": Unsorted, Mean, "As `unsorted_segment_sum`, for the mean. An empty segment gives 0.";
-    "unsorted_segment_sqrt_n": Unsorted, RootMean, "`unsorted_segment_sum` over the square root of each segment's size.";
+    "unsorted_segment_sqrt_n": Unsorted, RootMean,
+        "`unsorted_segment_sum` over the square root of each segment's size.";
     "unsorted_segment_prod": Unsorted, Product, "As `unsorted_segment_sum`, for the product.";
     "unsorted_segment_max": Unsorted, Max,
         "As `unsorted_segment_sum`, for the maximum. An empty segment gives the least finite value.";
@@ -98,7 +99,7 @@ impl<'a> Segments<'a> {
     fn for_gradient(call: &Call<'a>, kind: Ids) -> Result<Self> {
         let dy = &call.inputs[2];
         let segments = Self::new(call, kind, Some(dy.shape().first().map_or(1, |&rows| rows as i64)))?;
-        check_gradient(dy, &segments.shape).map(|()| segments)
+        check_incoming(dy, &segments.shape).map(|()| segments)
     }
 
     fn new(call: &Call<'a>, kind: Ids, count: Option<i64>) -> Result<Self> {
@@ -177,7 +178,7 @@ impl<'a> Segments<'a> {
     }
 
     fn gradient(&self, fold: Fold, dy: &Array, dx: &Array) -> Result<()> {
-        let (x, dy) = (self.x, &iter::reshape(dy, &self.shape)?);
+        let (x, dy) = (self.x, &incoming(dy, &self.shape)?);
         let spread = |rows: &Array| {
             let result = Array::unfilled(rows.dtype(), x.shape())?;
             gather(rows, &self.ids, &result).map(|()| result)

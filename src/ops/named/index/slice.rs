@@ -7,7 +7,7 @@ use crate::iter;
 use crate::layout::{Dims, Order, Span};
 use crate::math::cast::converter;
 use crate::ops::named::Op;
-use crate::ops::named::shape::check_gradient;
+use crate::ops::named::gradient::{check_incoming, incoming};
 use crate::ops::{Call, Outlines, outline};
 
 pub const OPS: &[Op] = &[
@@ -197,13 +197,13 @@ impl Selection {
     }
 
     fn gradient_outline(&self, call: &Call<'_>, dy: &Array) -> Result<Outlines> {
-        check_gradient(dy, &self.shape)?;
+        check_incoming(dy, &self.shape)?;
         call.like_inputs(1)
     }
 
     fn place(&self, dy: &Array, output: &Array) -> Result<()> {
         converter(dy.dtype(), output.dtype())?;
         iter::fill(output, Scalar::Int(0))?;
-        iter::copy(&iter::reshape(dy, &self.shape)?, &self.of(output)?)
+        iter::copy(&incoming(dy, &self.shape)?, &self.of(output)?)
     }
 }

@@ -179,7 +179,7 @@ impl<'a> Batch<'a> {
         self.pairs(output, self.input, |space, batch| iter::copy(batch, space))
     }
 
-    /// For each position in a block, calls `copy` with the elements of `space` that have it and their places in `batch`.
+    /// For each position in a block, calls `copy` with the elements of `space` that have it and their part of `batch`.
     fn pairs(&self, space: &Array, batch: &Array, copy: fn(&Array, &Array) -> Result<()>) -> Result<()> {
         if space.is_empty() {
             return Ok(());

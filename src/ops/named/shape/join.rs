@@ -1,6 +1,5 @@
 //! Ops that join several arrays into one.
 
-use super::check_gradient;
 use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, ensure, fail};
@@ -8,6 +7,7 @@ use crate::iter::{self, Slices};
 use crate::layout::{Dims, Order, Span, resolve_axis};
 use crate::math::cast::converter;
 use crate::ops::named::Op;
+use crate::ops::named::gradient::{check_incoming, incoming};
 use crate::ops::{Call, Outlines, outline};
 
 pub const OPS: &[Op] = &[
@@ -134,12 +134,12 @@ impl<'a> ConcatGradient<'a> {
     fn parse(call: &Call<'a>) -> Result<Self> {
         let ([inputs @ .., dy], axis) = inputs_and_axis(call)? else { fail!(Argument, "dy is missing") };
         let forward = Concat::new(inputs, axis)?;
-        check_gradient(dy, &forward.shape)?;
+        check_incoming(dy, &forward.shape)?;
         Ok(Self { forward, inputs: inputs.len(), dy })
     }
 
     fn run(&self, outputs: &[Array]) -> Result<()> {
-        let dy = iter::reshape(self.dy, &self.forward.shape)?;
+        let dy = incoming(self.dy, &self.forward.shape)?;
         let outputs = outputs.iter().filter(|output| !output.is_empty());
         self.forward.places(&dy).zip(outputs).try_for_each(|((_, place), output)| iter::copy(&place?, output))
     }

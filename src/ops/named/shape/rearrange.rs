@@ -1,11 +1,11 @@
 //! Ops that put the elements of their input in another order.
 
-use super::check_gradient;
 use crate::array::Array;
 use crate::error::{Result, ensure, fail};
 use crate::iter;
 use crate::layout::{Axes, Dims, Order, Span, resolve_axis};
 use crate::ops::named::Op;
+use crate::ops::named::gradient::{check_incoming, incoming};
 use crate::ops::{Call, Outlines, outline_of};
 
 pub const OPS: &[Op] = &[
@@ -96,8 +96,8 @@ fn reversed(array: &Array, axes: &[i64]) -> Result<Array> {
 fn reversed_gradient(call: &Call<'_>) -> Result<Array> {
     let (x, dy) = (&call.inputs[0], &call.inputs[call.inputs.len() - 1]);
     let axes = if call.inputs.len() > 2 { call.input_ints(1)? } else { call.ints.to_vec() };
-    check_gradient(dy, x.shape())?;
-    reversed(&iter::reshape(dy, x.shape())?, &axes)
+    check_incoming(dy, x.shape())?;
+    reversed(&incoming(dy, x.shape())?, &axes)
 }
 
 struct Sequences {

@@ -1,16 +1,16 @@
 //! Ops that repeat their input.
 
-use super::check_gradient;
 use super::join::common_dtype;
 use crate::array::Array;
 use crate::buffer::reserved;
 use crate::dtype::Scalar;
 use crate::error::{Result, ensure};
-use crate::iter::{self, Params};
+use crate::iter;
 use crate::layout::{self, Axes, Dims, Layout, resolve_axis};
 use crate::ops::named::Op;
-use crate::ops::reduction::{self, Job};
-use crate::ops::{Call, Family, Outlines, outline, outline_of};
+use crate::ops::named::gradient::{check_incoming, incoming};
+use crate::ops::steps::{SUM, Steps};
+use crate::ops::{Call, Outlines, outline, outline_of};
 
 pub const OPS: &[Op] = &[
     Op::new(
@@ -137,22 +137,21 @@ impl Tile {
     }
 
     fn gradient_outline(&self, call: &Call<'_>) -> Result<Outlines> {
-        check_gradient(&call.inputs[call.inputs.len() - 1], &self.shape())?;
+        check_incoming(&call.inputs[call.inputs.len() - 1], &self.shape())?;
         call.like_inputs(1)
     }
 
     /// Sums the tiles of the last input.
     fn sum(&self, call: &Call<'_>, output: &Array) -> Result<()> {
-        let dy = &call.inputs[call.inputs.len() - 1];
+        let dy = incoming(&call.inputs[call.inputs.len() - 1], &self.shape())?;
         if dy.is_empty() {
             return iter::fill(output, Scalar::Int(0));
         }
         let axes =
             self.counts.iter().zip(self.input.shape()).flat_map(|(&count, &size)| [(count, true), (size, false)]);
         let (shape, summed): (Dims, Dims<bool>) = axes.filter(|&(size, _)| size > 1).unzip();
-        let (tiles, axes) = (&iter::reshape(dy, &shape)?, Axes::matching(shape.len(), |axis| summed[axis]));
-        let job = Job { inputs: &[tiles], axes, output, params: &Params::NONE, bias_corrected: false };
-        reduction::numbered(Family::ReduceSame, 0)?.apply(&job)
+        let (tiles, axes) = (&iter::reshape(&dy, &shape)?, Axes::matching(shape.len(), |axis| summed[axis]));
+        Steps::of(tiles.dtype()).write_reduced(SUM, &[tiles], axes, output)
     }
 }
 

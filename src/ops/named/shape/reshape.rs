@@ -1,4 +1,4 @@
-//! Ops that give the same elements, in the same row-major order, another shape. They differ only in their shape function.
+//! Ops that give the same elements, in the same row-major order, another shape. Only their shape functions differ.
 
 use crate::array::Array;
 use crate::error::{Result, ensure};

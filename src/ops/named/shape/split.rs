@@ -19,7 +19,7 @@ pub const OPS: &[Op] = &[
     .ints(1),
     Op::new(
         "split_v",
-        "Cuts input 0 into parts with the sizes in input 1, of which one may be -1, along axis i0, or else input 2 (0).",
+        "Cuts input 0 into the sizes in input 1, of which one may be -1, along axis i0, or else input 2 (0).",
         |call| Pieces::sized(call)?.outlines(),
         |call, outputs| Pieces::sized(call)?.run(outputs),
     )
@@ -31,7 +31,8 @@ pub const OPS: &[Op] = &[
         "One output for each index of axis i0, without that axis.",
         |call| Pieces::across(call)?.outlines(),
         |call, outputs| Pieces::across(call)?.run(outputs),
-    ).moves(0..1)
+    )
+    .moves(0..1)
     .synonyms(&["unpack"])
     .outputs(-1)
     .ints(1),
@@ -72,7 +73,7 @@ impl<'a> Pieces<'a> {
         match (call.inputs, call.ints) {
             ([axis, input], &[count]) if is_first(axis, input) => cut(input, count, call.input_int(0)?),
             ([axis, input], &[count, wanted, ..]) if is_first(axis, input) => cut(input, count, wanted),
-            // Java's class means (x, parts) and the axis; upstream's own reading, (x, axis) and the parts, comes second.
+            // Java's class means (x, parts) and the axis; libnd4j's reading, (x, axis) and the parts, comes second.
             ([input, _], &[int]) => {
                 let given = call.input_int(1)?;
                 cut(input, given, int).or_else(|error| cut(input, int, given).map_err(|_| error))

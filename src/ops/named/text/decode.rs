@@ -13,9 +13,9 @@ use crate::{iter, runtime};
 
 pub const OPS: &[Op] = &[Op::new(
     "ctc_beam",
-    "(log probabilities [batch, time, classes], lengths [batch]); b0 takes logits instead. A beam search of width i1 (25) \
-     with blank i0 (the last class) gives the i2 (1) likeliest label sequences padded with zeros, their log \
-     probabilities and their lengths.",
+    "(log probabilities [batch, time, classes], lengths [batch]); b0 takes logits instead. A beam search of \
+     width i1 (25) with blank i0 (the last class) gives the i2 (1) likeliest label sequences padded with zeros, their \
+     log probabilities and their lengths.",
     |call| Decoder::parse(call)?.outlines(call.inputs[1].dtype()),
     |call, outputs| Decoder::parse(call)?.run(&call.input_ints(1)?, outputs),
 )

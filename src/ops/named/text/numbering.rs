@@ -36,8 +36,8 @@ impl<'a> Numbered<'a> {
         strings.push(&[][..]);
         // With b0, the last input of `concat` is its axis.
         let end = moved.end.min(inputs.len() - usize::from(moved.end == usize::MAX && call.bool_or(0, false)));
-        for index in moved.start..end {
-            let (input, first) = (&call.inputs[index], strings.len() as u64);
+        for (index, input) in call.inputs.iter().enumerate().take(end).skip(moved.start) {
+            let first = strings.len() as u64;
             ensure!(input.dtype() == DType::Utf8, DType, "input {index} must hold strings too, but is {input}");
             strings.extend(input.strings()?);
             let mut numbers = reserved(input.len())?;
