@@ -1,6 +1,6 @@
 //! Dealing rows out to several arrays, and merging them again.
 
-use super::rows::{Combine, Groups, gather, write_in};
+use super::rows::{Combine, Groups, gather};
 use crate::array::Array;
 use crate::dtype::Scalar;
 use crate::error::{Result, Within, ensure, fail};
@@ -134,7 +134,7 @@ impl<'a> Stitch<'a> {
     }
 
     fn run(&self, output: &Array) -> Result<()> {
-        write_in(common_dtype(self.values)?, output, |result| {
+        iter::write_in(output, common_dtype(self.values)?, |result| {
             iter::write_as(result, &[result.len()], |flat| {
                 iter::fill(flat, Scalar::Int(0))?;
                 let mut parts = self.indices.iter().zip(self.values).filter(|(rows, _)| !rows.is_empty());

@@ -1,7 +1,7 @@
 //! An array as a table of rows that indices pick: what the scatter, segment and counting ops have in common.
 
 use crate::array::Array;
-use crate::buffer::{Fill, filled, reserved};
+use crate::buffer::{filled, reserved};
 use crate::dtype::{DType, with_dtype};
 use crate::error::{Result, ensure, fail};
 use crate::iter;
@@ -9,9 +9,9 @@ use crate::kernels::map::Function;
 use crate::kernels::rows;
 use crate::layout::{Dims, Layout, Order};
 use crate::math::Number;
+use crate::ops::Call;
 use crate::ops::elementwise::arithmetic::{Add, Divide, Multiply, Subtract};
 use crate::ops::elementwise::selection::{CopyPws, MaxPairwise, MinPairwise};
-use crate::ops::{Call, dense_like};
 use crate::simd::Baseline;
 
 /// The rows that an input picks from a table. A row is a slice without the table's first `depth` axes.
@@ -169,14 +169,4 @@ impl Groups {
         }
         Ok(Self { order, starts })
     }
-}
-
-/// Lets `write` fill an array of `dtype`: `output` if it has that one, else a new array that is then converted.
-pub fn write_in(dtype: DType, output: &Array, write: impl FnOnce(&Array) -> Result<()>) -> Result<()> {
-    if output.dtype() == dtype {
-        return write(output);
-    }
-    let result = Array::allocate(dtype, dense_like(output, Order::C)?.layout().clone(), Fill::Any)?;
-    write(&result)?;
-    iter::copy(&result, output)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::rows::{Combine, Rows, sums, write_in};
+use super::rows::{Combine, Rows, sums};
 use crate::array::{Aliasing, Array};
 use crate::buffer::reserved;
 use crate::dtype::{Scalar, refused};
@@ -127,7 +127,7 @@ impl<'a> Scatter<'a> {
             let zero = first_zero(&updates, dtype)?;
             ensure!(zero < 0, Argument, "integer division by zero: element {zero} of the updates is 0 as {dtype}");
         }
-        write_in(dtype, output, |result| {
+        iter::write_in(output, dtype, |result| {
             iter::copy(self.table, result)?;
             combine.apply(result, &numbers, &updates)
         })
@@ -214,7 +214,7 @@ fn from_sparse(
     if !values.dtype().is_real() {
         return Err(refused(values.dtype()));
     }
-    write_in(values.dtype(), output, |result| {
+    iter::write_in(output, values.dtype(), |result| {
         default.map_or_else(|| iter::fill(result, Scalar::Int(0)), |default| iter::copy(default, result))?;
         combine.apply(result, &numbers, values)
     })

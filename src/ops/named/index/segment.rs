@@ -1,6 +1,6 @@
 //! Reductions of the rows that share an id, and their gradients.
 
-use super::rows::{Combine, gather, sums, write_in};
+use super::rows::{Combine, gather, sums};
 use crate::array::Array;
 use crate::buffer::{filled, reserved};
 use crate::dtype::{DType, Scalar, refused};
@@ -154,7 +154,7 @@ impl<'a> Segments<'a> {
             Fold::Max => (Combine::Max, self.extreme(0, f64::NEG_INFINITY)?),
             Fold::Min => (Combine::Min, self.extreme(1, f64::INFINITY)?),
         };
-        write_in(self.x.dtype(), output, |result| {
+        iter::write_in(output, self.x.dtype(), |result| {
             iter::fill(result, start)?;
             combine.apply(result, &self.ids, self.x)?;
             if fold == Fold::Product { Ok(()) } else { self.fill_empty(fold, result) }
