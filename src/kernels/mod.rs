@@ -7,6 +7,7 @@ pub mod channels;
 pub mod colour;
 pub mod complex;
 pub mod count;
+pub mod ctc;
 pub mod decompose;
 pub mod embedding;
 pub mod extreme;

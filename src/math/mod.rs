@@ -7,6 +7,8 @@ pub mod float8;
 pub mod gamma;
 mod number;
 pub mod random;
+pub mod sampling;
+pub mod special;
 pub mod trigonometry;
 
 pub use cast::Cast;

@@ -113,7 +113,7 @@ def test_control_flow_is_listed_without_a_hash():
     }
 
 
-@pytest.mark.parametrize("op", sorted(catalogue().keys() - {"noop"}))
+@pytest.mark.parametrize("op", sorted(catalogue().keys() - {"get_seed", "noop"}))
 def test_a_call_without_inputs_or_arguments_is_refused(op):
     with pytest.raises(NativeError, match=r"execCustomOp2: \w+: (?!internal)"):
         Call(op).execute([], [])

@@ -28,7 +28,7 @@ pub fn any<T: Real>(a: Matrix<'_, T>, test: impl Fn(T) -> bool) -> bool {
 }
 
 /// The first zero on the diagonal of `a`.
-fn zero_pivot<T: Real>(a: Matrix<'_, T>) -> Breakdown {
+pub fn zero_pivot<T: Real>(a: Matrix<'_, T>) -> Breakdown {
     a.diagonal().values().position(|pivot| pivot.is_zero())
 }
 

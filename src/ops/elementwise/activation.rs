@@ -42,7 +42,7 @@ fn elu_tail<S: Simd, T: Number>(x: T) -> T {
 }
 
 formulas! {
-    Sigmoid [TransformStrict 26]: floats, Tuned(6) .called("sigmoid") => |x| sigmoid::<S, T>(x);
+    Sigmoid [TransformStrict 26]: floats, Tuned(6) => |x| sigmoid::<S, T>(x);
     SigmoidDerivative [TransformStrict 6]: floats, Tuned(6) => |x| sigmoid_slope::<S, T>(x);
     LogSigmoid [TransformStrict 49]: floats, Tuned(12) => |x| -softplus::<S, T>(-x);
     LogSigmoidDerivative [TransformStrict 17]: floats, Tuned(6) => |x| sigmoid::<S, T>(-x);
@@ -84,7 +84,7 @@ formulas! {
     SELU [TransformStrict 42]: floats, Tuned(8) => |x| T::of(SELU_SCALE) * ELU::at::<S>([x, T::of(SELU_ALPHA)]);
     SELUDerivative [TransformStrict 9]: floats, Tuned(5)
         => |x| if x > T::ZERO { T::of(SELU_SCALE) } else { T::of(SELU_SCALE * SELU_ALPHA) * x.exp::<S>() };
-    SoftPlus [TransformStrict 28]: floats, Tuned(12) .called("softplus") => |x| softplus::<S, T>(x);
+    SoftPlus [TransformStrict 28]: floats, Tuned(12) => |x| softplus::<S, T>(x);
 
     Swish [TransformStrict 43]: floats, Tuned(6) => |x| x * sigmoid::<S, T>(x);
     SwishDerivative [TransformStrict 13]: floats, Tuned(8) => |x| swish_slope::<S, T>(x);

@@ -23,20 +23,27 @@ formulas! {
     Sign [TransformSame 1]: numbers, Tuned(1) .called("sign") => |x| T::flag(x > T::ZERO) - T::flag(x < T::ZERO);
     Neg [TransformSame 3]: numbers, Tuned(1) .called("negative") => |x| -x;
     Round [TransformSame 4]: numbers, Tuned(3) .called("round") => |x| x.rounded(f32::round, f64::round);
-    Rint [TransformStrict 48]: floats, Tuned(1) .called("rint")
+    Rint [TransformStrict 48]: floats, Tuned(1)
         => |x| x.map(f32::round_ties_even, f64::round_ties_even);
     Ceiling [TransformSame 17]: numbers, Tuned(1) .called("ceil") => |x| x.rounded(f32::ceil, f64::ceil);
-    Floor [TransformSame 18]: numbers, Tuned(1) .called("floor") => |x| x.floor();
+    Floor [TransformSame 18]: numbers, Tuned(1) => |x| x.floor();
     TimesOneMinus [TransformSame 5, TransformStrict 18 as SpecialDerivative]: numbers, Tuned(1) => |x| x * (T::ONE - x);
     OneMinus [TransformSame 7]: numbers, Tuned(1) => |x| T::ONE - x;
     Reciprocal [TransformSame 11]: numbers, Tuned(3) .called("reciprocal") .divides_by(Integer(0))
         => |x| T::ONE.over(x);
-    Square [TransformSame 12]: numbers, Tuned(1) .called("square") => |x| x * x;
+    Square [TransformSame 12]: numbers, Tuned(1) => |x| x * x;
     Cube [TransformSame 6]: numbers, Plain(1) => |x| x * x * x;
     CubeDerivative [TransformStrict 21]: floats, Plain(1) => |x| T::of(3.0) * x * x;
     Sqrt [TransformFloat 1]: floats, Tuned(3) .called("sqrt") => |x| x.sqrt();
     RSqrt [TransformFloat 3]: floats, Tuned(4) .called("rsqrt") => |x| T::ONE / x.sqrt();
     Affine [TransformStrict 3]: floats, Plain(1) => |x; scale, shift| scale * x + shift;
+    /// Rounds to the levels `first` to `last`, which span `low` to `high` but are shifted so that one of them is 0.
+    Quantised []: floats, Plain(30) => |x, low, high; first, last| {
+        let step = (high - low) / (last - first);
+        let zero = (first - low / step).clipped(first, last).map(f32::round, f64::round);
+        let (low, high) = ((first - zero) * step, (last - zero) * step);
+        if step == T::ZERO { T::ZERO } else { ((x.clipped(low, high) - low) / step + T::of(0.5)).floor() * step + low }
+    };
 
     Add [Pairwise 0, Broadcast 0, Scalar 0]: numbers, Tuned(1) => |x, y| x + y;
     Subtract [Pairwise 6, Broadcast 1, Scalar 1]: numbers, Tuned(1) => |x, y| x - y;

@@ -29,5 +29,7 @@ formulas! {
     CompareAndReplace [Pairwise 13]: numbers, Plain(4)
         => |x, y; comparand, _value, eps; test| if test.holds(x, comparand, eps) { y } else { x };
 
+    /// Dropout, by a value from 0 to 1 that was drawn for `x`.
+    Kept []: floats, Tuned(3) => |x, unit; keep, scale| if unit < keep { x * scale } else { T::ZERO };
     Select []: numbers, Tuned(3) => |mask, x, y| if mask == T::ZERO { y } else { x };
 }

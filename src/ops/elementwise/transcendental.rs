@@ -6,6 +6,7 @@ use super::formulas;
 use crate::dtype::DType;
 use crate::math::elementary::{acosh, asinh, atanh, cosh, erf, exp_m1, ln_1p, sinh, tanh};
 use crate::math::gamma::incomplete_gamma;
+use crate::math::special::{digamma, incomplete_beta, polygamma, zeta};
 use crate::math::trigonometry::{MAX_ANGLE, atan2, other_leg, sin_cos};
 use crate::math::{Float, Number};
 use crate::simd::Simd;
@@ -36,7 +37,7 @@ formulas! {
     Exp [TransformStrict 23]: floats, Tuned(4) .called("exp") => |x| x.exp::<S>();
     Expm1 [TransformStrict 51]: floats, Tuned(8) .called("expm1") => |x| exp_m1::<S, T>(x);
     Log [TransformStrict 24]: floats, Tuned(5) .called("log") => |x| x.ln::<S>();
-    Log1p [TransformStrict 44]: floats, Tuned(7) .called("log1p") => |x| ln_1p::<S, T>(x);
+    Log1p [TransformStrict 44]: floats, Tuned(7) => |x| ln_1p::<S, T>(x);
     LogX [Scalar 38]: numbers, Tuned(10) => |x, y| log::<S, T>(x, y);
 
     Sin [TransformStrict 27]: floats, Periodic(6) .called("sin") => |x| circular::<S, T, ANY_ANGLE>(x).0;
@@ -59,7 +60,7 @@ formulas! {
     Sinh [TransformStrict 39]: floats, Tuned(9) .called("sinh") => |x| sinh::<S, T>(x);
     Cosh [TransformStrict 40, TransformStrict 16 as SinhDerivative]: floats, Tuned(9) .called("cosh")
         => |x| cosh::<S, T>(x);
-    Tanh [TransformStrict 29]: floats, Tuned(6) .called("tanh") => |x| tanh::<S, T>(x);
+    Tanh [TransformStrict 29]: floats, Tuned(6) => |x| tanh::<S, T>(x);
     ScaledTanh [TransformStrict 2]: floats, Tuned(6) => |x; outer, inner| outer * tanh::<S, T>(inner * x);
     ASinh [TransformStrict 47]: floats, Tuned(12) .called("asinh") => |x| asinh::<S, T>(x);
     ACosh [TransformStrict 46]: floats, Tuned(10) .called("acosh") => |x| acosh::<S, T>(x);
@@ -73,6 +74,11 @@ formulas! {
         => |x, y| T::of(incomplete_gamma(x.cast(), y.cast()).0);
     IGammac [Pairwise 40, Broadcast 33, Scalar 48]: numbers, Plain(1000)
         => |x, y| T::of(incomplete_gamma(x.cast(), y.cast()).1);
+    LogGamma []: floats, Plain(100) => |x| x.map(libm::lgammaf, libm::lgamma);
+    Digamma []: floats, Plain(200) => |x| T::of(digamma(x.cast()));
+    Polygamma []: floats, Plain(1000) => |n, x| T::of(polygamma(n.cast(), x.cast()));
+    Zeta []: floats, Plain(1000) => |x, q| T::of(zeta(x.cast(), q.cast()));
+    IncompleteBeta []: floats, Plain(1000) => |a, b, x| T::of(incomplete_beta(a.cast(), b.cast(), x.cast()));
 
     LogPoissonLoss [Pairwise 32]: numbers, Plain(12) => |x, y| y.exp::<S>() - x * y;
     LogPoissonLossFull [Pairwise 33]: numbers, Plain(40)

@@ -5,7 +5,7 @@ use crate::dtype::{DType, refused};
 use crate::error::{Result, ensure};
 use crate::iter;
 use crate::layout::{Layout, Order};
-use crate::ops::Outlines;
+use crate::ops::{Outlines, dense_like};
 
 /// Fails unless `dy` has an element for each of a result of `shape`, or broadcasts to it.
 pub fn check_incoming(dy: &Array, shape: &[usize]) -> Result<()> {
@@ -28,9 +28,7 @@ pub fn incoming(dy: &Array, shape: &[usize]) -> Result<Array> {
 
 /// An output with the shape and order of `array`, in `dtype`.
 pub fn like(array: &Array, dtype: DType) -> Result<Array> {
-    let layout = array.layout();
-    let layout = if layout.is_nothing() { Layout::nothing() } else { Layout::dense(layout.shape(), layout.order())? };
-    Ok(Array::outline(dtype, layout))
+    Ok(Array::outline(dtype, dense_like(array, array.layout().order())?.layout().clone()))
 }
 
 /// An output like each of `inputs`, which must be real.

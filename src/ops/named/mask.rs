@@ -6,11 +6,11 @@ use crate::buffer::filled;
 use crate::dtype::{Bool, DType, Scalar, refused};
 use crate::error::{Result, ensure, fail};
 use crate::iter::{self, Params};
-use crate::layout::{Dims, Layout, Order, Span};
+use crate::layout::{Axes, Dims, Layout, Order, Span};
 use crate::math::Condition;
 use crate::ops::elementwise::comparison::{MatchCondition, MatchConditionBool};
 use crate::ops::elementwise::selection::Select;
-use crate::ops::{Call, Outlines, outline};
+use crate::ops::{Call, Outlines, outline, outline_of};
 
 pub const OPS: &[Op] = &[
     Op::new(
@@ -45,7 +45,26 @@ pub const OPS: &[Op] = &[
     .outputs(2)
     .floats(-2)
     .ints(-1),
+    Op::new(
+        "select",
+        "x where the condition holds, else y, from the condition, x and y. The condition has their shape, is one value, \
+         or has one for each index of axis 0.",
+        |call| condition(call).and_then(|_| outline_of(&call.inputs[1], call.inputs[1].layout().order())),
+        |call, outputs| select(&condition(call)?, &call.inputs[1], &call.inputs[2], &outputs[0]),
+    )
+    .inputs(3),
 ];
+
+/// The condition of the op `select`, in a shape that broadcasts to x.
+fn condition(call: &Call<'_>) -> Result<Array> {
+    let [mask, x, y] = [0, 1, 2].map(|index| &call.inputs[index]);
+    ensure!(x.layout().same_shape(y.layout()), Shape, "{x} and {y} differ in shape");
+    if mask.len() == 1 || mask.layout().same_shape(x.layout()) {
+        return Ok(mask.clone());
+    }
+    ensure!(x.shape().first() == Some(&mask.len()), Shape, "the condition {mask} does not fit {x}");
+    iter::reshape(mask, &Axes::one(0, x.rank())?.others().reduce(x.shape(), true))
+}
 
 /// Sets `output` to `x` where `mask` is true and to `y` elsewhere, in `x`'s dtype. All three are broadcast.
 pub(super) fn select(mask: &Array, x: &Array, y: &Array, output: &Array) -> Result<()> {

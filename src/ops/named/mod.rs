@@ -1,24 +1,18 @@
 //! ND4J's named ("custom") ops. Each family is one file with one list of descriptors.
 
 mod activation;
-mod binary;
 mod cluster;
 mod create;
-mod cross;
-mod decomposition;
-mod diagonal;
 mod gradient;
 mod graph;
 mod hash;
 mod image;
 mod index;
+mod linalg;
 mod loss;
 mod mask;
-mod maximum;
 mod network;
 mod pointwise;
-mod position;
-mod product;
 mod reduce;
 mod sampling;
 mod shape;
@@ -37,14 +31,10 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     activation::functions::OPS,
     activation::rectifiers::OPS,
     activation::softmax::OPS,
-    binary::OPS,
     cluster::OPS,
     create::constant::OPS,
     create::indicator::OPS,
     create::sequence::OPS,
-    cross::OPS,
-    decomposition::OPS,
-    diagonal::OPS,
     graph::absent::OPS,
     graph::control::OPS,
     graph::debug::OPS,
@@ -62,11 +52,17 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     index::segment::OPS,
     index::slice::OPS,
     index::unique::OPS,
+    linalg::batched::OPS,
+    linalg::cross::OPS,
+    linalg::decomposition::OPS,
+    linalg::diagonal::OPS,
+    linalg::product::OPS,
+    linalg::systems::OPS,
+    loss::ctc::OPS,
     loss::pointwise::OPS,
     loss::softmax::OPS,
     loss::vectors::OPS,
     mask::OPS,
-    maximum::OPS,
     network::attention::OPS,
     network::batch_norm::OPS,
     network::compression::OPS,
@@ -78,17 +74,24 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     network::spatial::pooling::OPS,
     network::spatial::upsampling::OPS,
     network::word2vec::OPS,
+    pointwise::binary::OPS,
     pointwise::binary_gradients::OPS,
     pointwise::conversion::OPS,
     pointwise::merge::OPS,
+    pointwise::quantise::OPS,
+    pointwise::special::OPS,
     pointwise::unary::OPS,
-    position::OPS,
-    product::OPS,
     reduce::clip::OPS,
     reduce::gradients::OPS,
+    reduce::maximum::OPS,
+    reduce::position::OPS,
+    reduce::predicates::OPS,
     reduce::scan::OPS,
+    reduce::statistics::OPS,
     reduce::values::OPS,
-    sampling::OPS,
+    sampling::distributions::OPS,
+    sampling::dropout::OPS,
+    sampling::selection::OPS,
     shape::blocks::OPS,
     shape::join::OPS,
     shape::measure::OPS,

@@ -1,8 +1,8 @@
 import numpy as np
 
-from abi import ALL
-from layouts import sample
-from named import Case, Refusal
+from abi import ALL, NUMBERS
+from layouts import in_float64, sample
+from named import DY, Case, Gradient, Refusal
 
 CASES = [
     Case("diag", [sample(4)], np.diag, dtypes=ALL),
@@ -30,4 +30,20 @@ CASES = [
     Case("triu", [sample(4)], np.triu),
     Case("triu", [sample(0, 2, 2)], np.triu),
     Refusal("triu", [sample()], "no rows"),
+    Gradient("triu_bp", [sample(2, 3, 4), DY], ints=[1]),
+    Gradient("triu_bp", [sample(4), DY]),
+    Case("matrix_band_part", [sample(2, 4, 5)], lambda x: np.triu(np.tril(x, 2), -1), ints=[1, 2], dtypes=NUMBERS),
+    Case("matrix_band_part", [sample(5, 4), np.array(-1), np.array(0)], lambda x, *_: np.tril(x)),
+    Refusal("matrix_band_part", [sample(4)], "two axes", ints=[0, 0]),
+    Case("matrix_diag", [sample(2, 3)], lambda x: np.stack([np.diag(row) for row in x]), dtypes=ALL),
+    Case("matrix_diag_part", [sample(2, 3, 4)], lambda x: np.diagonal(x, 0, 1, 2), dtypes=ALL),
+    Case(
+        "matrix_set_diag",
+        [sample(2, 4, 3), sample(2, 3)],
+        lambda x, values: np.where(np.eye(4, 3, dtype=bool), values[:, None], x),
+        dtypes=ALL,
+    ),
+    Refusal("matrix_set_diag", [sample(4, 3), sample(4)], "does not fit"),
+    Case("trace", [sample(2, 3, 4)], in_float64(lambda x: np.trace(x, 0, 1, 2)), dtypes=NUMBERS, ulps=2, scale=9),
+    Case("trace", [sample(0, 3)], np.trace),
 ]

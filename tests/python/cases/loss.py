@@ -5,7 +5,7 @@ from scipy import special
 
 from abi import FLOATS
 from layouts import in_float64, sample
-from named import Case, Gradient, Refusal
+from named import Call, Case, Gradient, Refusal
 
 P, L = sample(4, 6, low=0.05, high=0.95), sample(4, 6, low=0.05, high=0.95, seed=1)
 LOGITS, CLASSES = 6 * P - 3, np.array([5, 0, 2, 2])
@@ -76,7 +76,32 @@ def weighted_entropy(targets, logits, weights):
     return -weights * targets * special.log_expit(logits) - (1 - targets) * special.log_expit(-logits)
 
 
+def ctc(blank):
+    """Sums over every path."""
+
+    def loss(labels, frames):
+        paths = itertools.product(range(frames.shape[1]), repeat=len(frames))
+        paths = [path for path in paths if [k for k, _ in itertools.groupby(path) if k != blank] == list(labels)]
+        return -special.logsumexp([-np.inf, *(frames[range(len(path)), path].sum(dtype=float) for path in paths)])
+
+    def expect(*inputs):
+        losses = [loss(labels[:m], frames[:n]) for labels, frames, m, n in zip(*inputs, strict=True)]
+        return np.array(losses).astype(inputs[1].dtype)
+
+    return expect
+
+
+def ctc_of_logits(labels, logits, *counts):
+    return Call("ctc_loss", [labels, special.log_softmax(logits, -1), *counts], ints=[0]).results()
+
+
 WEIGHTED, UNWEIGHTED = "weighted_cross_entropy_with_logits", "softmax_cross_entropy_loss_with_logits"
+SEQUENCES = [
+    np.array([[1, 1, 2], [2, 1, 1], [1, 1, 1]]),
+    special.log_softmax(sample(3, 5, 3) / 4, -1),
+    np.array([3, 2, 0]),
+    np.array([5, 3, 2]),
+]
 CASES = [
     *[case for loss in LOSSES for case in loss_cases(*loss)],
     Case("mean_sqerr_loss", [sample(0, 3), np.array(1.0), sample(0, 3)], lambda *_: np.array(0.0), ints=[3]),
@@ -104,4 +129,11 @@ CASES = [
     Gradient(f"sparse_{UNWEIGHTED}_grad", [CLASSES, LOGITS], of=[1]),
     Refusal(f"sparse_{UNWEIGHTED}", [CLASSES + 1, LOGITS], "index 6"),
     Refusal(f"sparse_{UNWEIGHTED}_grad", [CLASSES[:3], LOGITS], "do not fit"),
+    Case("ctc_loss", SEQUENCES, ctc(0), ints=[0], dtypes=FLOATS, **CLOSE),
+    Case("ctc_loss", [SEQUENCES[0] - 1, *SEQUENCES[1:]], ctc(2), ints=[-1], **CLOSE),
+    Case("ctc_loss", [*SEQUENCES[:3], np.array([2, 0, 0])], ctc(0), ints=[0]),
+    Gradient("ctc_loss_grad", SEQUENCES, ints=[0], of=[1], forward=ctc_of_logits),
+    Refusal("ctc_loss", SEQUENCES, "blank 3", ints=[3]),
+    Refusal("ctc_loss", [SEQUENCES[0] + 1, *SEQUENCES[1:]], "index 3", ints=[0]),
+    Refusal("ctc_loss", [*SEQUENCES[:3], np.array([5, 6, 1])], "frames: index 6", ints=[0]),
 ]

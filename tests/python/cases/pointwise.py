@@ -1,6 +1,7 @@
 import functools
 
 import numpy as np
+from scipy import special
 
 from abi import ALL, CODE, FLOATS, INTEGERS, NUMBERS, Nothing
 from layouts import in_float64, sample
@@ -43,14 +44,20 @@ def bit_cases(dtype):
     ]
 
 
+def quantised(low, high, first, last):
+    step = (high - low) / (last - first)
+    zero = np.clip(np.rint(first - low / step), first, last)
+    return in_float64(lambda x, *_: (np.clip(np.floor(x / step + 0.5) + zero, first, last) - zero) * step)
+
+
 CONVERSIONS = ["double", "float32", "float16", "int32", "int64", "uint32", "uint64"]
+QUANTISE, WIDE = "fake_quant_with_min_max_vars", np.geomspace(1e-3, 1e4, 23)
 CASES = [
     Case("Floor", [X], in_float64(np.floor), dtypes=NUMBERS),
     Case("rint", [np.arange(-8, 8) / 2], in_float64(np.rint), dtypes=FLOATS),
     Case("square", [X], in_float64(np.square), dtypes=NUMBERS),
     Case("Log1p", [abs(X)], in_float64(np.log1p), dtypes=FLOATS, ulps=3),
     Case("boolean_not", [X > 0], np.logical_not),
-    Refusal("boolean_not", [X], "bool"),
     *[case for dtype in INTEGERS for case in bit_cases(dtype)],
     Refusal("bitwise_and", [X, X], "integers"),
     Refusal("toggle_bits", [X], "integers"),
@@ -77,4 +84,31 @@ CASES = [
     Case("mergemaxindex", THREE, lambda *inputs: np.argmax(inputs, 0), ints=code("i8")),
     *[Gradient(f"merge{op}_bp", [*THREE, DY]) for op in ("add", "avg", "max")],
     Refusal("mergeadd", [X, X[0]], "cannot merge"),
+    Case("lgamma", [X], in_float64(special.gammaln), dtypes=FLOATS, ulps=16, scale=1),
+    Case("digamma", [X / 3 + 0.001], in_float64(special.digamma), dtypes=FLOATS[:2], ulps=32, scale=1),
+    Case("digamma", [WIDE], special.digamma, ulps=8, scale=1),
+    Case("polygamma", [np.arange(12.0)[:, None], WIDE], special.polygamma, ulps=64),
+    Case("polygamma", [np.array(2.0), abs(X) + 1], in_float64(special.polygamma), dtypes=FLOATS, ulps=8),
+    Case("zeta", [np.array([1.001, 1.5, 2, 7.5, 20, 40])[:, None], WIDE], special.zeta, ulps=256),
+    Case(
+        "betainc", [abs(X), abs(X[::-1]) * 3, abs(X[0]) / 9], in_float64(special.betainc), dtypes=FLOATS[:3], ulps=512
+    ),
+    Case("betainc", [np.array(2.0), np.array(3.0), np.array([0.0, 1])], special.betainc),
+    Refusal("polygamma", [np.array(-1.0), np.array(1.0)], "n must be at least 0, not -1"),
+    Refusal("zeta", [np.array(1.0), np.array(1.0)], "above 1"),
+    Refusal("betainc", [np.array(1.0), np.array(1.0), np.array(1.5)], "1.5"),
+    Case(QUANTISE, [X], quantised(-3.125, 4.6875, 0, 255), floats=[-3.125, 4.6875], ulps=4, scale=4),
+    Case(QUANTISE, [X, np.array(1.0), np.array(8.0)], quantised(1, 8, 1, 15), ints=[4], bools=[True], dtypes=FLOATS),
+    Case(
+        f"{QUANTISE}_per_channel", [X, -abs(X[0]), abs(X[1])], quantised(-abs(X[0]), abs(X[1]), 0, 255), ulps=4, scale=9
+    ),
+    Refusal(QUANTISE, [X], "not 17", floats=[0, 1], ints=[17]),
+    Refusal(f"{QUANTISE}_per_channel", [X, sample(3), sample(3)], "37 values"),
+    Case("compare_and_bitpack", [sample(3, 16), np.array(2.0)], lambda x, t: np.packbits(x > t, -1), dtypes=NUMBERS),
+    Case("compare_and_bitpack", [sample(3, 16) > 0, np.array(True)], lambda x, _: np.packbits(x, -1)),
+    Refusal("compare_and_bitpack", [X, sample()], "whole bytes"),
+    Case("select", [X > 0, X, X[::-1]], np.where, dtypes=ALL),
+    Case("select", [X[:, 0] > 0, X, -X], lambda mask, x, y: np.where(mask[:, None], x, y)),
+    Case("select", [np.array(False), X, -X], np.where),
+    Refusal("select", [X[0] > 0, X, X], "condition"),
 ]

@@ -78,6 +78,28 @@ def clipped_jointly(*inputs):
     return [*(x * min(1, 2 / norm) for x in inputs), norm]
 
 
+def statistics(x, axes):
+    sums = x.sum(tuple(axes))
+    return [np.array(x.size / sums.size), sums, (x * x).sum(tuple(axes))]
+
+
+def percentile(percent, method):
+    return in_float64(lambda x: np.percentile(x, percent, (0, 2), method=method))
+
+
+def differing_bits(x, y):
+    return np.unpackbits((x ^ y).view("u1")).sum(dtype="i8")
+
+
+COMPARISONS = {
+    "eq": np.equal,
+    "neq": np.not_equal,
+    "gt": np.greater,
+    "gte": np.greater_equal,
+    "lt": np.less,
+    "lte": np.less_equal,
+}
+SEQUENCES = [X, np.arange(6).reshape(2, 3), np.arange(6) // 2, sample(), sample(0)]
 CASES = [
     *[case for name, function in REDUCTIONS.items() for case in reduction_cases(f"reduce_{name}", function)],
     *[case for name in REDUCTIONS if name != "logsumexp" for case in gradient_cases(f"reduce_{name}_bp")],
@@ -102,4 +124,39 @@ CASES = [
     Gradient("clipbyavgnorm_bp", [X, DY], floats=[0.5], ints=[2]),
     Refusal("clipbynorm", [X], "-1", floats=[-1]),
     Case("clip_by_global_norm", [X, sample(3)], in_float64(clipped_jointly), floats=[2], dtypes=FLOATS, **CLOSE),
+    Case("moments", [X], in_float64(lambda x: [x.mean(1), x.var(1)]), ints=[1], dtypes=FLOATS, **CLOSE),
+    Case("moments", [X, np.array([0])], lambda x, _: [x.mean(0)[None], x.var(0)[None]], bools=[True], **CLOSE),
+    Case("sufficient_statistics", [X, np.array([0, 2])], in_float64(statistics), dtypes=FLOATS, **CLOSE),
+    Case("sufficient_statistics", [X, np.array([1])], lambda *given: [*statistics(*given), 2.0], floats=[2], **CLOSE),
+    Case(
+        "sufficient_statistics",
+        [X, np.array([1]), np.array(2.0)],
+        lambda x, axes, shift: statistics(x - shift, axes),
+        **CLOSE,
+    ),
+    Case("normalize_moments", statistics(X - 2, [1]), lambda *_: [X.mean(1), X.var(1)], floats=[2], **CLOSE),
+    *[
+        Case("percentile", [X * 4], percentile(percent, method), floats=[percent, number], ints=[0, 2], dtypes=NUMBERS)
+        for percent in (0, 30, 55, 100)
+        for number, method in enumerate(["lower", "higher", "nearest"])
+    ],
+    Case("percentile", [X], lambda x: np.median(x, 2, keepdims=True), floats=[50, 2, 1], ints=[2]),
+    Refusal("percentile", [X], "101", floats=[101]),
+    *[
+        Case("norm", [X], lambda x, p=p: np.linalg.norm(x, p, 1), floats=[kind], ints=[1], **CLOSE)
+        for kind, p in [(1, 2), (2, 1), (3, 2), (4, np.inf)]
+    ],
+    Refusal("norm", [X], "not 5", floats=[5]),
+    Case("zero_fraction", [np.trunc(X)], lambda x: np.mean(x == 0), dtypes=NUMBERS),
+    Case("zero_fraction", [sample(0)], lambda _: np.nan),
+    Case("bits_hamming_distance", [X * 50, X[::-1] * 50], differing_bits, dtypes=INTEGERS),
+    Refusal("bits_hamming_distance", [X, X], "integers"),
+    *[
+        Case(f"{name}_scalar", [np.array([1]), np.array(y)], lambda x, y, name=name: COMPARISONS[name](x[0], y))
+        for name in COMPARISONS
+        for y in (0.5, 1.0, 1.5)
+    ],
+    Refusal("eq_scalar", [X, X], "single values"),
+    *[Case("is_non_decreasing", [x], lambda x: (np.diff(x.ravel()) >= 0).all()) for x in SEQUENCES],
+    *[Case("is_strictly_increasing", [x], lambda x: (np.diff(x.ravel()) > 0).all()) for x in SEQUENCES],
 ]

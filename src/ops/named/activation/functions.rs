@@ -4,7 +4,6 @@ use super::{floating, gradient};
 use crate::array::Array;
 use crate::error::Result;
 use crate::iter;
-use crate::ops::Call;
 use crate::ops::elementwise::Formula;
 use crate::ops::elementwise::activation::{
     ELU, HardSigmoid, HardTanh, LeakyRELU, RELU, RELU6, RationalTanh, RectifiedTanh, SELU, Sigmoid, SoftPlus, SoftSign,
@@ -22,6 +21,7 @@ use crate::ops::named::Op;
 use crate::ops::named::gradient::{incoming, like_each};
 use crate::ops::named::pointwise::unary::{real, unary};
 use crate::ops::steps::Steps;
+use crate::ops::{Call, Operation};
 
 /// An activation whose formula takes t0, or `$default`, as its second input.
 macro_rules! with_constant {
@@ -81,25 +81,25 @@ pub const OPS: &[Op] = &[
     gradient_of!("lrelu", LeakyRELUGradient, |call| call.float_or(0, 0.01)).floats(-2),
     with_constant!("elu", "x where x ≥ 0, else t0·(eˣ − 1). t0 defaults to 1.", floating, ELU, 1.0).floats(-2),
     gradient_of!("elu", ELUGradient, |call| call.float_or(0, 1.0)).floats(-2),
-    unary!("selu", "1.0507·`elu`(x) with t0 = 1.6733.", floating, SELU),
+    unary!("selu", "1.0507·`elu`(x) with t0 = 1.6733.", SELU),
     gradient_of!("selu", SELUGradient),
-    unary!("sigmoid", "1 / (1 + e⁻ˣ).", floating, Sigmoid),
+    unary!("sigmoid", "1 / (1 + e⁻ˣ).", Sigmoid),
     gradient_of!("sigmoid", SigmoidGradient),
-    unary!("hardsigmoid", "0.2·x + 0.5, kept between 0 and 1.", floating, HardSigmoid),
+    unary!("hardsigmoid", "0.2·x + 0.5, kept between 0 and 1.", HardSigmoid),
     gradient_of!("hardsigmoid", HardSigmoidGradient),
-    unary!("tanh", "The hyperbolic tangent.", floating, Tanh),
+    unary!("tanh", "The hyperbolic tangent.", Tanh),
     gradient_of!("tanh", TanhGradient).synonyms(&["TanhGrad"]),
-    unary!("hardtanh", "x, kept between −1 and 1.", floating, HardTanh),
+    unary!("hardtanh", "x, kept between −1 and 1.", HardTanh),
     gradient_of!("hardtanh", HardTanhGradient),
-    unary!("rationaltanh", "A rational approximation of 1.7159·tanh(2x / 3).", floating, RationalTanh),
+    unary!("rationaltanh", "A rational approximation of 1.7159·tanh(2x / 3).", RationalTanh),
     gradient_of!("rationaltanh", RationalTanhGradient),
-    unary!("rectifiedtanh", "The greater of tanh x and 0.", floating, RectifiedTanh),
+    unary!("rectifiedtanh", "The greater of tanh x and 0.", RectifiedTanh),
     gradient_of!("rectifiedtanh", RectifiedTanhGradient),
-    unary!("softplus", "ln(1 + eˣ).", floating, SoftPlus),
+    unary!("softplus", "ln(1 + eˣ).", SoftPlus),
     gradient_of!("softplus", SoftPlusGradient).synonyms(&["SoftplusGrad"]),
-    unary!("softsign", "x / (1 + abs(x)).", floating, SoftSign),
+    unary!("softsign", "x / (1 + abs(x)).", SoftSign),
     gradient_of!("softsign", SoftSignGradient).synonyms(&["SoftsignGrad"]),
-    unary!("cube", "x³.", real, Cube),
+    unary!("cube", "x³.", Cube),
     gradient_of!("cube", CubeGradient),
 ];
 

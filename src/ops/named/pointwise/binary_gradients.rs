@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use self::Partial::{Incoming, Of, Zero};
+use super::binary;
 use crate::array::Array;
 use crate::dtype::Scalar;
 use crate::error::Result;
@@ -12,8 +13,8 @@ use crate::ops::elementwise::arithmetic::{Multiply, Neg, ReverseDivide};
 use crate::ops::elementwise::gradients::{
     BaseGradient, DivisorGradient, ExponentGradient, MaximumGradient, ModulusGradient, SquaredDifferenceGradient,
 };
+use crate::ops::named::Op;
 use crate::ops::named::gradient::{check_incoming, incoming, like_each};
-use crate::ops::named::{Op, binary};
 use crate::ops::steps::Steps;
 use crate::ops::{Call, Outlines};
 

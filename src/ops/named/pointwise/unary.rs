@@ -1,7 +1,7 @@
 //! Elementwise ops of one array.
 
 use crate::array::Array;
-use crate::dtype::{DType, Scalar};
+use crate::dtype::Scalar;
 use crate::error::{Result, ensure};
 use crate::iter::{self, Params};
 use crate::math::Cast;
@@ -11,17 +11,19 @@ use crate::ops::elementwise::comparison::Not;
 use crate::ops::elementwise::selection::ClipByValue;
 use crate::ops::elementwise::transcendental::Log1p;
 use crate::ops::named::Op;
-use crate::ops::named::activation::floating;
 use crate::ops::named::gradient::like_each;
 use crate::ops::steps::Steps;
-use crate::ops::{Call, Outlines};
+use crate::ops::{Call, Operation, Outlines};
 
-/// An op that is one formula of its input.
+/// An op that is one formula of its input. Integers give float32 if the formula needs floats.
 macro_rules! unary {
-    ($name:literal, $summary:literal, $shapes:ident, $formula:ident) => {
-        Op::new($name, $summary, $shapes, |call, outputs| {
-            Steps::of(call.inputs[0].dtype()).write(&$formula::FORMULA, &[&call.inputs[0]], &outputs[0])
-        })
+    ($name:literal, $summary:literal, $formula:ident) => {
+        Op::new(
+            $name,
+            $summary,
+            |call| $formula::FORMULA.shapes(call),
+            |call, outputs| $formula::FORMULA.run(call, outputs),
+        )
         .in_place()
         .overlap_safe()
     };
@@ -30,11 +32,11 @@ macro_rules! unary {
 pub(in crate::ops::named) use unary;
 
 pub const OPS: &[Op] = &[
-    unary!("Floor", "x, rounded down.", real, Floor).synonyms(&["floor"]),
-    unary!("rint", "x, rounded to the nearest integer, halves to even.", floating, Rint),
-    unary!("square", "x².", real, Square),
-    unary!("Log1p", "ln(1 + x).", floating, Log1p).synonyms(&["log1p"]),
-    unary!("boolean_not", "The opposite of the bool x.", boolean, Not),
+    unary!("Floor", "x, rounded down.", Floor).synonyms(&["floor"]),
+    unary!("rint", "x, rounded to the nearest integer, halves to even.", Rint),
+    unary!("square", "x².", Square),
+    unary!("Log1p", "ln(1 + x).", Log1p).synonyms(&["log1p"]),
+    unary!("boolean_not", "Whether x is false, or 0.", Not),
     Op::new("toggle_bits", "Each integer input with all its bits inverted.", integral, |call, outputs| {
         call.inputs.iter().zip(outputs).try_for_each(|(x, z)| Steps::of(x.dtype()).write(&BitNot::FORMULA, &[x], z))
     })
@@ -60,11 +62,6 @@ pub const OPS: &[Op] = &[
 /// An output like input 0, which must be real.
 pub fn real(call: &Call<'_>) -> Result<Outlines> {
     like_each(std::slice::from_ref(call.input(0)?))
-}
-
-fn boolean(call: &Call<'_>) -> Result<Outlines> {
-    ensure!(call.inputs[0].dtype() == DType::Bool, DType, "x must be bool, but is {}", call.inputs[0]);
-    real(call)
 }
 
 fn integral(call: &Call<'_>) -> Result<Outlines> {

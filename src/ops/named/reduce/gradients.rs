@@ -1,5 +1,6 @@
 //! The gradients of reductions.
 
+use super::maximum::mark_extremes;
 use super::switch;
 use crate::array::Array;
 use crate::dtype::with_dtype;
@@ -13,7 +14,6 @@ use crate::ops::elementwise::selection::Select;
 use crate::ops::named::Op;
 use crate::ops::named::activation::floating;
 use crate::ops::named::gradient::{check_incoming, incoming, like_each};
-use crate::ops::named::maximum::mark_extremes;
 use crate::ops::reduction::{self, Reducer};
 use crate::ops::steps::{MEAN, NORM, Steps};
 use crate::ops::{Call, Outlines};

@@ -2,7 +2,11 @@
 
 pub mod clip;
 pub mod gradients;
+pub mod maximum;
+pub mod position;
+pub mod predicates;
 pub mod scan;
+pub mod statistics;
 pub mod values;
 
 use crate::ops::Call;

@@ -1,11 +1,11 @@
 //! The positions of extremes.
 
-use super::Op;
 use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::iter::{self, Params};
 use crate::layout::{ALL_AXES, Order};
+use crate::ops::named::Op;
 use crate::ops::reduction::{Job, extreme_position};
 use crate::ops::{Call, Outlines, outline};
 

@@ -1,11 +1,11 @@
 //! Marking maxima.
 
-use super::Op;
 use crate::array::Array;
 use crate::dtype::{DType, Scalar, refused};
 use crate::error::Result;
 use crate::iter::{self, Params, Slices};
 use crate::layout::{Axes, Layout};
+use crate::ops::named::Op;
 use crate::ops::reduction::{Job, extreme_position};
 use crate::ops::{Call, Outlines};
 

@@ -1,11 +1,11 @@
 //! The cross product.
 
-use super::Op;
-use super::shape::join::common_dtype;
 use crate::array::Array;
 use crate::dtype::{DType, refused, with_dtype};
 use crate::error::{Result, ensure};
 use crate::math::Number;
+use crate::ops::named::Op;
+use crate::ops::named::shape::join::common_dtype;
 use crate::ops::{Call, Outlines};
 use crate::{iter, runtime};
 

@@ -1,12 +1,12 @@
 //! Matrix and tensor products.
 
-use super::Op;
-use super::gradient::{check_incoming, incoming, like_each};
 use crate::array::Array;
 use crate::error::{Result, ensure, error, fail};
 use crate::iter;
 use crate::kernels::matmul::Product;
 use crate::layout::{Axes, Dims, Order, resolve_axis};
+use crate::ops::named::Op;
+use crate::ops::named::gradient::{check_incoming, incoming, like_each};
 use crate::ops::{Call, Outlines, outline};
 
 pub const OPS: &[Op] = &[
@@ -138,7 +138,7 @@ fn as_matrices(array: &Array, transpose: bool, of_vector: [usize; 2]) -> Result<
 }
 
 /// Each matrix of a stack, transposed.
-pub(super) fn flipped(stack: &Array) -> Result<Array> {
+fn flipped(stack: &Array) -> Result<Array> {
     Ok(stack.with_last(Axes::one(-2, stack.rank())?))
 }
 

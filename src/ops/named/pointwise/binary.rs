@@ -3,7 +3,6 @@
 
 use smallvec::smallvec;
 
-use super::Op;
 use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
@@ -20,6 +19,7 @@ use crate::ops::elementwise::comparison::{
 };
 use crate::ops::elementwise::selection::{MaxPairwise, MinPairwise};
 use crate::ops::elementwise::transcendental::{Atan2, IGamma, IGammac};
+use crate::ops::named::Op;
 use crate::ops::{Call, Outlines, outline};
 
 macro_rules! binary {

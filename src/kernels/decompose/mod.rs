@@ -1,6 +1,10 @@
 //! Inverses and decompositions of floating arrays, matrix by matrix. Results are computed aside, in `f32` for the
 //! 16-bit types, so an error leaves the outputs untouched.
 
+pub mod factors;
+pub mod root;
+pub mod systems;
+
 use super::blas::{self, Matrix, Real, Stack};
 use super::lapack::{any, lu, spectral};
 use crate::array::Array;
@@ -9,25 +13,25 @@ use crate::error::{Result, Within, ensure, fail};
 use crate::layout::{Axes, Dims};
 use crate::{iter, runtime};
 
-/// Calls `work` with each matrix of `input`, and with the matching matrices of stand-ins for `outputs`.
+/// Calls `work` with matching matrices of `inputs` and of stand-ins for `outputs`. The first input must be finite.
 fn for_each_matrix<T: Real>(
-    input: &Array,
+    inputs: &[&Array],
     outputs: &[Array],
-    work: impl Fn(Matrix<'_, T>, &[Matrix<'_, T>]) -> Result<()> + Sync,
+    work: impl Fn(&[Matrix<'_, T>], &[Matrix<'_, T>]) -> Result<()> + Sync,
 ) -> Result<()> {
     if outputs.iter().all(Array::is_empty) {
         return Ok(());
     }
-    let input = iter::cast(input, T::DTYPE)?;
+    let inputs = inputs.iter().map(|input| iter::cast(input, T::DTYPE)).collect::<Result<Vec<_>>>()?;
     let results = outputs.iter().map(|output| by_columns(T::DTYPE, output.shape())).collect::<Result<Vec<_>>>()?;
-    let (matrices, stacks) = (Stack::new(&input)?, results.iter().map(Stack::new).collect::<Result<Vec<_>>>()?);
-    let [m, n] = *input.shape().last_chunk().expect("a stack has two axes");
-    runtime::try_split(matrices.count(), blas::cost::<T>(m + 8, 8 * m.min(n), n + 8), |indices| {
+    let stacks = inputs.iter().chain(&results).map(Stack::new).collect::<Result<Vec<_>>>()?;
+    let [m, n] = *inputs[0].shape().last_chunk().expect("a stack has two axes");
+    runtime::try_split(stacks[0].count(), blas::cost::<T>(m + 8, 8 * m.min(n), n + 8), |indices| {
         for index in indices {
-            let a = matrices.matrix(index);
-            ensure!(!any(a, |value: T| !value.is_finite()), Argument, "matrix {index} holds NaN or an infinity");
-            let targets: Dims<_> = stacks.iter().map(|stack| stack.matrix(index)).collect();
-            work(a, &targets).within(format_args!("matrix {index}"))?;
+            let matrices: Dims<_> = stacks.iter().map(|stack| stack.matrix(index)).collect();
+            let (given, targets) = matrices.split_at(inputs.len());
+            ensure!(!any(given[0], |value: T| !value.is_finite()), Argument, "matrix {index} holds NaN or an infinity");
+            work(given, targets).within(format_args!("matrix {index}"))?;
         }
         Ok(())
     })?;
@@ -41,28 +45,38 @@ fn by_columns(dtype: DType, shape: &[usize]) -> Result<Array> {
     Ok(Array::unfilled(dtype, &stored)?.with_last(Axes::one(-2, shape.len())?))
 }
 
+/// A stack of vectors as one of columns.
+fn as_columns(vectors: &Array) -> Result<Array> {
+    iter::reshape(vectors, &[vectors.shape(), &[1]].concat())
+}
+
 /// Sets `output` to the inverse of each matrix of `input`. One that is singular to working precision is an error.
 pub fn inverse(input: &Array, output: &Array) -> Result<()> {
     with_dtype!(floats, input.dtype().compute(), T => {
-        for_each_matrix::<T>(input, std::slice::from_ref(output), |a, results| invert(a, results[0]))
+        for_each_matrix::<T>(&[input], std::slice::from_ref(output), |a, results| invert(a[0], results[0]))
     })
 }
 
 fn invert<T: Real>(a: Matrix<'_, T>, inverse: Matrix<'_, T>) -> Result<()> {
     inverse.copy_from(a);
-    let (pivots, _) = lu::factor(inverse)?;
-    if let Some(index) = lu::negligible_pivot(inverse) {
-        fail!(Argument, "it is singular: pivot {index} is {}", inverse.get(index, index));
+    lu::invert(inverse, &factor_regular(inverse)?).map(drop)
+}
+
+/// Replaces `a` with its LU factors and gives the pivots, unless it is singular to working precision.
+fn factor_regular<T: Real>(a: Matrix<'_, T>) -> Result<Vec<usize>> {
+    let (pivots, _) = lu::factor(a)?;
+    match lu::negligible_pivot(a) {
+        Some(index) => fail!(Argument, "it is singular: pivot {index} is {}", a.get(index, index)),
+        None => Ok(pivots),
     }
-    lu::invert(inverse, &pivots).map(drop)
 }
 
 /// Sets `values` to the singular values of each matrix of `input`, and `vectors`, which is empty or `[u, v]`.
 pub fn svd(input: &Array, values: &Array, vectors: &[Array]) -> Result<()> {
-    let mut outputs = vec![iter::reshape(values, &[values.shape(), &[1]].concat())?];
+    let mut outputs = vec![as_columns(values)?];
     outputs.extend_from_slice(vectors);
-    with_dtype!(floats, input.dtype().compute(), T => for_each_matrix::<T>(input, &outputs, |a, results| {
-        spectral::svd(a, results[0].column(0), [results.get(1).copied(), results.get(2).copied()])
+    with_dtype!(floats, input.dtype().compute(), T => for_each_matrix::<T>(&[input], &outputs, |a, results| {
+        spectral::svd(a[0], results[0].column(0), [results.get(1).copied(), results.get(2).copied()])
     }))
 }
 
@@ -71,8 +85,8 @@ pub fn svd(input: &Array, values: &Array, vectors: &[Array]) -> Result<()> {
 pub fn eigen(input: &Array, values: &Array, vectors: &Array) -> Result<()> {
     let part = |index| vectors.slice_along(Axes::matching(3, |axis| axis < 2), index);
     let outputs = [values.clone(), part(0)?, part(1)?];
-    with_dtype!(floats, input.dtype().compute(), T => for_each_matrix::<T>(input, &outputs, |a, results| {
-        complex_eigen(a, results[0], results[1], results[2])
+    with_dtype!(floats, input.dtype().compute(), T => for_each_matrix::<T>(&[input], &outputs, |a, results| {
+        complex_eigen(a[0], results[0], results[1], results[2])
     }))
 }
 
