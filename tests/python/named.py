@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from abi import ALL, CODE, NativeError, Nothing, Operand, addresses, c, described, raw, shape_info, words_at
+from layouts import sample
 
 
 @dataclasses.dataclass
@@ -117,6 +118,14 @@ class Gradient(Call):
         if callable(self.forward):
             return self.forward(*inputs)
         return dataclasses.replace(self, op=self.forward or re.sub("_(bp|grad)$", "", self.op)).results(inputs)
+
+    def prepared(self):
+        """The forward inputs, the gradient that comes in for each forward output that has one, and this op's inputs."""
+        forward = [x for x in self.inputs if not isinstance(x, Dy)]
+        outputs = self.run_forward(forward)
+        numbers = [x.output for x in self.inputs if isinstance(x, Dy)]
+        incoming = {k: sample(*outputs[k].shape, low=-1, high=1, seed=100 + k) for k in numbers}
+        return forward, incoming or {0: 1.0}, [incoming[x.output] if isinstance(x, Dy) else x for x in self.inputs]
 
 
 @functools.cache

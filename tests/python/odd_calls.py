@@ -3,6 +3,7 @@
 A call may succeed or be refused. It may not crash, hang, panic, write outside its outputs, or write and then fail.
 """
 
+import dataclasses
 import faulthandler
 import random
 import resource
@@ -15,7 +16,7 @@ import numbered
 from abi import ALL, ALL_AXES, FLOATS, NativeError, Nothing, Operand, c
 from cases import CASES
 from layouts import LAYOUTS, arranged, as_dtype, assert_only_view_written, garbage
-from named import Call
+from named import Call, Gradient
 from nativeops.array import created
 
 INTS = [0, 0, 1, 1, 2, 3, -1, -2, 4, 33, 99, 102, ALL_AXES, -(2**31), 2**40, 2**62, 2**63 - 1, -(2**63)]
@@ -141,13 +142,17 @@ def by_number(mistakes, family, number):
     c.deleteRandomGenerator(generator)
 
 
+def runnable(case):
+    return dataclasses.replace(case, inputs=case.prepared()[2]) if isinstance(case, Gradient) else case
+
+
 def main(seed, count):
     np.seterr(all="ignore")
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     for op in [*nativeops.op_names(), *numbered.registered()]:
         print(op, flush=True)
         faulthandler.dump_traceback_later(SECONDS_PER_OP, exit=True)
-        mistakes, models = Mistakes(f"{seed} {op}"), [case for case in CASES if case.op == op]
+        mistakes, models = Mistakes(f"{seed} {op}"), [runnable(case) for case in CASES if case.op == op]
         for _ in range(count * (10 if models else 1)):
             if isinstance(op, str):
                 by_name(mistakes, mistakes.call(op, models))

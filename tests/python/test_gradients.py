@@ -6,19 +6,10 @@ import pytest
 from abi import Nothing, threads
 from cases import CASES, listed
 from layouts import LAYOUTS, arranged, assert_only_view_written, garbage, sample
-from named import Dy, Gradient, catalogue, hash_of
+from named import Gradient, catalogue, hash_of
 
 STEP = 1e-6
 PROBED_ELEMENTS = 24
-
-
-def prepared(case):
-    """The forward inputs, the incoming gradient for each forward output that has one, and the gradient op's inputs."""
-    forward = [x for x in case.inputs if not isinstance(x, Dy)]
-    outputs = case.run_forward(forward)
-    numbers = [x.output for x in case.inputs if isinstance(x, Dy)]
-    incoming = {k: sample(*outputs[k].shape, low=-1, high=1, seed=100 + k) for k in numbers}
-    return forward, incoming or {0: 1.0}, [incoming[x.output] if isinstance(x, Dy) else x for x in case.inputs]
 
 
 def checked(case, outputs):
@@ -42,7 +33,7 @@ def assert_close(actual, expected, tolerance):
 
 @pytest.mark.parametrize("case", listed(Gradient))
 def test_gradients_match_finite_differences(case):
-    forward, incoming, inputs = prepared(case)
+    forward, incoming, inputs = case.prepared()
 
     def loss(number, shift):
         outputs = case.run_forward([np.asarray(x + shift) if k == number else x for k, x in enumerate(forward)])
@@ -59,7 +50,7 @@ def test_gradients_match_finite_differences(case):
 
 @pytest.mark.parametrize("case", listed(Gradient))
 def test_gradients_do_not_depend_on_layout_or_precision(case):
-    _, _, inputs = prepared(case)
+    _, _, inputs = case.prepared()
     expected = case.results(inputs)
     for turn, (dtype, tolerance) in enumerate([("f8", 1e-11)] * len(LAYOUTS) + [("f4", 1e-3)] * 2):
         layouts = (LAYOUTS[(turn + k * (turn % 2)) % len(LAYOUTS)] for k in range(len(inputs) + len(expected)))
@@ -78,7 +69,7 @@ def test_gradients_do_not_depend_on_layout_or_precision(case):
 
 @pytest.mark.parametrize("case", listed(Gradient))
 def test_gradients_have_the_same_bits_on_one_and_two_threads(case):
-    _, _, inputs = prepared(case)
+    _, _, inputs = case.prepared()
     results = []
     for count in (1, 2):
         with threads(count, threshold=1):

@@ -10,7 +10,6 @@ import jvm
 from abi import CODE, ROOT
 from cases import listed
 from named import Case, Gradient
-from test_gradients import prepared
 from test_named_ops import variants
 
 pytestmark = pytest.mark.stock
@@ -28,7 +27,7 @@ def requests(label, case):
         "dtypes": [CODE[np.dtype(dtype)] for dtype in case.dargs],
     }
     if isinstance(case, Gradient):
-        lists = {np.dtype("f8"): prepared(case)[2]}
+        lists = {np.dtype("f8"): case.prepared()[2]}
     else:
         lists = {np.dtype(dtype): inputs for dtype, (inputs, _) in zip(case.dtypes, variants(case), strict=True)}
     return {
