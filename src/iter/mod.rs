@@ -13,6 +13,7 @@ mod scratch;
 mod single;
 mod slices;
 mod tiling;
+mod together;
 mod walk;
 
 pub use copy::{cast, copy, duplicate, fill, reshape, temporary, write_as, write_in};
@@ -22,3 +23,4 @@ pub use reduce::{Fold, MAX_COLUMNS, Tile, reduce};
 pub use run::{Form, Kernel, Params, Run};
 pub use single::map_flat;
 pub use slices::{Slices, check_indices, gather, scatter};
+pub use together::update_together;

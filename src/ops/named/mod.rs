@@ -17,6 +17,7 @@ mod reduce;
 mod sampling;
 mod shape;
 mod text;
+mod updater;
 
 use std::ops::Range;
 
@@ -102,6 +103,7 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     shape::split::OPS,
     text::decode::OPS,
     text::split::OPS,
+    updater::OPS,
 ];
 
 /// The counts that ND4J's catalogue lists for an op, and that its Java acts on. A positive count is a minimum,
