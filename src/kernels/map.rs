@@ -123,3 +123,26 @@ pub trait Function<T: Number, const N: usize>: Sized {
         }
     }
 }
+
+/// Sets `to` to the function `F` of `from`. `constants` are its constants, or else the first is its second input.
+pub fn apply_to<T: Number, F: Function<T, N, Output = T>, const N: usize>(
+    constants: [f64; 2],
+    from: &[T],
+    to: &mut [T],
+) {
+    #[inline(always)]
+    fn run<S: Simd, T: Number, F: Function<T, N, Output = T>, const N: usize>(
+        _: S,
+        constants: &Constants<T>,
+        from: &[T],
+        to: &mut [T],
+    ) {
+        for (to, &from) in to.iter_mut().zip(from) {
+            let mut inputs = [constants.values[0]; N];
+            inputs[0] = from;
+            *to = F::apply::<S, true>(inputs, constants);
+        }
+    }
+    let constants = &Constants::new(&Params::new(constants));
+    dispatch!(simd => run::<_, T, F, N>(simd, constants, from, to));
+}

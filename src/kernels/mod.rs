@@ -17,6 +17,7 @@ pub mod map;
 pub mod matmul;
 pub mod narrow;
 pub mod random;
+pub mod recurrent;
 pub mod resample;
 pub mod rows;
 pub mod scan;

@@ -57,6 +57,7 @@ formulas! {
     };
 
     TanhDerivative [TransformStrict 4]: floats, Tuned(6) => |x| tanh_slope::<S, T>(x);
+    ScaledTanhDerivative []: floats, Plain(7) => |x; outer, inner| outer * inner * tanh_slope::<S, T>(inner * x);
     HardTanh [TransformStrict 33]: floats, Tuned(1) => |x| x.clipped(-T::ONE, T::ONE);
     HardTanhDerivative [TransformStrict 5]: floats, Plain(1) => |x| T::flag(x.abs() <= T::ONE);
     RectifiedTanh [TransformStrict 38]: floats, Tuned(6) => |x| T::ZERO.larger(tanh::<S, T>(x));

@@ -5,6 +5,7 @@ from layouts import sample
 from named import Case, Refusal
 
 X, LEVEL = sample(37), 4.0
+IN_PLACE = "works only if x is output 0"
 BITS = np.float32(LEVEL).view("i4")
 
 
@@ -29,17 +30,25 @@ def by_bitmap(x):
 def decoding(op, encode):
     rest, code, *_ = encode(X)
     inputs = [sample(37, seed=1), code]
-    return Case(op, inputs, lambda x, _: (x.astype(float) + (X - rest)).astype(x.dtype), dtypes=FLOATS, ulps=1, scale=9)
+    return Case(
+        op,
+        inputs,
+        lambda x, _: (x.astype(float) + (X - rest)).astype(x.dtype),
+        dtypes=FLOATS,
+        ulps=1,
+        scale=9,
+        stock=IN_PLACE,
+    )
 
 
 CODE = by_threshold(X)[1]
 
 CASES = [
-    Case("encode_threshold", [X], by_threshold, floats=[LEVEL], dtypes=FLOATS),
-    Case("encode_threshold", [X], lambda x: by_threshold(x, 3), floats=[LEVEL], ints=[3]),
-    Case("encode_threshold", [np.array([1.0, 5.0])], by_threshold, floats=[LEVEL]),
-    Case("encode_bitmap", [X], by_bitmap, floats=[LEVEL], dtypes=FLOATS),
-    Case("encode_bitmap", [X[:32]], by_bitmap, floats=[LEVEL]),
+    Case("encode_threshold", [X], by_threshold, floats=[LEVEL], dtypes=FLOATS, stock=IN_PLACE),
+    Case("encode_threshold", [X], lambda x: by_threshold(x, 3), floats=[LEVEL], ints=[3], stock=IN_PLACE),
+    Case("encode_threshold", [np.array([1.0, 5.0])], by_threshold, floats=[LEVEL], stock=IN_PLACE),
+    Case("encode_bitmap", [X], by_bitmap, floats=[LEVEL], dtypes=FLOATS, stock=IN_PLACE),
+    Case("encode_bitmap", [X[:32]], by_bitmap, floats=[LEVEL], stock=IN_PLACE),
     decoding("decode_threshold", by_threshold),
     decoding("decode_bitmap", by_bitmap),
     Refusal("encode_threshold", [X], "threshold -1", floats=[-1]),

@@ -76,7 +76,7 @@ def response(radius, **options):
         return x / (2 + 0.25 * (x * x) @ near) ** 0.75
 
     yield Case("lrn", [X], wide(expect), ints=[radius], floats=[2, 0.25, 0.75], ulps=8, **options)
-    yield Gradient("lrn_bp", [X[:1], DY], ints=[radius], floats=[2, 0.25, 0.75])
+    yield Gradient("lrn_bp", [X[:1], DY], ints=[radius], floats=[2, 0.25, 0.75], stock="is not the gradient")
 
 
 MOMENTS = [X, sample(6), sample(6, low=1)]
@@ -91,7 +91,7 @@ CASES = [
     *(fused(channels_first, training) for channels_first in (0, 1) for training in (0, 1)),
     Case("standardize", [X], wide(lambda x: standardised(x, (1, 3))), ints=[1, -1], dtypes=FLOATS, **CLOSE),
     Case("standardize", [X, np.array([2])], lambda x, _: standardised(x, 2), **CLOSE),
-    Case("standardize", [np.full((2, 3), 0.1)], np.zeros_like, ints=[1]),
+    Case("standardize", [np.full((2, 3), 0.1)], np.zeros_like, ints=[1], stock="divides rounding errors by 0"),
     Case("standardize", [X[:, :0]], lambda x: x, ints=[1]),
     Case("standardize_bp", [np.ones((2, 3)), sample(2, 3)], lambda x, _: x * 0, ints=[1]),
     Gradient("standardize_bp", [X, DY], ints=[0, 2]),

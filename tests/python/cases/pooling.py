@@ -33,7 +33,8 @@ def family(op, pool, slidings, extras, dtypes=FLOATS, floats=()):
             return in_layout(pool(sliding, channels_first(x, last), extra), last).astype(x.dtype)
 
         yield Case(op, [x], expect, ints=ints, dtypes=dtypes if turn == 0 else [np.dtype("f8")], ulps=4, scale=9)
-        yield Gradient(f"{op}_bp", [x, DY], ints=ints, floats=floats)
+        stock = "ignores the mode" if pool is norm and sliding.mode else ""
+        yield Gradient(f"{op}_bp", [x, DY], ints=ints, floats=floats, stock=stock)
 
 
 def with_argmax(sliding, last):
@@ -45,7 +46,14 @@ def with_argmax(sliding, last):
         winners = np.take_along_axis(positions, values.argmax(2)[:, :, None], 2)[:, :, 0]
         return [in_layout(values.max(2), last).astype(x.dtype), in_layout(winners, last).astype("i8")]
 
-    return Case("max_pool_with_argmax", [X], expect, ints=[*sliding.ints(), 0, last], dtypes=["f4", "f8", "i4"])
+    return Case(
+        "max_pool_with_argmax",
+        [X],
+        expect,
+        ints=[*sliding.ints(), 0, last],
+        dtypes=["f4", "f8", "i4"],
+        stock="counts up",
+    )
 
 
 X = sample(2, 4, 5, 6)

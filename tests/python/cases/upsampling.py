@@ -23,7 +23,7 @@ CASES = [
     *enlarged("upsampling3d", sample(2, 3, 2, 2, 3), (3, 2, 2), 1),
     Case("upsampling2d", [X[:, :0]], lambda x: x.repeat(2, 2), ints=[2, 2]),
     # As SameDiff calls it.
-    Gradient("upsampling2d_bp", [X, DY], ints=[2, 3, 0]),
+    Gradient("upsampling2d_bp", [X, DY], ints=[2, 3, 0], stock="takes a factor for the layout"),
     Refusal("upsampling2d", [X], "factor 0", ints=[2, 0]),
     Refusal("upsampling2d_bp", [X, sample(2, 4, 4, 2)], "no enlargement"),
 ]

@@ -1,11 +1,10 @@
 //! Dot-product attention, with one head or several. Features come before time in every array.
 
-use super::operands::{add, expect_shape, gradients, result_dtype, sizes};
+use super::operands::{add, expect_shape, flipped, gradients, multiply, result_dtype, sizes};
 use crate::array::Array;
 use crate::dtype::{DType, with_dtype};
 use crate::error::{Result, ensure};
 use crate::iter::{self, Params};
-use crate::kernels::matmul::Product;
 use crate::kernels::softmax::{gradient_from_softmax, softmax};
 use crate::layout::{Axes, Dims, Layout, Order};
 use crate::ops::elementwise::arithmetic::Affine;
@@ -67,16 +66,6 @@ pub const OPS: &[Op] = &[
 
 /// What a mask of 0 takes off a score.
 const MASKED: f64 = 1e9;
-
-/// The stack of matrices with each one transposed.
-fn flipped(matrices: &Array) -> Array {
-    matrices.with_last(Axes::matching(matrices.rank(), |axis| axis + 2 == matrices.rank()))
-}
-
-/// Sets `c` to `alpha a b`, computed in `dtype`.
-fn multiply(dtype: DType, alpha: f64, a: &Array, b: &Array, c: &Array) -> Result<()> {
-    Product { alpha: alpha.into(), ..Product::new(iter::cast(a, dtype)?, iter::cast(b, dtype)?) }.write(c)
-}
 
 struct Attention<'a> {
     /// The queries, the keys and the values.

@@ -5,6 +5,7 @@ pub mod batch_norm;
 pub mod compression;
 pub mod layer_norm;
 mod operands;
+pub mod recurrent;
 pub mod response_norm;
 pub mod spatial;
 pub mod word2vec;

@@ -4,6 +4,7 @@ use crate::array::{Aliasing, Array};
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::iter::{self, Params};
+use crate::kernels::matmul::Product;
 use crate::layout::{Axes, Dims};
 use crate::ops::elementwise::arithmetic::Add;
 use crate::ops::reduction::{self, Job};
@@ -46,6 +47,16 @@ pub fn like(array: &Array, dtype: DType) -> Result<Array> {
 /// The outputs that are the gradients of `inputs`.
 pub fn gradients<'a>(inputs: impl IntoIterator<Item = &'a Array>, dtype: DType) -> Result<Outlines> {
     inputs.into_iter().map(|input| like(input, dtype)).collect()
+}
+
+/// The stack of matrices with each one transposed.
+pub fn flipped(matrices: &Array) -> Array {
+    matrices.with_last(Axes::matching(matrices.rank(), |axis| axis + 2 == matrices.rank()))
+}
+
+/// Sets `c` to `alpha a b`, computed in `dtype`.
+pub fn multiply(dtype: DType, alpha: f64, a: &Array, b: &Array, c: &Array) -> Result<()> {
+    Product { alpha: alpha.into(), ..Product::new(iter::cast(a, dtype)?, iter::cast(b, dtype)?) }.write(c)
 }
 
 /// Adds `terms`, broadcast, to `sums`.
