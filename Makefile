@@ -91,6 +91,7 @@ bench: $(RELEASE)/small_ops $(VENV)/ready ## Time the library beside its peers; 
 	$(BENCH) $(VENV)/bin/python benches/arrays.py $(ONLY)
 	$(BENCH) $(VENV)/bin/python benches/files.py $(ONLY)
 	$(BENCH) $(VENV)/bin/python benches/blas.py $(ONLY)
+	$(BENCH) $(VENV)/bin/python benches/layers.py $(ONLY)
 
 test: test-rust test-c test-python test-levels test-java test-stock ## Run every test
 
