@@ -26,7 +26,7 @@ QUICK := $(TARGET)/quick
 RELEASE := $(TARGET)/release
 PYTEST := NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python -m pytest
 
-.PHONY: all help quick header reference jar install-jar demo bench lint lint-java format clean
+.PHONY: all help quick header reference jar install-jar demo demo-java demo-dl4j spark bench lint lint-java format clean
 .PHONY: test test-rust test-c test-python test-levels test-java test-stock test-blas test-shared
 
 all: ## Build target/release/libnativeops.so
@@ -79,6 +79,19 @@ $(RELEASE)/digits $(RELEASE)/summarise: $(RELEASE)/%: examples/%.c all
 demo: $(RELEASE)/digits $(RELEASE)/summarise ## Classify handwritten digits from C, and summarise FILES (by default the demo's)
 	$(RELEASE)/digits examples/digits.npz target/predictions.npy
 	$(RELEASE)/summarise $(or $(FILES),examples/digits.npz target/predictions.npy)
+
+EXAMPLE := $(MVN) --file examples/java/pom.xml
+
+demo-java: install-jar ## Run an ND4J program from a Maven project that depends on the backend
+	$(EXAMPLE) -Dmain=example.Neighbours
+
+demo-dl4j: install-jar ## Train a convolutional network on stock and on nativeops, and print both times and accuracies
+	$(EXAMPLE) -Pstock > target/digits.txt
+	$(EXAMPLE) >> target/digits.txt
+	@cat target/digits.txt
+
+spark: install-jar ## Train on a local Spark cluster with two executors
+	examples/spark/run
 
 $(RELEASE)/small_ops: benches/small_ops.c all
 	$(C_PROGRAM) $(call link,$(RELEASE))

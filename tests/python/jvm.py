@@ -32,7 +32,8 @@ class Backend:
         ]
         path = os.pathsep.join(map(str, [BUILT / "classes", *self.jars]))
         command = [java, *flags, *options, "-cp", path, main, *arguments]
-        env = {**os.environ, "OMP_NUM_THREADS": "1" if self.name == "CpuBackend" else "2", **(env or {})}
+        threads = "1" if self.name == "CpuBackend" else "2"
+        env = {**os.environ, "LC_ALL": "C.UTF-8", "OMP_NUM_THREADS": threads, **(env or {})}
         return subprocess.run(command, env=env, capture_output=True, text=True, errors="replace", timeout=900)
 
     def outcomes(self, main, folder, *arguments, dense=False):

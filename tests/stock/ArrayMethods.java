@@ -86,7 +86,7 @@ final class ArrayMethods {
                 x.norm2(keep, axes), x.sum(), x.sum(-1), x.argMax(axes), x.argMax()
             };
         });
-        add("sumNumber", false, (x, s) -> x.sumNumber());
+        add("sumNumber", false, (x, s) -> Nd4j.scalar(x.dataType(), x.sumNumber()));
         add("cumsum", false, (x, s) -> x.cumsum(s.random.nextInt(x.rank())));
         add("cumsumi-vector", true, (x, s) -> x.getRow(1, s.random.nextBoolean()).cumsumi(0));
     }

@@ -51,18 +51,24 @@ final class NumberedCalls {
         return Arrays.stream(constructor.getParameterTypes()).filter(type -> type == INDArray.class).count();
     }
 
+    private static boolean takesCondition(Constructor<?> constructor) {
+        return List.of(constructor.getParameterTypes()).contains(Condition.class);
+    }
+
     private static List<Constructor<?>> constructors() throws IOException, ClassNotFoundException {
         List<Constructor<?>> found = new ArrayList<>();
         try (JarFile jar = new JarFile(Op.class.getProtectionDomain().getCodeSource().getLocation().getPath())) {
             for (String file : jar.stream().map(ZipEntry::getName).sorted().toArray(String[]::new)) {
-                if (!file.matches("org/nd4j/linalg/api/ops/[\\w/]+\\.class")) {
+                // MaxOut has no number, and the meta and grid ops are for GPUs.
+                if (!file.matches("org/nd4j/linalg/api/ops/[\\w/]+\\.class") || file.matches(".*/(meta|grid|MaxOut)\\W.*")) {
                     continue;
                 }
                 Class<?> type = Class.forName(file.replace(".class", "").replace('/', '.'), false, Op.class.getClassLoader());
                 if (BaseOp.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
                     Arrays.stream(type.getConstructors())
                             .filter(each -> arrays(each) > 0 && FILLABLE.containsAll(List.of(each.getParameterTypes())))
-                            .max(Comparator.<Constructor<?>>comparingLong(NumberedCalls::arrays)
+                            .max(Comparator.comparing(NumberedCalls::takesCondition)
+                                    .thenComparing(NumberedCalls::arrays)
                                     .thenComparing(Constructor::getParameterCount)
                                     .thenComparing(Constructor::toString))
                             .ifPresent(found::add);
@@ -80,7 +86,7 @@ final class NumberedCalls {
         long[] spanned = Arrays.stream(axes).mapToLong(axis -> shape[axis]).toArray();
         List<INDArray> arrays = new ArrayList<>();
         for (int index = 0; index < arrays(constructor); index++) {
-            arrays.add(random ? samples.array(type, shape, 0.1, 0.9, false)
+            arrays.add(random ? samples.array(type, shape, 0.1, 0.9, false).dup('c')
                     : samples.array(type, index == 1 && BroadcastOp.class.isAssignableFrom(family) ? spanned : shape));
         }
 

@@ -15,5 +15,10 @@
       <artifactId>deeplearning4j-nn</artifactId>
       <version>1.0.0-M2.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>1.7.21</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,6 +1,7 @@
 // What JavaCPP's generated JNI code calls: each function of nativeops.h, behind a check of the thread's last error.
 // The wrappers also convert the arguments, so the Java declarations need no casts and may pass addresses as longs.
 
+#include <cstring>
 #include <stdexcept>
 
 #include "nativeops.h"
@@ -20,7 +21,9 @@ namespace checked {
 struct Watch {
     ~Watch() noexcept(false) {
         if (nd_has_error()) {
-            throw std::runtime_error(nd_last_error());
+            // A message starts with the function's name, which means nothing in Java unless it is one of NativeOps.
+            const char *message = nd_last_error(), *rest = std::strstr(message, ": ");
+            throw std::runtime_error(rest && std::strncmp(message, "nd_", 3) == 0 ? rest + 2 : message);
         }
     }
 };

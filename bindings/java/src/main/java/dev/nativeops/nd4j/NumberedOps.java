@@ -13,6 +13,7 @@ import org.nd4j.linalg.api.ops.RandomOp;
 import org.nd4j.linalg.api.ops.ReduceOp;
 import org.nd4j.linalg.api.ops.ScalarOp;
 import org.nd4j.linalg.api.ops.TransformOp;
+import org.nd4j.linalg.api.ops.impl.reduce3.EqualsWithEps;
 import org.nd4j.linalg.api.ops.impl.summarystats.Variance;
 import org.nd4j.linalg.api.ops.random.BaseRandomOp;
 import org.nd4j.linalg.api.rng.Random;
@@ -64,7 +65,8 @@ final class NumberedOps {
         if (given == null) {
             return NO_CONSTANTS;
         }
-        double[] values = new double[given.length];
+        // Some constructors of EqualsWithEps leave out the tolerance, which is its third constant.
+        double[] values = new double[op instanceof EqualsWithEps ? Math.max(3, given.length) : given.length];
         for (int index = 0; index < given.length; index++) {
             values[index] = given[index] instanceof Number ? ((Number) given[index]).doubleValue() : 0;
         }

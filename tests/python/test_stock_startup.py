@@ -1,0 +1,50 @@
+"""Whole JVMs: which backend serves, what it says, and how much memory it takes."""
+
+import re
+import zipfile
+
+import pytest
+
+import jvm
+
+pytestmark = pytest.mark.stock
+
+LIBRARY = "dev/nativeops/linux-x86_64/libnativeops.so"
+
+
+def beside_stock(jar=jvm.JAR, logging=True):
+    return jvm.Backend("", [*(path for path in jvm.stock().jars if logging or "slf4j-simple" not in path.name), jar])
+
+
+def test_it_wins_over_stock_and_logs_one_line():
+    process = beside_stock().java("Lifetimes", "sum", env={"ND4J_MKL_FALLBACK": "true"})
+    assert process.stdout == "NativeOpsBackend 6.0\n", process.stderr
+    (line,) = [line for line in process.stderr.splitlines() if "dev.nativeops" in line]
+    assert re.search(r"nativeops [\d.]+, x86_64 \w+, built-in BLAS, 2 threads$", line)
+
+
+def test_a_variable_switches_back_to_stock():
+    assert beside_stock().java("Lifetimes", "sum", env={"BACKEND_PRIORITY_CPU": "99"}).stdout == "CpuBackend 6.0\n"
+
+
+@pytest.mark.parametrize("logging", [True, False])
+def test_a_library_that_cannot_load_says_why_and_lets_stock_serve(logging, tmp_path):
+    with zipfile.ZipFile(jvm.JAR) as good, zipfile.ZipFile(tmp_path / "broken.jar", "w") as broken:
+        for name in good.namelist():
+            broken.writestr(name, b"not a library" * 10 if name == LIBRARY else good.read(name))
+    process = beside_stock(tmp_path / "broken.jar", logging).java("Lifetimes", "sum")
+    assert process.stdout == "CpuBackend 6.0\n"
+    assert re.search(f"cannot load .*broken.jar!/{LIBRARY} on linux-x86_64: .*invalid ELF header", process.stderr)
+
+
+def test_the_binding_does_not_start_nd4j():
+    process = jvm.nativeops().java("Lifetimes", "binding", options=["-verbose:class"])
+    assert re.search("^nativeops ", process.stdout, re.M)
+    assert "org.nd4j.linalg.factory.Nd4j " not in process.stdout
+
+
+def test_dropped_results_stay_well_under_a_limit_of_1_gb():
+    limits = [f"-Dorg.bytedeco.javacpp.{name}=1G" for name in ("maxbytes", "maxphysicalbytes")]
+    process = jvm.nativeops().java("Lifetimes", "garbage", options=limits)
+    assert process.returncode == 0, process.stderr
+    assert int(process.stdout) < 900
