@@ -124,6 +124,7 @@
         <version>3.2.5</version>
         <configuration>
           <argLine>-Xmx1g -Dorg.bytedeco.javacpp.cachedir=${project.build.directory}/cache</argLine>
+          <trimStackTrace>true</trimStackTrace>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>

@@ -60,13 +60,17 @@ public final class Executioner extends DefaultOpExecutioner {
 
     @Override
     public INDArray exec(Op op, OpContext context) {
-        return Profiling.isOn() ? watch(op, context, () -> run(op, context)) : run(op, context);
+        return needsHooks(op) ? watch(op, context, () -> run(op, context)) : run(op, context);
     }
 
     @Override
     public INDArray exec(RandomOp op, Random random) {
         Supplier<INDArray> run = () -> new NumberedOps(op, null).random(random);
-        return Profiling.isOn() ? watch(op, null, run) : run.get();
+        return needsHooks(op) ? watch(op, null, run) : run.get();
+    }
+
+    private static boolean needsHooks(Op op) {
+        return Profiling.isOn() || Profiling.isSuspect(op.x()) || Profiling.isSuspect(op.y()) || Profiling.isSuspect(op.z());
     }
 
     private static INDArray run(Op op, OpContext context) {
@@ -108,16 +112,20 @@ public final class Executioner extends DefaultOpExecutioner {
     @Override
     public INDArray[] exec(CustomOp op) {
         int flags = NamedOps.prepare(op);
-        Supplier<INDArray[]> run = () -> NamedOps.run(op, new Arguments(op), flags, Nd4j.getRandom());
-        return Profiling.isOn() ? watch(op, null, run) : run.get();
+        Arguments arguments = new Arguments(op);
+        return watch(op, null, arguments, () -> NamedOps.run(op, arguments, flags, Nd4j.getRandom()));
     }
 
     @Override
     public INDArray[] exec(CustomOp op, OpContext context) {
-        return Profiling.isOn() ? watch(op, context, () -> NamedOps.run(op, context)) : NamedOps.run(op, context);
+        Arguments arguments = new Arguments(context);
+        return watch(op, context, arguments, () -> NamedOps.run(op, arguments, context));
     }
 
-    private INDArray[] watch(CustomOp op, OpContext context, Supplier<INDArray[]> run) {
+    private INDArray[] watch(CustomOp op, OpContext context, Arguments arguments, Supplier<INDArray[]> run) {
+        if (!Profiling.isOn() && !Profiling.isAnySuspect(arguments.inputs) && !Profiling.isAnySuspect(arguments.outputs)) {
+            return run.get();
+        }
         long start = profilingConfigurableHookIn(op, context);
         INDArray[] results = run.get();
         profilingConfigurableHookOut(op, context, start);

@@ -18,7 +18,7 @@ final class MatrixBlas implements Level3 {
 
     static void product(
             INDArray a, INDArray b, INDArray c, boolean transposeA, boolean transposeB, double alpha, double beta) {
-        if (Profiling.isOn() || a.isCompressed() || b.isCompressed()) {
+        if (Profiling.isOn() || !Shortcuts.isOrdinary(a) || !Shortcuts.isOrdinary(b) || !Shortcuts.isOrdinary(c)) {
             MMulTranspose transposes = MMulTranspose.builder().transposeA(transposeA).transposeB(transposeB).build();
             Nd4j.exec(new Mmul(a, b, c, alpha, beta, transposes));
         } else {

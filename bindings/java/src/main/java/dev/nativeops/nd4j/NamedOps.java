@@ -83,17 +83,17 @@ final class NamedOps {
         return Call.ANY_SHAPE;
     }
 
-    static INDArray[] run(CustomOp op, OpContext context) {
+    static INDArray[] run(CustomOp op, Arguments arguments, OpContext context) {
         Context ours = context instanceof Context ? (Context) context : null;
         int flags = ours == null ? 0 : ours.flags();
         if (ours != null && !ours.hasOwnGenerator()) {
-            return run(op, new Arguments(context), flags, Nd4j.getRandom());
+            return run(op, arguments, flags, Nd4j.getRandom());
         }
         CpuNativeRandom generator = new CpuNativeRandom(1);
         try {
             Pair<Long, Long> states = context.getRngStates();
             generator.setStates(states.getFirst(), states.getSecond());
-            INDArray[] outputs = run(op, new Arguments(context), flags, generator);
+            INDArray[] outputs = run(op, arguments, flags, generator);
             context.setRngStates(generator.rootState(), generator.nodeState());
             return outputs;
         } finally {

@@ -60,7 +60,7 @@ public final class NativeArray extends NDArray {
 
     boolean isOrdinary() {
         DataBuffer buffer = data;
-        return buffer instanceof NativeBuffer && jvmShapeInfo.getLength() > 0 && !buffer.wasClosed();
+        return buffer instanceof NativeBuffer && jvmShapeInfo.getLength() > 0 && ((NativeBuffer) buffer).isSound();
     }
 
     /** Java's serialisation writes what it writes on stock. */

@@ -94,6 +94,14 @@ final class NativeBuffer extends BaseCpuDataBuffer {
         return root.storage;
     }
 
+    /** Whether it is open and, if it lies in a workspace, within the scope that it was made in. */
+    boolean isSound() {
+        MemoryWorkspace workspace = root.parentWorkspace;
+        return !root.released && (workspace == null
+                || workspace.isScopeActive() && workspace.getGenerationId() == root.workspaceGenerationId
+                || workspace.getWorkspaceType() == MemoryWorkspace.Type.CIRCULAR);
+    }
+
     private Storage usable() {
         Storage memory = storage();
         memory.ensureUsable();

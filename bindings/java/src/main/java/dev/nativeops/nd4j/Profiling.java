@@ -1,5 +1,7 @@
 package dev.nativeops.nd4j;
 
+import java.util.List;
+import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.executioner.OpExecutioner;
 import org.nd4j.linalg.api.ops.executioner.OpExecutionerUtil;
@@ -11,13 +13,30 @@ import org.nd4j.linalg.profiler.ProfilerConfig;
 final class Profiling {
     private Profiling() {}
 
-    /** Whether a profiling or panic mode has to see every op. */
+    /** Whether a profiling or panic mode has to see every op. Scope panic, which is on by default, need not. */
     static boolean isOn() {
         ProfilerConfig config = OpProfiler.getInstance().getConfig();
         return config != null
-                && (config.isCheckWorkspaces() || config.isCheckForNAN() || config.isCheckForINF()
-                        || config.isStackTrace() || config.isCheckElapsedTime() || config.isNativeStatistics()
-                        || config.isNotOptimalTAD() || Nd4j.getExecutioner().isVerbose());
+                && (config.isCheckForNAN() || config.isCheckForINF() || config.isStackTrace()
+                        || config.isCheckElapsedTime() || config.isNativeStatistics() || config.isNotOptimalTAD()
+                        || Nd4j.getExecutioner().isVerbose());
+    }
+
+    /** Whether the hooks may have something to say about {@code array}: that it is closed, or out of its scope. */
+    static boolean isSuspect(INDArray array) {
+        DataBuffer data = array == null ? null : array.data();
+        return data instanceof NativeBuffer
+                ? !((NativeBuffer) data).isSound()
+                : data != null && (array.wasClosed() || array.isAttached());
+    }
+
+    static boolean isAnySuspect(List<INDArray> arrays) {
+        for (INDArray array : arrays) {
+            if (isSuspect(array)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Panics on NaN or infinity, if that is asked for. */

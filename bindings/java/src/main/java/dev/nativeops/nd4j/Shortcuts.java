@@ -68,8 +68,8 @@ final class Shortcuts {
 
     private Shortcuts() {}
 
-    /** Whether {@code array} is open, has elements and holds numbers or booleans. */
-    private static boolean isOrdinary(INDArray array) {
+    /** Whether {@code array} is open and in scope, has elements and holds numbers or booleans. */
+    static boolean isOrdinary(INDArray array) {
         return array instanceof NativeArray && ((NativeArray) array).isOrdinary();
     }
 

@@ -66,7 +66,7 @@ class ArraysTest {
 
     @Test
     void aContextKeepsItsOwnGeneratorAndCanBeRunNatively() {
-        CustomOp op = new DynamicCustomOp("random_exponential", null, null);
+        CustomOp op = new DynamicCustomOp("random_exponential", new INDArray[0], null);
         INDArray[] draws = {Nd4j.create(FLOAT, 5), Nd4j.create(FLOAT, 5)};
         for (INDArray draw : draws) {
             OpContext context = Nd4j.getExecutioner().buildContext();

@@ -57,8 +57,9 @@ class MemoryTest {
         for (INDArray view : new INDArray[] {row, transposed}) {
             assertRefused("released", () -> view.getDouble(1));
             assertRefused("released", () -> view.putScalar(1, 0));
-            assertRefused("released", () -> view.add(1));
-            assertRefused("released", view::sum);
+            assertRefused("closed", () -> view.add(1));
+            assertRefused("closed", view::sum);
+            assertRefused("released", () -> Nd4j.sort(view, true));
         }
     }
 
@@ -115,7 +116,7 @@ class MemoryTest {
             assertHolds(sum, 1, 2, 3);
             return sum;
         });
-        assertRefused("workspace", () -> large.add(1));
+        assertRefused("workspace", () -> large.getDouble(1));
         assertHolds(inWorkspace(WorkspaceConfiguration.builder().initialSize(4096), any -> counting(FLOAT, 2)), 0, 1);
     }
 
@@ -125,7 +126,7 @@ class MemoryTest {
         INDArray leaked = inWorkspace(WorkspaceConfiguration.builder().initialSize(4096)
                 .policyLocation(LocationPolicy.MMAP).tempFilePath(file.toString()), any -> Nd4j.create(FLOAT, 4).addi(5));
         assertEquals(5, ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.nativeOrder()).getFloat(12));
-        assertRefused("workspace", leaked::sum);
+        assertRefused("workspace", () -> leaked.getDouble(1));
     }
 
     @Test

@@ -26,8 +26,7 @@ import org.nd4j.linalg.profiler.ProfilerConfig;
 class ProfilingTest {
     @AfterEach
     void stop() {
-        Nd4j.getExecutioner().setProfilingMode(ProfilingMode.DISABLED);
-        Nd4j.getExecutioner().setProfilingConfig(null);
+        Nd4j.getExecutioner().setProfilingMode(ProfilingMode.SCOPE_PANIC);
     }
 
     @Test
@@ -56,9 +55,10 @@ class ProfilingTest {
         MemoryWorkspace workspace = Nd4j.getWorkspaceManager().getAndActivateWorkspace("leaky");
         INDArray leaked = counting(FLOAT, 3);
         workspace.close();
-        Nd4j.getExecutioner().setProfilingMode(ProfilingMode.SCOPE_PANIC);
         assertRefused("leaked workspace pointer", () -> leaked.add(1));
         assertRefused("leaked workspace pointer", () -> leaked.addi(leaked));
+        Nd4j.getExecutioner().setProfilingConfig(ProfilerConfig.builder().checkWorkspaces(false).build());
+        assertEquals(3.0, leaked.sumNumber());
     }
 
     @Test
