@@ -61,7 +61,7 @@ class ArraysTest {
         INDArray[] columns = Nd4j.tear(counting(DOUBLE, 2, 3), 0);
         assertEquals(DOUBLE, columns[2].dataType());
         assertHolds(columns[2], 2, 5);
-        assertRefused("index 2", () -> Nd4j.pullRows(counting(FLOAT, 2, 3), 1, 0, 2));
+        assertRefused("index 2", () -> Nd4j.factory().pullRows(counting(FLOAT, 2, 3), 1, new int[] {0, 2}));
     }
 
     @Test
