@@ -26,7 +26,14 @@ def drawn(first, second):
 
 CASES = [
     Case("non_max_suppression", [BOXES, SCORES], keeps(3, 0, 1), ints=[3], dtypes=["f4", "f8"]),
-    Case("non_max_suppression", [BOXES, SCORES], keeps(3, 0, 1, 4), ints=[9], floats=[0.5, 0.25]),
+    Case(
+        "non_max_suppression",
+        [BOXES, SCORES],
+        keeps(3, 0, 1, 4),
+        ints=[9],
+        floats=[0.5, 0.25],
+        stock="leaves a tail unwritten",
+    ),
     Case("non_max_suppression", [BOXES[:0], SCORES[:0]], keeps(), ints=[3]),
     Refusal("non_max_suppression", [BOXES, SCORES[:4]], r"shape \[4, 4\]", ints=[3]),
     Refusal("non_max_suppression", [BOXES, SCORES], "overlap 2", ints=[3], floats=[2]),

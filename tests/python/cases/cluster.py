@@ -42,5 +42,10 @@ CASES = [
     contains([0.5, 1.5, 9], 2, True),
     contains([0.5, 1.5, 9], 3, False),
     Refusal("cell_contains", [sample(2)] * 3, "axes 3", ints=[3]),
-    Case("knn_mindistance", [np.array([-3.0, 0.5, 5]), np.zeros(3), np.ones(3)], lambda *_: np.float64(5)),
+    Case(
+        "knn_mindistance",
+        [np.array([-3.0, 0.5, 5]), np.zeros(3), np.ones(3)],
+        lambda *_: np.float64(5),
+        stock="measures from 1, and only below the box",
+    ),
 ]

@@ -9,12 +9,13 @@ SHAPE = np.array([2, 3])
 
 
 def limit(dtype, greatest, value):
-    return Case("min_max_datatype", [], lambda: np.array(value, dtype), ints=[CODE[dtype], greatest])
+    stock = "gives 1, or a negative bfloat16" if not greatest and dtype.name in ("int64", "bfloat16") else ""
+    return Case("min_max_datatype", [], lambda: np.array(value, dtype), ints=[CODE[dtype], greatest], stock=stock)
 
 
 CASES = [
     Case("zeros_as", [sample(2, 3)], np.zeros_like, dtypes=ALL),
-    Case("zeros_as", [Nothing()], lambda x: x),
+    Case("zeros_as", [Nothing()], lambda x: x, stock="gives a scalar"),
     Case("ones_as", [sample(2, 3)], np.ones_like, dtypes=ALL),
     Case("ones_as", [sample(2, 3)], lambda x: np.ones_like(x, "i2"), dargs=["i2"]),
     Case("fill", [SHAPE, sample()], np.full, dtypes=ALL),

@@ -8,6 +8,7 @@ from layouts import sample
 from named import Case, Refusal
 
 LOGITS, LENGTHS = sample(2, 5, 3, low=-2, high=2), np.array([5, 3], "i4")
+CLOSE = {"ulps": 16, "stock": "leaves the padding unwritten"}
 
 
 def likeliest(best, blank):
@@ -30,15 +31,15 @@ def likeliest(best, blank):
 
 
 CASES = [
-    Case("ctc_beam", [log_softmax(LOGITS, -1), LENGTHS], likeliest(4, 2), ints=[-1, 99, 4], ulps=16),
-    Case("ctc_beam", [LOGITS, LENGTHS], likeliest(2, 0), ints=[0, 99, 2], bools=[True], ulps=16, dtypes=["f4"]),
-    # A beam of one follows the likeliest class of each step here, and so misses the other paths that spell [0].
+    Case("ctc_beam", [log_softmax(LOGITS, -1), LENGTHS], likeliest(4, 2), ints=[-1, 99, 4], **CLOSE),
+    Case("ctc_beam", [LOGITS, LENGTHS], likeliest(2, 0), ints=[0, 99, 2], bools=[True], **CLOSE, dtypes=["f4"]),
+    # A beam of one drops the empty prefix at once, and with it the path that starts with a blank.
     Case(
         "ctc_beam",
         [np.log([[[0.6, 0.4], [0.3, 0.7]]]), np.array([2], "i4")],
         lambda *_: [np.zeros((1, 1, 2), "i4"), np.log([[0.6]]), np.ones((1, 1), "i4")],
         ints=[1, 1, 1],
-        ulps=16,
+        **CLOSE,
     ),
     Refusal("ctc_beam", [LOGITS, LENGTHS + 1], "a length: index 6"),
     Refusal("ctc_beam", [LOGITS, LENGTHS], "blank 3", ints=[3]),

@@ -17,11 +17,11 @@ ABSENT = {
 CASES = [
     Case("stop_gradient", [sample(2, 3)], lambda x: x, dtypes=ALL),
     Case("expose", [sample(2, 3), np.arange(2)], lambda *x: x),
-    Case("noop", [sample(2, 3)], lambda x: x),
+    Case("noop", [sample(2, 3)], lambda x: x, stock="writes nothing"),
     Case("noop", [], lambda: Nothing(bool)),
     Case("Switch", [sample(2), np.array(True)], lambda x, _: [0 * x, x]),
     Case("Switch", [sample(2), np.array(False)], lambda x, _: [x, 0 * x]),
-    Case("Assert", [np.array(True)], lambda x: x),
+    Case("Assert", [np.array(True)], lambda x: x, stock="writes nothing"),
     Refusal("Assert", [np.array([True, False])], "element 1 .* is false"),
     Case("check_numerics", [sample(2, 3), np.array(0)], lambda x, _: x, dtypes=FLOATS),
     Refusal("check_numerics", [np.array([1, np.inf]), np.array(0)], "element 1 .* is inf"),

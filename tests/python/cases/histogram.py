@@ -15,8 +15,14 @@ def confusion(classes, dtype):
 
 CASES = [
     Case("histogram", [sample(20, 30)], lambda x: np.histogram(x, 7)[0], ints=[7], dtypes=["f4", "f8"]),
-    Case("histogram", [np.arange(11)], lambda _: np.array([3, 2, 3, 3]), ints=[4]),
-    Case("histogram", [2**63 + np.arange(4, dtype="u8")], lambda _: np.array([1, 1, 2]), ints=[3]),
+    Case("histogram", [np.arange(11)], lambda _: np.array([3, 2, 3, 3]), ints=[4], stock="truncates the width"),
+    Case(
+        "histogram",
+        [2**63 + np.arange(4, dtype="u8")],
+        lambda _: np.array([1, 1, 2]),
+        ints=[3],
+        stock="computes in float64",
+    ),
     Case("histogram", [np.ones(5)], lambda _: np.array([5, 0]), ints=[2]),
     Case("histogram", [np.array([1, np.nan, 2])], lambda _: np.array([2, 1]), ints=[2]),
     Case("histogram", [sample(0)], lambda _: np.array([0, 0]), ints=[2]),

@@ -18,7 +18,12 @@ def patches(size, stride, dilation, padding=((0, 0), (0, 0))):
 CASES = [
     Case("extract_image_patches", [sample(2, 5, 7, 3)], **patches((2, 3), (2, 1), (1, 2)), dtypes=ALL),
     Case("extract_image_patches", [sample(1, 4, 3, 2)], **patches((3, 2), (1, 1), (1, 1), [(1, 1), (0, 1)])),
-    Case("extract_image_patches", [sample(1, 6, 4, 2)], **patches((5, 3), (1, 2), (1, 1), [(2, 2), (0, 1)])),
+    Case(
+        "extract_image_patches",
+        [sample(1, 6, 4, 2)],
+        **patches((5, 3), (1, 2), (1, 1), [(2, 2), (0, 1)]),
+        stock="pads by one pixel",
+    ),
     Refusal("extract_image_patches", [sample(1, 4, 4, 1)], "window of 5", ints=[3, 3, 1, 1, 2, 1, 0]),
     Refusal("extract_image_patches", [sample(1, 4, 4, 1)], "must be positive", ints=[3, 3, 0, 1, 1, 1, 0]),
 ]

@@ -16,9 +16,9 @@ def top(k, descending=True):
 
 CASES = [
     Case("top_k", [sample(3, 40)], top(3), ints=[3], dtypes=["f4", "f8"]),
-    Case("top_k", [sample(3, 40)], top(5), ints=[5], dtypes=NUMBERS),
+    Case("top_k", [sample(3, 40)], top(5), ints=[5], dtypes=NUMBERS, stock="drops repeated values"),
     Case("top_k", [sample(2, 3, 7), np.array(4)], top(4, False), bools=[False]),
-    Case("top_k", [sample(5)], top(5), ints=[1, 5]),
+    Case("top_k", [sample(5)], top(5), ints=[1, 5], stock="takes i0 for k"),
     Case("top_k", [sample(2, 5)], top(1)),
     Case("top_k", [np.array([2**62, 2**62 + 1])], lambda x: [x[1:], np.array([1])], ints=[1]),
     Refusal("top_k", [sample(5)], "k = 6", ints=[6]),

@@ -24,7 +24,7 @@ CASES = [
     Refusal("reshape", [sample(0)], "overflows", ints=[0, 2**62, 2**62]),
     Case("reshapeas", [sample(2, 6), sample(4, 3)], becomes(4, 3)),
     Refusal("reshapeas", [sample(2, 6), sample(5)], r"\[2, 6\] to \[5\]"),
-    Case("set_shape", [sample(2, 6), np.array([3, 4])], becomes(3, 4)),
+    Case("set_shape", [sample(2, 6), np.array([3, 4])], becomes(3, 4), stock="gives the shape of input 1"),
     Case("expand_dims", [sample(2, 3)], becomes(2, 1, 3), ints=[1], dtypes=ALL),
     Case("expand_dims", [sample(2, 3), np.array(-1)], becomes(2, 3, 1)),
     Case("expand_dims", [sample()], becomes(1), ints=[0]),
@@ -38,7 +38,7 @@ CASES = [
     Case("squeeze", [sample(1, 3, 1, 2)], lambda x: x[:, :, 0], ints=[1, -2]),
     Case("squeeze", [sample(1, 3, 1), np.array(0)], lambda x, _: x[0]),
     Case("squeeze", [sample(1, 1)], np.squeeze),
-    Case("squeeze", [sample(1, 0, 2)], np.squeeze),
+    Case("squeeze", [sample(1, 0, 2)], np.squeeze, stock="drops the axis of size 0"),
     Case("squeeze", [Nothing()], lambda x: x, ints=[1]),
     Refusal("squeeze", [sample(1, 3)], "axis 2", ints=[2]),
 ]

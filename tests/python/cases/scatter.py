@@ -82,6 +82,7 @@ CASES = [
         [np.array([[7, 0.5, 2, 3, 7, 1], [2, 4, -1, 9, 7, 9]])],
         lambda _: np.array([[3, 1.5], [4, 0]]),
         ints=[2, 7],
+        stock="sums the ids",
     ),
     Refusal("firas_sparse", [np.array([[3.0, 1]])], "id 3", ints=[2, 7]),
 ]

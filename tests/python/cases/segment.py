@@ -30,7 +30,8 @@ def cases(op, name, ids, ints):
     dtypes, close = FLOATS if name in ("mean", "sqrt_n") else NUMBERS, {"ulps": 4, "scale": 9}
     yield Case(op, [sample(6, 3), ids], reduced(name, ids.max() + 1), ints=ints, dtypes=dtypes, **close)
     yield Case(op, [sample(6), ids], reduced(name, ids.max() + 1), ints=ints, **close)
-    yield Gradient(f"{op}_bp", [sample(6, 2), ids, DY], ints=ints, of=[0, None])
+    stock = "leaves the ids unwritten" if ints or name == "sum" else ""
+    yield Gradient(f"{op}_bp", [sample(6, 2), ids, DY], ints=ints, of=[0, None], stock=stock)
 
 
 FULL = np.array([2, 0, 1, 0, 2, 0])
@@ -55,7 +56,7 @@ CASES = [
         [np.array([1.0, 3, 3]), SORTED[:3], np.array([5.0])],
         lambda _, ids, __: [np.array([0.0, 5, 5]), ids],
     ),
-    Gradient("segment_prod_bp", [np.array([2.0, 0, 3, 4, 0, 0]), SORTED, DY], of=[0, None]),
+    Gradient("segment_prod_bp", [np.array([2.0, 0, 3, 4, 0, 0]), SORTED, DY], of=[0, None], stock="gives NaN at zeros"),
     Refusal("segment_sum", [sample(6), UNSORTED], "0 follows 3"),
     Refusal("segment_sum", [sample(6), SORTED - 1], "index -1"),
     Refusal("segment_sum", [sample(5), SORTED], "an id for each row"),

@@ -29,7 +29,7 @@ def strided(index, **options):
     yield Case("strided_slice", [X], lambda x: x[index], ints=ints, **options)
     yield Case("strided_slice", [X, *map(np.array, lists)], lambda x, *_: x[index], ints=masks, **options)
     if X[index].size:
-        yield Gradient("strided_slice_bp", [X, DY], ints=ints)
+        yield Gradient("strided_slice_bp", [X, DY], ints=ints, **options)
 
 
 def placed(x, dy, index):
@@ -52,8 +52,8 @@ CASES = [
     *strided(np.s_[1:, :4:3, 2]),
     *strided(np.s_[1, 2, -1]),
     *strided(np.s_[None, 1:3, None]),
-    *strided(np.s_[::-1, 3:0:-2]),
-    *strided(np.s_[..., 1:-1]),
+    *strided(np.s_[::-1, 3:0:-2], stock="mishandles negative strides"),
+    *strided(np.s_[..., 1:-1], stock="mishandles a negative end after an ellipsis"),
     *strided(np.s_[2, ..., None, ::4]),
     *strided(np.s_[-9:9]),
     *strided(np.s_[3:1]),
@@ -77,6 +77,7 @@ CASES = [
             np.array([1, 2, 1, 1, 5, 2, 1]),
         ],
         lambda x, *_: x[2, None, :, 1:6:2],
+        stock="gives the shape of input 0",
     ),
     Refusal("create_view", [X, np.array([4])], "describes no index"),
 ]

@@ -72,6 +72,7 @@ pub const OPS: &[Op] = &[
 ];
 
 fn pass_on(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+    call.inputs.iter().take(outputs.len()).try_for_each(|input| input.address().map(drop))?;
     call.inputs.iter().zip(outputs).try_for_each(|(input, output)| iter::copy(input, output))
 }
 

@@ -8,7 +8,6 @@ use crate::error::{Result, ensure};
 use crate::iter;
 use crate::layout::{self, Axes, Dims, Layout, resolve_axis};
 use crate::ops::named::Op;
-use crate::ops::named::gradient::{check_incoming, incoming};
 use crate::ops::steps::{SUM, Steps};
 use crate::ops::{Call, Outlines, outline, outline_of};
 
@@ -137,20 +136,21 @@ impl Tile {
     }
 
     fn gradient_outline(&self, call: &Call<'_>) -> Result<Outlines> {
-        check_incoming(&call.inputs[call.inputs.len() - 1], &self.shape())?;
+        let (dy, result) = (&call.inputs[call.inputs.len() - 1], &self.outline()?[0]);
+        ensure!(dy.len() == result.len(), Shape, "the result has shape {:?}, but its gradient is {dy}", result.shape());
         call.like_inputs(1)
     }
 
     /// Sums the tiles of the last input.
     fn sum(&self, call: &Call<'_>, output: &Array) -> Result<()> {
-        let dy = incoming(&call.inputs[call.inputs.len() - 1], &self.shape())?;
+        let dy = &call.inputs[call.inputs.len() - 1];
         if dy.is_empty() {
             return iter::fill(output, Scalar::Int(0));
         }
         let axes =
             self.counts.iter().zip(self.input.shape()).flat_map(|(&count, &size)| [(count, true), (size, false)]);
         let (shape, summed): (Dims, Dims<bool>) = axes.filter(|&(size, _)| size > 1).unzip();
-        let (tiles, axes) = (&iter::reshape(&dy, &shape)?, Axes::matching(shape.len(), |axis| summed[axis]));
+        let (tiles, axes) = (&iter::reshape(dy, &shape)?, Axes::matching(shape.len(), |axis| summed[axis]));
         Steps::of(tiles.dtype()).write_reduced(SUM, &[tiles], axes, output)
     }
 }
