@@ -3,6 +3,7 @@
 A call may succeed or be refused. It may not crash, hang, panic, write outside its outputs, or write and then fail.
 """
 
+import copy
 import dataclasses
 import faulthandler
 import random
@@ -68,7 +69,10 @@ class Mistakes(random.Random):
             floats = self.choices(REALS, k=self.choice([0, 1, 4, 4]))
             models = [Call(op, inputs, ints=self.some(INTS, 2), floats=floats)]
         model = self.choice(models)
-        inputs = [x if self.random() < 0.8 else self.array(getattr(x, "shape", ()), x.dtype) for x in model.inputs]
+        # Copies, since a call may write into its inputs, which other cases share.
+        inputs = [
+            copy.copy(x) if self.random() < 0.8 else self.array(getattr(x, "shape", ()), x.dtype) for x in model.inputs
+        ]
         return Call(
             op,
             self.spoiled(inputs, *self.inputs(1)),

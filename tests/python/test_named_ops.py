@@ -123,8 +123,7 @@ def test_a_call_without_inputs_or_arguments_is_refused(op):
 def test_the_catalogue_agrees_with_the_specification():
     unmatched = dict(catalogue())
     for line in (SHARED / "spec/named-ops.tsv").read_text().splitlines()[1:]:
-        name, synonyms, *counts, _, tier, _ = line.split("\t")
-        if name in unmatched or tier == "1":
-            for alias in [name] if synonyms == "-" else [name, *synonyms.split(",")]:
-                assert unmatched.pop(alias, None) == (catalogue().get(name, [0])[0], *map(int, counts)), alias
+        name, synonyms, *counts, _, _, _ = line.split("\t")
+        for alias in [name] if synonyms == "-" else [name, *synonyms.split(",")]:
+            assert unmatched.pop(alias, None) == (catalogue().get(name, [0])[0], *map(int, counts)), alias
     assert unmatched == {}

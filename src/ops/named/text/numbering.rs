@@ -34,9 +34,7 @@ impl<'a> Numbered<'a> {
         let total = call.inputs.iter().map(Array::len).fold(1, usize::saturating_add);
         let (mut inputs, mut strings) = (call.inputs.to_vec(), reserved(total)?);
         strings.push(&[][..]);
-        // With b0, the last input of `concat` is its axis.
-        let end = moved.end.min(inputs.len() - usize::from(moved.end == usize::MAX && call.bool_or(0, false)));
-        for (index, input) in call.inputs.iter().enumerate().take(end).skip(moved.start) {
+        for (index, input) in call.inputs.iter().enumerate().take(moved.end).skip(moved.start) {
             let first = strings.len() as u64;
             ensure!(input.dtype() == DType::Utf8, DType, "input {index} must hold strings too, but is {input}");
             strings.extend(input.strings()?);
