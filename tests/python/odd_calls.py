@@ -156,7 +156,7 @@ def main(seed, count):
     for op in [*nativeops.op_names(), *numbered.registered()]:
         print(op, flush=True)
         faulthandler.dump_traceback_later(SECONDS_PER_OP, exit=True)
-        mistakes, models = Mistakes(f"{seed} {op}"), [runnable(case) for case in CASES if case.op == op]
+        mistakes, models = Mistakes(f"{seed} {op}"), [copy.deepcopy(runnable(case)) for case in CASES if case.op == op]
         for _ in range(count * (10 if models else 1)):
             if isinstance(op, str):
                 by_name(mistakes, mistakes.call(op, models))

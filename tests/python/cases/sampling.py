@@ -36,7 +36,7 @@ CASES = [
     Case("random_bernoulli", [THREE], lambda _: (UNITS < 0.5).astype("f4"), floats=[0.5]),
     Case("random_normal", [np.array([2])], normal_pair, floats=[1, 2], ulps=16, scale=1),
     Case("random_poisson", [THREE, np.array(4.0)], lambda _, rate: stats.poisson.ppf(UNITS, rate)),
-    Case("random_poisson", [np.array([1]), np.array([0.0, 900, 1e9])], lambda _, r: stats.poisson.ppf(UNITS, r)[None]),
+    Case("random_poisson", [np.array([1]), np.array([0.0, 900, 1e9])], lambda _, r: stats.poisson.ppf(UNITS, r)[None], stock="never ends"),
     Refusal("random_poisson", [THREE, np.array(-1.0)], "rate cannot be -1"),
     # So great a shape leaves the values next to their mean; `test_sampling.py` checks the distribution.
     Case(
