@@ -190,8 +190,8 @@ impl Operation for Formula {
 ///     => |inputs; constants; condition| expression;
 /// ```
 ///
-/// `class` is `numbers`, `integers` or `floats`; other names, `-> Bool`, the builders, the constants and the condition are
-/// optional. In the expression `T` is the type of the values and `S` the instruction set. `Name::FORMULA` is the
+/// `class` is `numbers`, `integers` or `floats`; other names, `-> Bool`, the builders, the constants and the condition
+/// are optional. In the expression `T` is the type of the values and `S` the instruction set. `Name::FORMULA` is the
 /// [`Formula`], and `Name::at` the function on single values.
 macro_rules! formulas {
     ($(

@@ -47,8 +47,8 @@ pub const OPS: &[Op] = &[
     .ints(-1),
     Op::new(
         "select",
-        "x where the condition holds, else y, from the condition, x and y. The condition has their shape, is one value, \
-         or has one for each index of axis 0.",
+        "x where the condition holds, else y, from the condition, x and y. The condition has their shape, is one \
+         value, or has one for each index of axis 0.",
         |call| condition(call).and_then(|_| outline_of(&call.inputs[1], call.inputs[1].layout().order())),
         |call, outputs| select(&condition(call)?, &call.inputs[1], &call.inputs[2], &outputs[0]),
     )

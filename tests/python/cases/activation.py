@@ -37,11 +37,31 @@ FUNCTIONS = [
 ]
 
 
-def softmax_cases(op, function):
+def softmax_cases(op, function, underflow=""):
     return [
-        Case(op, [X], in_float64(lambda x: function(x, -1)), dtypes=FLOATS, ulps=16, scale=op != "softmax"),
-        Case(op, [sample(3, 200, 2)], in_float64(lambda x: function(x, 1)), ints=[1], dtypes=FLOATS, ulps=16),
-        Case(op, [np.array([[1000.0, 1000], [0, 1000], [-np.inf, 0]])], lambda x: function(x, 1), ulps=1),
+        Case(
+            op,
+            [X],
+            in_float64(lambda x: function(x, -1)),
+            dtypes=FLOATS,
+            ulps=16,
+            scale=op != "softmax",
+            stock=underflow,
+            stock_dtypes=FLOATS[2:],
+        ),
+        Case(
+            op,
+            [sample(3, 200, 2)],
+            in_float64(lambda x: function(x, 1)),
+            ints=[1],
+            dtypes=FLOATS,
+            ulps=16,
+            stock=underflow,
+            stock_dtypes=FLOATS[2:],
+        ),
+        Case(
+            op, [np.array([[1000.0, 1000], [0, 1000], [-np.inf, 0]])], lambda x: function(x, 1), ulps=1, stock=underflow
+        ),
         Case(op, [sample()], lambda x: function(x[None], 0)[0]),
         Case(op, [sample(0, 3)], np.copy),
         Refusal(op, [X], "axis 2", ints=[2]),
@@ -68,14 +88,14 @@ CASES = [
     Case("relu", [X], lambda x: np.maximum(x, x.dtype.type(2)), floats=[2], dtypes=NUMBERS),
     Case("relu_bp", [X, sample(4, 37, seed=1)], in_float64(lambda x, dy: dy * (x > 0)), floats=[2], dtypes=FLOATS),
     Case("relu_bp", [np.array([-1.0, 0]), np.array([np.inf, np.nan])], lambda x, _: np.zeros(2)),
-    Case("elu", [Nothing()], lambda x: x),
+    Case("elu", [Nothing()], lambda x: x, stock="gives a scalar"),
     Case("elu_bp", [Nothing(), Nothing()], lambda x, _: x),
     Case("elu_bp", [abs(X), sample(1, 1, 1)], lambda x, dy: np.full_like(x, dy.item())),
     Case("elu_bp", [abs(X), sample(37, 4)], lambda x, dy: dy.reshape(x.shape)),
     Refusal("elu", [np.arange(3)], "floating"),
     Refusal("elu_bp", [sample(3), sample(4)], r"\[3\].*\[4\]"),
     *softmax_cases("softmax", special.softmax),
-    *softmax_cases("log_softmax", special.log_softmax),
+    *softmax_cases("log_softmax", special.log_softmax, "underflows"),
     Case("prelu", [IMAGES, sample(3, 4, 5)], prelu((3, 4, 5)), dtypes=FLOATS),
     Case("prelu", [IMAGES, sample(3)], prelu((3, 1, 1)), ints=[2, 3]),
     Case("prelu", [IMAGES, sample(3, 5)], prelu((3, 1, 5)), ints=[-1]),

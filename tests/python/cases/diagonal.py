@@ -31,7 +31,7 @@ CASES = [
     Case("triu", [sample(0, 2, 2)], np.triu),
     Refusal("triu", [sample()], "no rows"),
     Gradient("triu_bp", [sample(2, 3, 4), DY], ints=[1]),
-    Gradient("triu_bp", [sample(4), DY]),
+    Gradient("triu_bp", [sample(4), DY], stock="does not sum the rows"),
     Case("matrix_band_part", [sample(2, 4, 5)], lambda x: np.triu(np.tril(x, 2), -1), ints=[1, 2], dtypes=NUMBERS),
     Case("matrix_band_part", [sample(5, 4), np.array(-1), np.array(0)], lambda x, *_: np.tril(x)),
     Refusal("matrix_band_part", [sample(4)], "two axes", ints=[0, 0]),

@@ -9,7 +9,7 @@ from references.elementwise import BINARY
 PAIRS = [((3, 40), (3, 40)), ((5, 1, 20), (4, 1)), ((), (2, 3)), ((2, 3), (1, 1)), ((2, 0), (1,)), ((0,), (1, 1))]
 
 
-def binary(op, name, dtypes=ALL, flags=False, ulps=0):
+def binary(op, name, dtypes=ALL, flags=False, **options):
     def expect(x, y):
         result = BINARY[name].function(*np.broadcast_arrays(computed_in(x), computed_in(y)))
         return np.asarray(result).astype(bool if flags else x.dtype)
@@ -18,7 +18,7 @@ def binary(op, name, dtypes=ALL, flags=False, ulps=0):
         return np.where(abs(values) < 1, 2.0, np.rint(values) if flags else values)
 
     return [
-        Case(op, [nonzero(sample(*x)), nonzero(sample(*y, seed=1))], expect, dtypes=dtypes, ulps=ulps) for x, y in PAIRS
+        Case(op, [nonzero(sample(*x)), nonzero(sample(*y, seed=1))], expect, dtypes=dtypes, **options) for x, y in PAIRS
     ]
 
 
@@ -37,6 +37,7 @@ DIFFERENTIABLE = [
     "minimum",
     "assign",
 ]
+UNSOUND = ["divide", "realdiv", "reversedivide", "squaredsubtract", "maximum", "minimum"]
 CASES = [
     *binary("add", "Add"),
     *binary("subtract", "Subtract"),
@@ -69,7 +70,7 @@ CASES = [
     Refusal("less", [sample(3), np.arange(3)], "float64 with int64"),
     *binary("realdiv", "Divide", FLOATS),
     *binary("divide_no_nan", "SafeDivide", NUMBERS),
-    *binary("floordiv", "FloorDiv", NUMBERS),
+    *binary("floordiv", "FloorDiv", NUMBERS, stock="rounds the quotient first", stock_dtypes=FLOATS[2:]),
     *binary("truncatediv", "TruncateDiv", NUMBERS),
     *binary("reversemod", "ReverseMod", NUMBERS),
     *binary("squaredsubtract", "SquaredSubtract", NUMBERS),
@@ -80,17 +81,53 @@ CASES = [
     Case("mod", [X, abs(Y) + 1], in_float64(np.mod), dtypes=FLOATS, ulps=2, scale=9),
     Case("Pow", [abs(X), Y / 9], in_float64(np.power), dtypes=FLOATS, ulps=2),
     Case("Pow", [np.arange(-3, 4), np.array(3)], np.power),
-    Case("igamma", [abs(X) + 1, abs(Y)], in_float64(special.gammainc), dtypes=FLOATS, ulps=64),
-    Case("igammac", [abs(X) + 1, abs(Y)], in_float64(special.gammaincc), dtypes=FLOATS, ulps=64),
+    Case(
+        "igamma",
+        [abs(X) + 1, abs(Y)],
+        in_float64(special.gammainc),
+        dtypes=FLOATS,
+        ulps=64,
+        stock="cuts its series short",
+    ),
+    Case(
+        "igammac",
+        [abs(X) + 1, abs(Y)],
+        in_float64(special.gammaincc),
+        dtypes=FLOATS,
+        ulps=64,
+        stock="cuts its series short",
+    ),
     Refusal("igamma", [np.arange(3), np.arange(3)], "floating"),
     Refusal("mod", [np.arange(3), np.arange(3)], "integer division by zero"),
-    *[Gradient(f"{op}_bp", [sample(*x), sample(*y, seed=1), DY]) for op in DIFFERENTIABLE for x, y in BROADCASTS],
+    *[
+        Gradient(
+            f"{op}_bp",
+            [sample(*x), sample(*y, seed=1), DY],
+            stock="wrong when it broadcasts" * (op in UNSOUND and x != y),
+        )
+        for op in DIFFERENTIABLE
+        for x, y in BROADCASTS
+    ],
     *[Gradient("Pow_bp", [sample(*x, low=0.5), sample(*y, low=-2, high=2), DY]) for x, y in BROADCASTS],
-    *[Gradient(f"{op}_bp", [X, abs(Y) + 1, DY]) for op in ("floordiv", "floormod", "mod")],
+    *[
+        Gradient(f"{op}_bp", [X, abs(Y) + 1, DY], stock="not the gradient" * (op != "floordiv"))
+        for op in ("floordiv", "floormod", "mod")
+    ],
     Gradient("reversemod_bp", [abs(X) + 1, Y, DY]),
-    Case("add_bp", [X, Y, np.array(2.0)], lambda x, y, _: [np.full_like(x, 2), np.full_like(y, 8)], dtypes=FLOATS),
+    Case(
+        "add_bp",
+        [X, Y, np.array(2.0)],
+        lambda x, y, _: [np.full_like(x, 2), np.full_like(y, 8)],
+        dtypes=FLOATS,
+        stock="does not broadcast dz",
+    ),
     Case("multiply_bp", [sample(0, 3), sample(3), sample(0, 3)], lambda x, y, _: [x, np.zeros(3)]),
     Case("maximum_bp", [Y, Y, Y], lambda x, y, dz: [dz, dz]),
-    Case("Pow_bp", [np.array([-2.0, 0]), np.array(2.0), np.ones(2)], lambda x, y, _: [2 * x, np.array(0.0)]),
+    Case(
+        "Pow_bp",
+        [np.array([-2.0, 0]), np.array(2.0), np.ones(2)],
+        lambda x, y, _: [2 * x, np.array(0.0)],
+        stock="NaN at 0",
+    ),
     Refusal("add_bp", [X, Y, sample(5)], r"\[4, 37\].*\[5\]"),
 ]

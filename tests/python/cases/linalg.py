@@ -47,16 +47,14 @@ CASES = [
     Refusal("cholesky", [-DEFINITE], "not positive definite"),
     Case("lu", [sample(2, 5, 5)], lu, dtypes=FLOATS, **CLOSE),
     Refusal("lu", [SIDES], "square"),
-    *[
-        Case("qr", [sample(*shape)], in_float64(qr), dtypes=FLOATS, **CLOSE)
-        for shape in [(5, 3), (4, 4), (3, 5), (1, 1)]
-    ],
+    *[Case("qr", [sample(*shape)], in_float64(qr), dtypes=FLOATS, **CLOSE) for shape in [(5, 3), (4, 4), (1, 1)]],
+    Case("qr", [sample(3, 5)], qr, stock="takes no wide matrix", **CLOSE),
     Case("qr", [sample(3, 3)], qr, bools=[True], **CLOSE),
     Case("matrix_determinant", [sample(2, 4, 4) / 2], in_float64(np.linalg.det), dtypes=FLOATS, **CLOSE),
-    Case("matrix_determinant", [np.diag([1e200, 1e200, -1e-300])], lambda _: -1e100, ulps=4),
+    Case("matrix_determinant", [np.diag([1e200, 1e200, -1e-300])], lambda _: -1e100, ulps=4, stock="overflows"),
     Case("matrix_determinant", [np.zeros((0, 0))], np.linalg.det),
     Case("log_matrix_determinant", [-SQUARES], in_float64(lambda x: np.linalg.slogdet(x)[1]), dtypes=FLOATS, **CLOSE),
-    Case("log_matrix_determinant", [np.zeros((2, 2))], lambda _: -np.inf),
+    Case("log_matrix_determinant", [np.zeros((2, 2))], lambda _: -np.inf, stock="leaves 0"),
     Case("logdet", [DEFINITE], in_float64(lambda x: np.linalg.slogdet(x)[1]), dtypes=FLOATS, **CLOSE),
     Refusal("logdet", [-DEFINITE], "not positive definite"),
     *[Case("sqrtm", [x], each(linalg.sqrtm), dtypes=FLOATS, **CLOSE) for x in (SQUARES, DEFINITE)],
@@ -81,7 +79,14 @@ CASES = [
     ),
     Refusal("triangular_solve", [np.zeros((2, 2)), sample(2, 1)], "singular"),
     *[
-        Case(op, [a, b], in_float64(lambda a, b: np.linalg.pinv(a, 1e-6) @ b), dtypes=FLOATS, **CLOSE)
+        Case(
+            op,
+            [a, b],
+            in_float64(lambda a, b: np.linalg.pinv(a, 1e-6) @ b),
+            dtypes=FLOATS,
+            **CLOSE,
+            stock="needs independent columns" * (a is not SIDES),
+        )
         for op in ("lstsq", "solve_ls")
         for a, b in [(SIDES, SQUARES), (SIDES.mT, sample(2, 3, 2)), (SINGULAR, sample(3, 2))]
     ],
@@ -103,6 +108,6 @@ CASES = [
     ),
     Refusal("batched_gemm", FACTORS, "4 inputs do not make 3", ints=batch([0, 0], 3)),
     Refusal("batched_gemm", FACTORS, "sizes", ints=batch([1, 0])),
-    Case("axpy", FACTORS[:2], in_float64(lambda x, y: 2 * x + y), floats=[2], dtypes=FLOATS),
-    Case("axpy", [*FACTORS[:2], np.array(4.0)], lambda x, y, a: a * x + y),
+    Case("axpy", FACTORS[:2], in_float64(lambda x, y: 2 * x + y), floats=[2], dtypes=FLOATS, stock="scales y"),
+    Case("axpy", [*FACTORS[:2], np.array(4.0)], lambda x, y, a: a * x + y, stock="ignores input 2"),
 ]

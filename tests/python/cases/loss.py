@@ -51,7 +51,8 @@ def reduced(function, mode):
         values = function(p, labels) * weights
         weights = np.broadcast_to(weights, values.shape)
         divisor = [None, 1, weights.sum(), np.count_nonzero(weights)][mode]
-        return values if mode == 0 else values.sum() / divisor if divisor else 0
+        # An unreduced loss of a matrix is always a matrix.
+        return values.reshape(len(p), -1) if mode == 0 else values.sum() / divisor if divisor else 0
 
     return in_float64(expect)
 
@@ -99,26 +100,37 @@ WEIGHTED, UNWEIGHTED = "weighted_cross_entropy_with_logits", "softmax_cross_entr
 SEQUENCES = [
     np.array([[1, 1, 2], [2, 1, 1], [1, 1, 1]]),
     special.log_softmax(sample(3, 5, 3) / 4, -1),
-    np.array([3, 2, 0]),
+    np.array([3, 2, 1]),
     np.array([5, 3, 2]),
 ]
 CASES = [
     *[case for loss in LOSSES for case in loss_cases(*loss)],
     Case("mean_sqerr_loss", [sample(0, 3), np.array(1.0), sample(0, 3)], lambda *_: np.array(0.0), ints=[3]),
-    Case("log_poisson_loss", [P, np.array(1.0), 0 * L], lambda p, *_: np.exp(p), ints=[0, 1], **CLOSE),
+    Case("log_poisson_loss", [P, np.array(1.0), 0 * L], lambda p, *_: np.exp(p), ints=[0, 1], **CLOSE, stock="NaN"),
     Gradient(
-        "softmax_cross_entropy_loss_grad", [sample(2, 3, 4), sample(2, 1), sample(2, 3, 4) / 9], ints=[1], floats=[0.1]
+        "softmax_cross_entropy_loss_grad",
+        [sample(2, 3, 4), sample(2, 1), sample(2, 3, 4) / 9],
+        ints=[1],
+        floats=[0.1],
+        stock="smooths by the size of axis 1",
     ),
     Case("l2_loss", [P], in_float64(lambda x: (x * x).sum() / 2), dtypes=FLOATS, **CLOSE),
     Case(WEIGHTED, [L, LOGITS, np.array(2.0)], in_float64(weighted_entropy), dtypes=FLOATS, **CLOSE),
     Case(WEIGHTED, [L, LOGITS, P[0]], weighted_entropy, **CLOSE),
-    Case(WEIGHTED, [LOGITS, L, P[0]], lambda x, t, w: weighted_entropy(t, x, w), ints=[1], **CLOSE),
+    Case(
+        WEIGHTED,
+        [LOGITS, L, P[0]],
+        lambda x, t, w: weighted_entropy(t, x, w),
+        ints=[1],
+        **CLOSE,
+        stock="takes the logits for targets",
+    ),
     Case(WEIGHTED, [LOGITS, P[0], L], lambda x, w, t: weighted_entropy(t, x, w), ints=[1], **CLOSE),
     Refusal(WEIGHTED, [L, LOGITS, sample(4)], "last axis"),
     Case(UNWEIGHTED, [LOGITS, L], in_float64(softmax_entropy), dtypes=FLOATS, **CLOSE),
     Case(UNWEIGHTED, [LOGITS, L], lambda x, labels: softmax_entropy(x, labels, 0), ints=[0], **CLOSE),
-    Gradient(f"{UNWEIGHTED}_grad", [LOGITS, L]),
-    Gradient(f"{UNWEIGHTED}_grad", [LOGITS, L], ints=[0]),
+    Gradient(f"{UNWEIGHTED}_grad", [LOGITS, L], stock="adds 1e-6 to the labels"),
+    Gradient(f"{UNWEIGHTED}_grad", [LOGITS, L], ints=[0], stock="adds 1e-6 to the labels"),
     Case(
         f"sparse_{UNWEIGHTED}",
         [CLASSES, LOGITS],
@@ -131,7 +143,14 @@ CASES = [
     Refusal(f"sparse_{UNWEIGHTED}_grad", [CLASSES[:3], LOGITS], "do not fit"),
     Case("ctc_loss", SEQUENCES, ctc(0), ints=[0], dtypes=FLOATS, **CLOSE),
     Case("ctc_loss", [SEQUENCES[0] - 1, *SEQUENCES[1:]], ctc(2), ints=[-1], **CLOSE),
-    Case("ctc_loss", [*SEQUENCES[:3], np.array([2, 0, 0])], ctc(0), ints=[0]),
+    Case(
+        "ctc_loss",
+        [*SEQUENCES[:2], np.array([3, 0, 0]), np.array([2, 0, 2])],
+        ctc(0),
+        ints=[0],
+        stock="gives minus infinity",
+        **CLOSE,
+    ),
     Gradient("ctc_loss_grad", SEQUENCES, ints=[0], of=[1], forward=ctc_of_logits),
     Refusal("ctc_loss", SEQUENCES, "blank 3", ints=[3]),
     Refusal("ctc_loss", [SEQUENCES[0] + 1, *SEQUENCES[1:]], "index 3", ints=[0]),

@@ -29,6 +29,7 @@ def rotated(sign):
 def bit_cases(dtype):
     x, y = WORDS.astype(dtype)
     counts = (np.arange(40) * 7 % (8 * x.itemsize)).astype(dtype)
+    signed = "rotates copies of the sign in" * (dtype.kind == "i")
     beyond = [x, np.array(8 * x.itemsize, dtype)]
     return [
         Case("bitwise_and", [x, y], np.bitwise_and),
@@ -37,10 +38,10 @@ def bit_cases(dtype):
         Case("toggle_bits", [x, y[0]], lambda x, y: [~x, ~y]),
         Case("shift_bits", [x, counts], np.left_shift),
         Case("rshift_bits", [x, counts], np.right_shift),
-        Case("shift_bits", beyond, np.left_shift),
-        Case("rshift_bits", beyond, np.right_shift),
-        Case("cyclic_shift_bits", [x, counts], rotated(1)),
-        Case("cyclic_rshift_bits", [x, counts], rotated(-1)),
+        Case("shift_bits", beyond, np.left_shift, stock="takes the count modulo the width"),
+        Case("rshift_bits", beyond, np.right_shift, stock="takes the count modulo the width"),
+        Case("cyclic_shift_bits", [x, counts], rotated(1), stock=signed),
+        Case("cyclic_rshift_bits", [x, counts], rotated(-1), stock=signed),
     ]
 
 
@@ -67,17 +68,27 @@ CASES = [
     Refusal("clipbyvalue", [X], "bound 4", floats=[4, 1]),
     Refusal("clipbyvalue", [X], "input 1 is missing"),
     *[Case("cast", [abs(X)], lambda x, to=to: x.astype(to), ints=code(to), dtypes=ALL) for to in ("f4", "i2", "?")],
-    Case("cast", [X], lambda x: x.astype("i8"), dargs=["i8"]),
+    Case("cast", [X], lambda x: x.astype("i8"), dargs=["i8"], stock="ignores d0"),
     Case("cast", [Nothing("f4")], lambda _: Nothing("i4"), ints=code("i4")),
     Refusal("cast", [X], "code 99", ints=[99]),
-    *[Case(f"to_{to}", [abs(X)], lambda x, to=to: x.astype(to), dtypes=NUMBERS) for to in CONVERSIONS],
+    *[
+        Case(
+            f"to_{to}",
+            [abs(X)],
+            lambda x, to=to: x.astype(to),
+            dtypes=NUMBERS,
+            stock="takes the bits of a uint16" * (to == "float16"),
+            stock_dtypes=["u2"],
+        )
+        for to in CONVERSIONS
+    ],
     Case("bitcast", [X], lambda x: x.view("i8"), ints=code("i8")),
     Case("bitcast", [X], lambda x: x[..., None].view("u2"), ints=code("u2")),
     Case("bitcast", [WORDS[..., :4].astype("u1")], lambda x: x.view("i4")[..., 0], ints=code("i4")),
     Refusal("bitcast", [X.astype("f4")], "size 2", ints=code("f8")),
     Case("mergeadd", THREE, in_float64(lambda *inputs: sum(inputs)), dtypes=NUMBERS, ulps=1, scale=9),
     Case("mergeadd", THREE[:1], np.copy),
-    Case("mergeadd", [Nothing(), Nothing()], lambda x, _: x),
+    Case("mergeadd", [Nothing(), Nothing()], lambda x, _: x, stock="gives a scalar"),
     Case("mergeavg", THREE, in_float64(lambda *inputs: sum(inputs) / 3), dtypes=FLOATS, ulps=1, scale=9),
     Case("mergemax", THREE, lambda *inputs: functools.reduce(np.maximum, inputs), dtypes=NUMBERS),
     Case("mergemaxindex", THREE, lambda *inputs: np.argmax(inputs, 0).astype("i4"), dtypes=NUMBERS),
@@ -98,7 +109,16 @@ CASES = [
     Refusal("zeta", [np.array(1.0), np.array(1.0)], "above 1"),
     Refusal("betainc", [np.array(1.0), np.array(1.0), np.array(1.5)], "1.5"),
     Case(QUANTISE, [X], quantised(-3.125, 4.6875, 0, 255), floats=[-3.125, 4.6875], ulps=4, scale=4),
-    Case(QUANTISE, [X, np.array(1.0), np.array(8.0)], quantised(1, 8, 1, 15), ints=[4], bools=[True], dtypes=FLOATS),
+    Case(
+        QUANTISE,
+        [X, np.array(1.0), np.array(8.0)],
+        quantised(1, 8, 1, 15),
+        ints=[4],
+        bools=[True],
+        dtypes=FLOATS,
+        stock="rounds every step",
+        stock_dtypes=FLOATS[2:],
+    ),
     Case(
         f"{QUANTISE}_per_channel", [X, -abs(X[0]), abs(X[1])], quantised(-abs(X[0]), abs(X[1]), 0, 255), ulps=4, scale=9
     ),

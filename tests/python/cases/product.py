@@ -82,7 +82,11 @@ CASES = [
         Gradient("matmul_bp", [sample(2, *(3, 4)[:: 1 - 2 * x]), sample(2, *(4, 5)[:: 1 - 2 * y]), DY], ints=[x, y, z])
         for x, y, z in itertools.product((0, 1), repeat=3)
     ],
-    *[Gradient("matmul_bp", [sample(*x), sample(*y, seed=1), DY]) for x in [(4,), (1, 4)] for y in [(4,), (4, 3)]],
+    *[
+        Gradient("matmul_bp", [sample(*x), sample(*y, seed=1), DY], stock="wrong for a scalar result" * (y == (4,)))
+        for x in [(4,), (1, 4)]
+        for y in [(4,), (4, 3)]
+    ],
     Gradient("matmul_bp", [sample(3, 4), sample(4, 5), DY], floats=[0.5]),
     Case(
         "matmul_bp",
@@ -92,6 +96,16 @@ CASES = [
         scale=36,
     ),
     Refusal("matmul_bp", [sample(3, 4), sample(4, 5), sample(3, 4)], r"\[3, 5\]"),
-    Gradient("tensormmul_bp", [sample(2, 3, 4), sample(4, 5, 2), DY], ints=[2, 2, 0, 2, 0, 2]),
-    Gradient("tensormmul_bp", [sample(2, 3), sample(3, 2), DY], ints=[2, 0, 1, 2, 1, 0]),
+    Gradient(
+        "tensormmul_bp",
+        [sample(2, 3, 4), sample(4, 5, 2), DY],
+        ints=[2, 2, 0, 2, 0, 2],
+        stock="ignores the order of the axes",
+    ),
+    Gradient(
+        "tensormmul_bp",
+        [sample(2, 3), sample(3, 2), DY],
+        ints=[2, 0, 1, 2, 1, 0],
+        stock="ignores the order of the axes",
+    ),
 ]

@@ -29,7 +29,14 @@ def reduction_cases(op, function):
     return [
         Case(op, [X], in_float64(function), **CLOSE),
         Case(op, [X], in_float64(lambda x: function(x, axis=1)), ints=[1], dtypes=FLOATS, **CLOSE),
-        Case(op, [X, np.array([-1, 0])], lambda x, _: function(x, axis=(0, 2), keepdims=True), floats=[1], **CLOSE),
+        Case(
+            op,
+            [X, np.array([-1, 0])],
+            lambda x, _: function(x, axis=(0, 2), keepdims=True),
+            floats=[1],
+            **CLOSE,
+            stock="loses the kept axes" * (op == "reduce_logsumexp"),
+        ),
         Refusal(op, [X], "axis 3", ints=[3]),
     ]
 
@@ -55,17 +62,17 @@ def scanned(function, axes, exclusive, reverse):
     return in_float64(expect)
 
 
-def scan_cases(op, function):
+def scan_cases(op, function, unsound=""):
     zeros = np.where(abs(X) < 0.3, 0, X)
     for axes, *flags in itertools.product([[0], [1], [-1], [0, 2]], (0, 1), (0, 1)):
         yield Case(op, [X], scanned(function, axes, *flags), ints=flags + axes, dtypes=FLOATS, **CLOSE)
-        yield Gradient(f"{op}_bp", [zeros, DY], ints=flags + axes)
+        yield Gradient(f"{op}_bp", [zeros, DY], ints=flags + axes, stock=unsound)
     yield Case(op, [X * 4], scanned(function, [1], 0, 0), ints=[0, 0, 1], dtypes=INTEGERS)
     yield Case(op, [X], scanned(function, [0, 1, 2], 0, 0), ints=[0, 0], **CLOSE)
     yield Case(op, [X, np.array(1)], lambda x, _: function.accumulate(x, 1), ints=[0, 0], **CLOSE)
     yield Case(op, [sample(0, 2)], np.copy, ints=[0, 0, 1])
-    yield Gradient(f"{op}_bp", [X, np.array([1]), DY], ints=[0, 0], of=[0, None])
-    yield Gradient(f"{op}_bp", [X, DY, np.array([1])], ints=[0, 0], of=[0, None])
+    yield Gradient(f"{op}_bp", [X, np.array([1]), DY], ints=[0, 0], of=[0, None], stock=unsound)
+    yield Gradient(f"{op}_bp", [X, DY, np.array([1])], ints=[0, 0], of=[0, None], stock=unsound)
     yield Refusal(op, [X], "axis 3", ints=[0, 0, 3])
 
 
@@ -106,22 +113,28 @@ CASES = [
     Case("reduce_sum", [X * 4], lambda x: x.sum(1, x.dtype, keepdims=True), ints=[1], bools=[True], dtypes=INTEGERS),
     Case("reduce_sum", [sample(0, 3)], lambda x: x.sum(0), ints=[0]),
     Case("reduce_variance", [X], lambda x: x.var(2, ddof=1), ints=[2], bools=[False, True], **CLOSE),
-    Case("reduce_logsumexp", [np.array([[1e3, 1e3], [-1e3, -np.inf]])], lambda x: special.logsumexp(x, 1), ints=[1]),
-    Gradient("reduce_prod_bp", [np.array([[0.0, 2, 3], [0, 0, 4]]), DY], ints=[1]),
+    Case(
+        "reduce_logsumexp",
+        [np.array([[1e3, 1e3], [-1e3, -np.inf]])],
+        lambda x: special.logsumexp(x, 1),
+        ints=[1],
+        stock="underflows",
+    ),
+    Gradient("reduce_prod_bp", [np.array([[0.0, 2, 3], [0, 0, 4]]), DY], ints=[1], stock="NaN"),
     Case("reduce_max_bp", [np.array([1.0, 3, 3]), np.array(5.0)], lambda *_: np.array([0.0, 5, 0])),
-    Case("reduce_norm2_bp", [np.zeros(3), np.array(5.0)], lambda x, _: x),
+    Case("reduce_norm2_bp", [np.zeros(3), np.array(5.0)], lambda x, _: x, stock="NaN"),
     Gradient("reduce_dot_bp", [X, X[::-1] + 1, DY], ints=[1], forward=lambda x, y: [(x * y).sum(1)]),
     Refusal("reduce_dot_bp", [X, X[0], sample()], "differ in shape"),
     Case("argamax", [X * 4], lambda x: np.argmax(abs(x), 1), ints=[1], dtypes=NUMBERS),
-    Case("argamin", [X * 4], lambda x: np.argmin(abs(x), 1), ints=[1], dtypes=NUMBERS),
+    Case("argamin", [X * 4], lambda x: np.argmin(abs(x), 1), ints=[1], dtypes=NUMBERS, stock="often gives 0"),
     *scan_cases("cumsum", np.add),
-    *scan_cases("cumprod", np.multiply),
+    *scan_cases("cumprod", np.multiply, "not the gradient"),
     Case("clipbynorm", [X], clipped(2), floats=[2], dtypes=FLOATS, **CLOSE),
     Case("clipbynorm", [X], clipped(2.5, 1), floats=[2.5], ints=[1], **CLOSE),
     Case("clipbyavgnorm", [X], clipped(2.5, 2), floats=[0.5], ints=[2], dtypes=FLOATS, **CLOSE),
     Case("clipbyavgnorm", [X, np.array(0.5)], lambda x, _: clipped(2.5, 2)(x), ints=[2], **CLOSE),
-    Gradient("clipbynorm_bp", [X, DY], floats=[2.5], ints=[1]),
-    Gradient("clipbyavgnorm_bp", [X, DY], floats=[0.5], ints=[2]),
+    Gradient("clipbynorm_bp", [X, DY], floats=[2.5], ints=[1], stock="not the gradient"),
+    Gradient("clipbyavgnorm_bp", [X, DY], floats=[0.5], ints=[2], stock="not the gradient"),
     Refusal("clipbynorm", [X], "-1", floats=[-1]),
     Case("clip_by_global_norm", [X, sample(3)], in_float64(clipped_jointly), floats=[2], dtypes=FLOATS, **CLOSE),
     Case("moments", [X], in_float64(lambda x: [x.mean(1), x.var(1)]), ints=[1], dtypes=FLOATS, **CLOSE),
@@ -133,6 +146,7 @@ CASES = [
         [X, np.array([1]), np.array(2.0)],
         lambda x, axes, shift: statistics(x - shift, axes),
         **CLOSE,
+        stock="ignores the shift",
     ),
     Case("normalize_moments", statistics(X - 2, [1]), lambda *_: [X.mean(1), X.var(1)], floats=[2], **CLOSE),
     *[
@@ -147,9 +161,22 @@ CASES = [
         for kind, p in [(1, 2), (2, 1), (3, 2), (4, np.inf)]
     ],
     Refusal("norm", [X], "not 5", floats=[5]),
-    Case("zero_fraction", [np.trunc(X)], lambda x: np.mean(x == 0), dtypes=NUMBERS),
+    Case(
+        "zero_fraction",
+        [np.trunc(X)],
+        lambda x: np.mean(x == 0),
+        dtypes=NUMBERS,
+        stock="does not count minus zero",
+        stock_dtypes=FLOATS[2:],
+    ),
     Case("zero_fraction", [sample(0)], lambda _: np.nan),
-    Case("bits_hamming_distance", [X * 50, X[::-1] * 50], differing_bits, dtypes=INTEGERS),
+    Case(
+        "bits_hamming_distance",
+        [X * 50, X[::-1] * 50],
+        differing_bits,
+        dtypes=INTEGERS,
+        stock="counts copies of the sign",
+    ),
     Refusal("bits_hamming_distance", [X, X], "integers"),
     *[
         Case(f"{name}_scalar", [np.array([1]), np.array(y)], lambda x, y, name=name: COMPARISONS[name](x[0], y))

@@ -17,12 +17,33 @@ def normal_pair(_):
     return (1 + 2 * np.array([pair.real, pair.imag])).astype("f4")
 
 
+def bits(count, root=12345, node=12345 ^ 0xDEADBEEF):
+    """The first words of ND4J's generator, by default in the state that `Call.execute` sets."""
+    index = np.arange(2, 2 + count, dtype="u4")
+    a = root | index * (node + 24243287)
+    mixed = (a ^ node ^ index * (a + 723829)) * 0x9E3779BB
+    return (mixed << 5 | mixed >> 27) * 5
+
+
 def kept(shape):
-    """Where ND4J's generator, with the states 3019 and 7, draws less than a half."""
-    index = np.arange(2, 2 + np.prod(shape), dtype="u4").reshape(shape)
-    a = 3019 | index * (7 + 24243287)
-    mixed = (a ^ 7 ^ index * (a + 723829)) * 0x9E3779BB
-    return (mixed << 5 | mixed >> 27) * 5 < 2**31
+    return bits(np.prod(shape), 3019, 7).reshape(shape) < 2**31
+
+
+def seeded_poisson(_, rate):
+    return stats.poisson.ppf((bits(3, node=7) >> 9) / 2**23, rate)
+
+
+def shuffled(x):
+    x, words = x.copy(), bits(len(x)).tolist()
+    for word, last in zip(words, range(len(x) - 1, 0, -1), strict=False):
+        other = (word << 32 | words[0]) % (2**63 - 1) % (last + 1)
+        x[[last, other]] = x[[other, last]]
+    return x
+
+
+def gumbel_maxima(logits, count):
+    units = (bits(logits.size * count) >> 9).reshape(len(logits), count, -1) / 2**23
+    return np.argmax(logits[:, None] - np.log(-np.log(units)), -1)
 
 
 CASES = [
@@ -35,26 +56,49 @@ CASES = [
     Refusal("randomuniform", [THREE], "no range of int8", floats=[0, 300], ints=[7]),
     Case("random_bernoulli", [THREE], lambda _: (UNITS < 0.5).astype("f4"), floats=[0.5]),
     Case("random_normal", [np.array([2])], normal_pair, floats=[1, 2], ulps=16, scale=1),
-    Case("random_poisson", [THREE, np.array(4.0)], lambda _, rate: stats.poisson.ppf(UNITS, rate)),
-    Case("random_poisson", [np.array([1]), np.array([0.0, 900, 1e9])], lambda _, r: stats.poisson.ppf(UNITS, r)[None], stock="never ends"),
+    Case(
+        "random_poisson", [THREE, np.array(4.0)], lambda _, rate: stats.poisson.ppf(UNITS, rate), stock="never advances"
+    ),
+    Case(
+        "random_poisson",
+        [np.array([1]), np.array([0.0, 900, 1e9])],
+        lambda _, r: stats.poisson.ppf(UNITS, r)[None],
+        stock="never ends",
+    ),
     Refusal("random_poisson", [THREE, np.array(-1.0)], "rate cannot be -1"),
     # So great a shape leaves the values next to their mean; `test_sampling.py` checks the distribution.
     Case(
         "random_gamma", [THREE, np.array([1e30]), np.array([1e30, 2e30])], lambda *_: np.tile([1, 0.5], (3, 1)), ulps=64
     ),
     Refusal("random_gamma", [THREE, np.array(0.0)], "shape cannot be 0"),
+    Case("random_poisson", [THREE, np.array(4.0)], seeded_poisson, ints=[7]),
+    Case("random_multinomial", [sample(3, 4, low=3, high=5), np.array(6, "i4")], gumbel_maxima, ints=[0]),
+    *[Case("random_shuffle", [x], shuffled, dtypes=ALL) for x in (sample(9), sample(7, 3))],
     Case("random_shuffle", [sample(1, 5)], np.copy, dtypes=ALL),
     Case("random_shuffle", [sample(0, 5)], np.copy),
-    Case("random_crop", [sample(4, 5, 9), np.array([2, 5, 3])], lambda x, _: x[2:4, :, 5:8], dtypes=ALL),
+    Case(
+        "random_crop",
+        [sample(4, 5, 9), np.array([2, 5, 3])],
+        lambda x, _: x[2:4, :, 5:8],
+        dtypes=ALL,
+        stock="not a block",
+    ),
     Refusal("random_crop", [sample(4), np.array([5])], "no block"),
     Case("random_multinomial", [CERTAIN, np.array(4)], lambda *_: np.tile([[2], [0]], 4), ints=[0], dtypes=FLOATS),
     Case("random_multinomial", [CERTAIN.T, np.array(4)], lambda *_: np.tile([2, 0], (4, 1)).astype("i4"), ints=[1, 9]),
     Refusal("random_multinomial", [CERTAIN, np.array(-1)], "negative"),
     Case("get_seed", [], lambda: 12345),
-    Case("set_seed", [], lambda: np.float32(7), ints=[7]),
+    Case("set_seed", [], lambda: np.float32(7), ints=[7], stock="does nothing"),
     Case("dropout", [X], lambda x: x * (2 * kept(x.shape)).astype(x.dtype), floats=[0.5], ints=[7], dtypes=FLOATS),
     Case("dropout", [X, np.array([4, 1])], lambda x, _: x * 2 * kept((4, 1)), floats=[0.5], ints=[7]),
     Refusal("dropout", [X], "not 0", floats=[0], ints=[7]),
     Gradient("dropout_bp", [X, DY], floats=[0.75], ints=[7]),
-    Gradient("alpha_dropout_bp", [X, DY], floats=[0.5, 3, 1, 2], ints=[7], forward=lambda x: [3 * x * kept(x.shape)]),
+    Gradient(
+        "alpha_dropout_bp",
+        [X, DY],
+        floats=[0.5, 3, 1, 2],
+        ints=[7],
+        forward=lambda x: [3 * x * kept(x.shape)],
+        stock="not the gradient",
+    ),
 ]

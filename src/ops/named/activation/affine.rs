@@ -39,7 +39,7 @@ pub const OPS: &[Op] = &[
     .synonyms(&["BiasAddGrad"])
     .inputs(3)
     .outputs(2),
-    Op::new("xw_plus_b", "The matrix product x w plus the row b. w is transposed if i0.", dense_shapes, dense)
+    Op::new("xw_plus_b", "The matrix product x w plus the row b. w is transposed if i0.", dense_shapes, dense::<false>)
         .inputs(3),
     Op::new(
         "xw_plus_b_bp",
@@ -49,12 +49,7 @@ pub const OPS: &[Op] = &[
     )
     .inputs(4)
     .outputs(3),
-    Op::new("relu_layer", "The greater of `xw_plus_b` and t0 (0).", dense_shapes, |call, outputs| {
-        let (z, steps) = (&outputs[0], Steps::of(call.inputs[0].dtype()));
-        dense(call, outputs)?;
-        steps.write(&RELU::FORMULA, &[z, &steps.scalar(call.float_or(0, 0.0))?], z)
-    })
-    .inputs(3),
+    Op::new("relu_layer", "The greater of `xw_plus_b` and t0 (0).", dense_shapes, dense::<true>).inputs(3),
 ];
 
 fn check_bias(bias: &Array, channels: usize) -> Result<()> {
@@ -100,11 +95,15 @@ fn dense_shapes(call: &Call<'_>) -> Result<Outlines> {
     outline(call.inputs[0].dtype(), &dense_shape(call)?, Order::F)
 }
 
-fn dense(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+fn dense<const RECTIFIED: bool>(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let (x, bias) = (&call.inputs[0], &call.inputs[2]);
     let w = iter::cast(&oriented(call, &call.inputs[1]), x.dtype())?;
-    iter::copy(&iter::reshape(bias, &[bias.len()])?, &outputs[0])?;
-    Product { beta: Complex::ONE, ..Product::new(x.clone(), w) }.write(&outputs[0])
+    let steps = Steps::of(x.dtype());
+    iter::write_in(&outputs[0], steps.dtype, |z| {
+        iter::copy(&iter::reshape(bias, &[bias.len()])?, z)?;
+        Product { beta: Complex::ONE, ..Product::new(x.clone(), w) }.write(z)?;
+        if RECTIFIED { steps.write(&RELU::FORMULA, &[z, &steps.scalar(call.float_or(0, 0.0))?], z) } else { Ok(()) }
+    })
 }
 
 fn dense_gradients(call: &Call<'_>, outputs: &[Array]) -> Result<()> {

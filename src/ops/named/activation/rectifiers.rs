@@ -96,8 +96,10 @@ fn crelu(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let (x, [upper, lower], steps) = (&call.inputs[0], halves(&outputs[0])?, Steps::floating(call.inputs)?);
     let zero = steps.scalar(0.0)?;
     steps.write(&RELU::FORMULA, &[x, &zero], &upper)?;
-    steps.write(&Neg::FORMULA, &[x], &lower)?;
-    steps.write(&RELU::FORMULA, &[&lower, &zero], &lower)
+    iter::write_in(&lower, x.dtype(), |lower| {
+        steps.write(&Neg::FORMULA, &[x], lower)?;
+        steps.write(&RELU::FORMULA, &[lower, &zero], lower)
+    })
 }
 
 fn crelu_gradient(call: &Call<'_>, outputs: &[Array]) -> Result<()> {

@@ -88,7 +88,7 @@ pub const OPS: &[Op] = &[
     .overlap_safe(),
     determinant!("matrix_determinant", "The determinant of each square matrix.", Plain),
     determinant!("log_matrix_determinant", "ln abs(`matrix_determinant`).", Logarithm),
-    determinant!("logdet", "As `log_matrix_determinant`, for symmetric, positive definite matrices.", DefiniteLogarithm),
+    determinant!("logdet", "`log_matrix_determinant` of symmetric, positive definite matrices.", DefiniteLogarithm),
 ];
 
 fn like_squares(call: &Call<'_>) -> Result<Outlines> {

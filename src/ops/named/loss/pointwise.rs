@@ -27,7 +27,8 @@ macro_rules! pointwise {
         Loss {
             span: |call| Ok((Axes::all(call.inputs[0].rank()).others(), true)),
             values: |operands @ Operands { call: $call, .. }, gradients| {
-                values(&[&$value::FORMULA, &$prediction::FORMULA $(, &$label::FORMULA)?], $constant, operands, gradients)
+                let formulas = [&$value::FORMULA, &$prediction::FORMULA $(, &$label::FORMULA)?];
+                values(&formulas, $constant, operands, gradients)
             },
         }
     };
@@ -45,7 +46,7 @@ pub const OPS: &[Op] = &[
     loss!(
         "mean_sqerr_loss",
         "w·(p − l)², from predictions p, weights w and labels l. w is a scalar, or broadcasts and has the same rank. \
-         i0: 0 gives every value, 1 their sum, 2 that over the sum of the weights, 3 over the count of nonzero weights.",
+         i0: 0 gives every value, 1 their sum, 2 that over the sum of the weights, 3 over the number not 0.",
         SQUARED
     ),
     gradients_of!("mean_sqerr_loss", SQUARED),
@@ -70,8 +71,8 @@ pub const OPS: &[Op] = &[
     gradients_of!("log_poisson_loss", POISSON),
     Op::new(
         "weighted_cross_entropy_with_logits",
-        "The cross entropy of targets and sigmoid(logits), from those and a weight for the positive term: one value, or \
-         one for each index of the last axis. With an integer argument, as Java sends, the logits come first.",
+        "The cross entropy of targets and sigmoid(logits), from those and a weight for the positive term: one value, \
+         or one for each index of the last axis. With an integer argument, as Java sends, the logits come first.",
         |call| weighted_operands(call).and_then(|_| floating(call)),
         |call, outputs| {
             let [logits, targets, weights] = weighted_operands(call)?;

@@ -18,7 +18,7 @@ use crate::ops::steps::{DOT, SUM, Steps};
 use crate::ops::{Call, Outlines, outline};
 
 const WEIGHTED: Loss = Loss {
-    span: |call| Ok((Axes::one(-1, call.inputs[0].rank())?, false)),
+    span: |call| Ok((Axes::one(-1, call.inputs[0].rank())?, call.inputs[0].rank() == 2)),
     values: |operands, to| cross_entropy(operands, operands.call.floats[0], to),
 };
 
@@ -26,7 +26,7 @@ pub const OPS: &[Op] = &[
     loss!(
         "softmax_cross_entropy_loss",
         "As `mean_sqerr_loss`, for the cross entropy along the last axis of softmax(p) and the labels \
-         l·(1 − t0) + t0 / classes.",
+         l·(1 − t0) + t0 / classes. The values for a matrix are a column.",
         WEIGHTED
     )
     .floats(1),
@@ -53,8 +53,10 @@ pub const OPS: &[Op] = &[
         },
         |call, outputs| {
             let operands = unweighted(call)?;
-            let to = Gradients { scale: &operands.steps.scalar(1.0)?, predictions: &outputs[0], labels: &outputs[1] };
-            cross_entropy(&operands, 0.0, Some(to)).map(drop)
+            let one = operands.steps.scalar(1.0)?;
+            operands
+                .differentiate(|operands, to| cross_entropy(operands, 0.0, to), &one, &outputs[0], &outputs[1])
+                .map(drop)
         },
     )
     .inputs(2)

@@ -49,6 +49,21 @@ pub struct Operands<'a> {
     pub steps: Steps,
 }
 
+/// Gives the unweighted values of a loss, with the axes kept, and writes the gradients if they are wanted.
+type Values = fn(&Operands<'_>, Option<Gradients<'_>>) -> Result<Array>;
+
+impl Operands<'_> {
+    /// Calls `values` for the gradients. It may read that of the predictions back.
+    pub fn differentiate(&self, values: Values, scale: &Array, predictions: &Array, labels: &Array) -> Result<Array> {
+        if predictions.dtype() == self.steps.dtype {
+            return values(self, Some(Gradients { scale, predictions, labels }));
+        }
+        let exact = Array::unfilled(self.steps.dtype, predictions.shape())?;
+        let values = self.differentiate(values, scale, &exact, labels)?;
+        iter::copy(&exact, predictions).map(|()| values)
+    }
+}
+
 /// Where the gradients of the sum of `scale` times the loss go.
 pub struct Gradients<'a> {
     /// Broadcasts to the predictions, and is constant along the axes of the loss.
@@ -61,8 +76,7 @@ pub struct Gradients<'a> {
 pub struct Loss {
     /// The axes that one value spans, and whether the result keeps them.
     pub span: fn(&Call<'_>) -> Result<(Axes, bool)>,
-    /// Gives the unweighted values, with the axes kept, and writes the gradients if they are wanted.
-    pub values: fn(&Operands<'_>, Option<Gradients<'_>>) -> Result<Array>,
+    pub values: Values,
 }
 
 /// i0: ND4J's `LossReduce`.
@@ -145,8 +159,7 @@ impl Loss {
             return outputs.iter().try_for_each(|output| iter::fill(output, Scalar::Int(0)));
         }
         let scale = &steps.with([factor, 0.0]).map(&Affine::FORMULA, &[&weights])?;
-        let gradients = Gradients { scale, predictions: &outputs[0], labels: &outputs[2] };
-        let values = (self.values)(&loss.operands, Some(gradients))?;
+        let values = loss.operands.differentiate(self.values, scale, &outputs[0], &outputs[2])?;
         // A weight that is in the divisor too gains only by how far its loss is above the mean.
         let shift = match loss.mode {
             Mode::MeanByWeight if weights.len() == 1 => return iter::fill(&outputs[1], Scalar::Int(0)),

@@ -55,7 +55,8 @@ pub const OPS: &[Op] = gradients_of! {
     "floormod": Incoming, Of(&ModulusGradient::FORMULA, &[X, Y]);
     "mod": Incoming, Of(&ModulusGradient::FORMULA, &[X, Y]);
     "reversemod": Zero, Zero;
-    "squaredsubtract": Of(&SquaredDifferenceGradient::FORMULA, &[X, Y]), Of(&SquaredDifferenceGradient::FORMULA, &[Y, X]);
+    "squaredsubtract":
+        Of(&SquaredDifferenceGradient::FORMULA, &[X, Y]), Of(&SquaredDifferenceGradient::FORMULA, &[Y, X]);
     "Pow": Of(&BaseGradient::FORMULA, &[X, Y]), Of(&ExponentGradient::FORMULA, &[X, Y]);
     "maximum": Of(&MaximumGradient::FORMULA, &[X, Y]), Of(&MaximumGradient::FORMULA, &[Y, X]);
     "minimum": Of(&MaximumGradient::FORMULA, &[Y, X]), Of(&MaximumGradient::FORMULA, &[X, Y]);

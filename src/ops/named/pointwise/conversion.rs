@@ -20,8 +20,11 @@ macro_rules! conversion {
 pub const OPS: &[Op] = &[
     Op::new(
         "cast",
-        "x in dtype d0, or else in the dtype with code i0.",
-        |call| converted(call, call.dtypes.first().map_or_else(|| DType::from_code(call.int(0)?), |&dtype| Ok(dtype))?),
+        "x in the dtype with code i0, or else in d0.",
+        |call| match (call.ints, call.dtypes) {
+            ([], &[dtype, ..]) => converted(call, dtype),
+            _ => converted(call, DType::from_code(call.int(0)?)?),
+        },
         copy,
     )
     .synonyms(&["Cast"])

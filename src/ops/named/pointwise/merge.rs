@@ -74,30 +74,27 @@ fn gradient_shapes(call: &Call<'_>) -> Result<Outlines> {
     alike(inputs)
 }
 
-/// Combines `inputs` from the left. Only the last step is rounded to the output's dtype.
+/// Combines `inputs` from the left. Only the result is rounded to the output's dtype.
 fn fold(formula: &Formula, inputs: &[Array], output: &Array) -> Result<()> {
     let steps = Steps::of(inputs[0].dtype());
     match inputs {
-        [first, middle @ .., last] if !output.is_empty() => {
-            let in_place = output.dtype() == steps.dtype;
-            let (mut total, partial) =
-                (first, if in_place { output } else { &Array::unfilled(steps.dtype, output.shape())? });
-            for input in middle {
-                steps.write(formula, &[total, input], partial)?;
-                total = partial;
-            }
-            steps.write(formula, &[total, last], output)
-        }
+        [first, second, rest @ ..] if !output.is_empty() => iter::write_in(output, steps.dtype, |total| {
+            steps.write(formula, &[first, second], total)?;
+            rest.iter().try_for_each(|input| steps.write(formula, &[total, input], total))
+        }),
         _ => iter::copy(&inputs[0], output),
     }
 }
 
 fn mean(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-    let (output, steps) = (&outputs[0], Steps::of(call.inputs[0].dtype()));
-    let in_place = output.dtype() == steps.dtype || output.is_empty();
-    let total = if in_place { output } else { &Array::unfilled(steps.dtype, output.shape())? };
-    fold(&Add::FORMULA, call.inputs, total)?;
-    steps.write(&Divide::FORMULA, &[total, &steps.scalar(call.inputs.len() as f64)?], output)
+    let steps = Steps::of(call.inputs[0].dtype());
+    if outputs[0].is_empty() {
+        return Ok(());
+    }
+    iter::write_in(&outputs[0], steps.dtype, |total| {
+        fold(&Add::FORMULA, call.inputs, total)?;
+        steps.write(&Divide::FORMULA, &[total, &steps.scalar(call.inputs.len() as f64)?], total)
+    })
 }
 
 /// For each element, the number of the first input with the greatest value.

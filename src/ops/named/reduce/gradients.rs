@@ -26,7 +26,11 @@ macro_rules! gradient_of {
             concat!($name, "_bp"),
             concat!("The gradient of `", $name, "`, from x, dy and perhaps the axes."),
             |call| check(call, 1).and_then(|()| floating(call)),
-            |call, outputs| Backward::run(call, 1, |backward| $run(backward, &outputs[0])),
+            |call, outputs| {
+                Backward::run(call, 1, |backward| {
+                    iter::write_in(&outputs[0], backward.steps.dtype, |dx| $run(backward, dx))
+                })
+            },
         )
         .inputs(-1)
     };

@@ -22,7 +22,7 @@ const COUNT_ZERO: &Reducer = reduction::named("CountZero");
 pub const OPS: &[Op] = &[
     Op::new(
         "moments",
-        "The mean and the uncorrected variance along the axes in input 1 or the integer arguments. b0 keeps those axes.",
+        "The mean and the uncorrected variance along the axes in input 1 or the integer arguments. b0 keeps them.",
         |call| {
             let output = reduced(call, call.inputs[0].dtype().or_float(), call.bool_or(0, false))?;
             Ok(smallvec![output.clone(), output])
@@ -66,7 +66,10 @@ pub const OPS: &[Op] = &[
         "percentile",
         "The element t0 percent of the way through each sorted slice along the axes in the integer arguments. \
          Between two, t1 picks the lower (0), higher (1) or nearer (2, the default). t2 keeps the axes.",
-        |call| rank(call).and_then(|_| Ok(smallvec![reduced(call, call.inputs[0].dtype(), call.float_or(2, 0.0) != 0.0)?])),
+        |call| {
+            rank(call)?;
+            Ok(smallvec![reduced(call, call.inputs[0].dtype(), call.float_or(2, 0.0) != 0.0)?])
+        },
         percentile,
     )
     .floats(1)

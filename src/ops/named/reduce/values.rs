@@ -21,7 +21,7 @@ macro_rules! reduction {
 pub const OPS: &[Op] = &[
     reduction!(
         "reduce_sum",
-        "The sums along the axes in input 1 or the integer arguments; none means all. b0, or else t0, keeps those axes.",
+        "The sums along the axes in input 1 or the integer arguments; none means all. b0, or else t0, keeps them.",
         same,
         "Sum"
     ),
