@@ -40,7 +40,7 @@ class Row(NamedTuple):
 
 
 def normal(*shape: int) -> Values:
-    return RANDOM.standard_normal(shape, np.float32)
+    return np.asarray(RANDOM.standard_normal(shape, np.float32))
 
 
 def convolutions(images: int, channels: int, side: int, filters: int, kernel: int, stride: int) -> Iterator[Row]:
@@ -61,7 +61,33 @@ def convolutions(images: int, channels: int, side: int, filters: int, kernel: in
     yield Row(name, "conv2d_bp", [x, w, dy], ints, backward)
 
 
+def mathematics() -> Iterator[Row]:
+    x, dy, row, name = normal(1000, 1000), normal(1000, 1000), normal(1000), "1000x1000"
+    yield Row(name, "relu_bp", [x, dy], [], lambda torch, x, dy: torch.ops.aten.threshold_backward(dy, x, 0))
+    yield Row("32x128, c and f", "tanh_bp", [normal(32, 128), normal(128, 32).T], [])
+    yield Row(name, "log_softmax", [x], [], lambda torch, x: torch.log_softmax(x, 1))
+    yield Row(name, "softmax_bp", [x, dy], [])
+    yield Row("64x256 and a row", "add_bp", [normal(64, 256), normal(256), normal(64, 256)], [])
+    yield Row(f"{name} and a row", "multiply_bp", [x, row, dy], [])
+    yield Row("64x784x256", "matmul_bp", [normal(64, 784), normal(784, 256), normal(64, 256)], [])
+    yield Row(name, "reduce_variance_bp", [x, row], [1])
+    yield Row(name, "bitwise_xor", [x.view(np.int32), dy.view(np.int32)], [], lambda torch, x, y: x ^ y)
+    for axis in (0, 1):
+        yield Row(f"{name}, axis {axis}", "cumsum", [x], [0, 0, axis], lambda torch, x, axis=axis: x.cumsum(axis))
+    for logits in (normal(64, 10), x):
+        inputs, size = [logits, normal(), np.abs(logits)], "x".join(map(str, logits.shape))
+        yield Row(size, "softmax_cross_entropy_loss", inputs, [3], floats=[0])
+        yield Row(size, "softmax_cross_entropy_loss_grad", inputs, [3], floats=[0])
+    yield Row(name, "mean_sqerr_loss_grad", [x, normal(), dy], [3])
+    yield Row(
+        name, "cholesky", [x @ x.T + np.eye(1000, dtype=np.float32)], [], lambda torch, x: torch.linalg.cholesky(x)
+    )
+    yield Row(name, "solve", [x, dy], [], lambda torch, a, b: torch.linalg.solve(a, b))
+    yield Row(name, "random_gamma", [np.array([1000]), np.abs(row)], [])
+
+
 def rows() -> Iterator[Row]:
+    yield from mathematics()
     for sizes in CONVOLUTIONS:
         yield from convolutions(*sizes)
     x, name, halving = normal(64, 16, 28, 28), "64x16x28x28", [2, 2, 2, 2, 0, 0, 1, 1, 0, 0]

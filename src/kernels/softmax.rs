@@ -33,11 +33,10 @@ pub fn log_sum_exp<T: Float>(values: &[T]) -> [T; 2] {
             // Whole vectors, so that a short row has no scalar tail.
             let powers = &mut block[..values.len().next_multiple_of(16)];
             powers[..values.len()].copy_from_slice(values);
-            for power in powers.as_chunks_mut::<16>().0 {
-                *power = power.map(
-                    #[inline(always)]
-                    |value| (value - shift).exp::<S>(),
-                );
+            for vector in powers.as_chunks_mut::<16>().0 {
+                for power in vector {
+                    *power = (*power - shift).exp::<S>();
+                }
             }
             let powers = &powers[..values.len()];
             total += sums(simd, powers, powers, |x, _| [x])[0];
