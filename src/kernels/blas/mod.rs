@@ -4,6 +4,7 @@ mod dense;
 mod field;
 mod gemm;
 mod gemv;
+mod indexed;
 mod lanes;
 mod level1;
 mod level2;
@@ -22,6 +23,7 @@ pub use field::{Field, Real};
 pub use gemm::gemm as provided_gemm;
 pub use gemm::{cost, for_each_product, gemm};
 pub use gemv::gemv;
+pub use indexed::{Indexed, Strips};
 pub use level1::{asum, axpy, copy, dot, iamax, nrm2, scal, swap};
 pub use level2::{Band, Storage};
 #[cfg(feature = "openblas")]

@@ -83,9 +83,13 @@ fn copy_patch<T: Copy, const RUN: usize>(cells: &[T], starts: &[usize], patch: &
 pub fn fold<T: Float>(columns: &Array, windows: Windows, x: &Array) -> Result<()> {
     let (frame, columns) = (&Frame::new(windows, 1)?, iter::reshape(columns, &as_planes(columns))?);
     let (terms, sums, taps) = (Planes::outputs(&columns, frame)?, Planes::gradients(x, frame)?, frame.taps.len());
+    // The planes are visited in the order of the columns' memory.
+    let ([images, channels], steps) = ([x.shape()[0], x.shape()[1]], columns.layout().strides());
+    let by_channel = steps[0].abs() < steps[1].abs();
     runtime::try_split(sums.count(), frame.span.saturating_mul(taps), |planes| {
         let mut cells = filled(T::ZERO, frame.len)?;
-        for plane in planes {
+        for plane in planes.map(|number| if by_channel { number % images * channels + number / images } else { number })
+        {
             cells.fill(T::ZERO);
             (plane * taps..).zip(&frame.taps).for_each(|(plane, &tap)| terms.add(plane, &mut cells[tap..]));
             sums.store(plane, &cells);

@@ -1,208 +1,223 @@
 //! The convolution in which every output channel sees every input channel, and its two gradients.
 //!
-//! It is the product of the weights, `[output channel, input channel, tap]` in row-major order, with a matrix that has
-//! a row for each tap of each channel and a column for each window. That matrix exists only a panel at a time.
+//! It is the product of the weights with a matrix that has a row for each window and a column for each tap of each
+//! channel. That matrix is never built: it is [`Indexed`] in the frames of a few images.
 
 use std::ops::Range;
 
-use super::Windows;
+use super::depthwise::correlate;
 use super::frame::Frame;
-use super::planes::{Planes, add_run, copy_run};
+use super::planes::Planes;
+use super::{Window, Windows};
 use crate::array::Array;
-use crate::buffer::filled;
+use crate::buffer::{filled, reserved};
+use crate::dtype::Scalar;
 use crate::error::Result;
-use crate::kernels::blas::{self, Matrix, Real, Stack, block};
+use crate::kernels::blas::{self, Indexed, Matrix, Real, Stack, Strips, block};
+use crate::layout::Span;
 use crate::math::Float;
 use crate::{iter, runtime};
 
-/// The most rows and columns of a panel, which stays in the second-level cache.
-const PANEL: [usize; 2] = [256, 256];
+/// The most windows that are multiplied at once.
+const BLOCK: usize = 256;
+/// With at most this many output channels, registers hold neighbouring windows instead of channels.
+const FEW_FILTERS: usize = 4;
 /// The weight gradient is cut in about this many tasks.
 const TASKS: usize = 16;
 
-/// A convolution that has inputs and outputs. Its arrays hold the type that each method is called with.
-pub struct Convolution {
+/// Sets `y` to the convolution of `x` with `weights`, `[output channel, input channel, depth, height, width]`.
+/// The images hold `T`, and no array is empty.
+pub fn forward<T: Float + Real>(windows: Windows, x: &Array, weights: &Array, y: &Array) -> Result<()> {
+    let (patches, filters) = (Patches::new(windows, x)?, weights.shape()[0]);
+    if filters <= FEW_FILTERS {
+        return iter::read(weights, |weights: &[T]| patches.correlate(weights, y));
+    }
+    let weights = iter::reshape(&iter::cast(weights, T::DTYPE)?, &[filters, patches.taps.len()])?;
+    let mut packed = Strips::zeros(patches.taps.len(), filters)?;
+    packed.load(0, Stack::<T>::new(&weights)?.matrix(0).t());
+    iter::write_as(y, &patches.matrices(filters), |y| patches.multiply(&packed, filters, &Stack::new(y)?))
+}
+
+/// Sets `dx` to the gradient that `dy` gives the input of [`forward`].
+///
+/// Inputs whose indices are equal modulo the stride meet the same taps, so each such class is a convolution of `dy`.
+pub fn input_gradient<T: Float + Real>(windows: Windows, dy: &Array, weights: &Array, dx: &Array) -> Result<()> {
+    let mut classes = vec![(windows, weights.permuted(&[1, 0, 2, 3, 4])?, dx.clone())];
+    for (axis, window) in windows.into_iter().enumerate() {
+        let mut finer = reserved(classes.len() * window.phases())?;
+        for (mut windows, weights, dx) in classes {
+            for (reversed, taps, inputs) in (0..window.phases()).filter_map(|phase| reverse(window, phase)) {
+                windows[axis] = reversed;
+                finer.push((windows, weights.sliced(2 + axis, taps)?, dx.sliced(2 + axis, inputs)?));
+            }
+        }
+        classes = finer;
+    }
+    if classes.iter().map(|(.., dx)| dx.len()).sum::<usize>() < dx.len() {
+        iter::fill(dx, Scalar::Int(0))?;
+    }
+    classes.iter().try_for_each(|(windows, weights, dx)| forward::<T>(*windows, dy, weights, dx))
+}
+
+/// The window over the outputs that gives the inputs of one phase, its taps, and those inputs, if there are any.
+fn reverse(window: Window, phase: usize) -> Option<(Window, Span, Span)> {
+    let (stride, step) = (window.stride as isize, window.phases());
+    let (kernel, first) = ((window.kernel - phase).div_ceil(step), window.index(0, phase).rem_euclid(stride));
+    let (last_tap, output) =
+        (phase + (kernel - 1) * step, window.input.saturating_sub(first as usize).div_ceil(window.stride));
+    let dilation = if kernel > 1 { step * window.dilation / window.stride } else { 1 };
+    let before = (window.index(0, last_tap) - first) / stride;
+    (output > 0).then_some((
+        Window { input: window.output, output, kernel, stride: 1, dilation, before },
+        Span { start: last_tap, count: kernel, step: -(step as isize) },
+        Span { start: first as usize, count: output, step: stride },
+    ))
+}
+
+/// Sets `dw`, row-major, to the gradient that `dy` gives the weights of [`forward`].
+pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array, dw: &mut [T]) -> Result<()> {
+    let (patches, filters) = (Patches::<T>::new(windows, x)?, dy.shape()[1]);
+    let (dy, taps) = (iter::reshape(dy, &patches.matrices(filters))?, patches.frame.taps.len());
+    // A task takes some of the channels through some of the blocks.
+    let slabs = Cut::new(patches.channels, (BLOCK / taps).max(1));
+    let shares = Cut::new(patches.blocks(), patches.blocks().div_ceil(TASKS.div_ceil(slabs.count)));
+    let (dy, tasks, mut partial) =
+        (Stack::new(&dy)?, shares.count * slabs.count, filled(T::ZERO, shares.count * dw.len())?);
+    let totals = Matrix::by_rows(&mut partial, [shares.count * filters, patches.taps.len()]);
+    runtime::try_split(tasks, patches.cost(filters).saturating_mul(patches.blocks()) / tasks, |tasks| {
+        let (mut frames, mut incoming) = (patches.frames()?, Strips::zeros(BLOCK, filters)?);
+        let mut sums = Strips::zeros(slabs.size * taps, filters)?;
+        for (share, channels) in tasks.map(|task| (task / slabs.count, slabs.part(task % slabs.count))) {
+            let (blocks, columns) = (shares.part(share), channels.start * taps..channels.end * taps);
+            for index in blocks.clone() {
+                let windows = patches.enter(index, index == blocks.start, channels.clone(), &mut frames);
+                patches.for_each_image(index, &dy, |row, dy| incoming.load(row, dy));
+                let transposed = Indexed { values: &frames, rows: &patches.taps[columns.clone()], columns: windows };
+                sums.multiply(transposed, &incoming, index > blocks.start);
+            }
+            sums.store(0, totals.block(share * filters..(share + 1) * filters, columns).t());
+        }
+        Ok(())
+    })?;
+    dw.copy_from_slice(&partial[..dw.len()]);
+    for terms in partial.chunks(dw.len()).skip(1) {
+        dw.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
+    }
+    Ok(())
+}
+
+/// The fewest parts of about equal size, at most a limit, that cover a length.
+#[derive(Clone, Copy)]
+struct Cut {
+    len: usize,
+    size: usize,
+    count: usize,
+}
+
+impl Cut {
+    fn new(len: usize, limit: usize) -> Self {
+        let size = len.div_ceil(len.div_ceil(limit));
+        Self { len, size, count: len.div_ceil(size) }
+    }
+
+    fn part(self, index: usize) -> Range<usize> {
+        block(index, self.size, self.len)
+    }
+}
+
+/// The windows of some images, in blocks: either all windows of a *group* of images, or a part of those of one.
+struct Patches<'a, T> {
     frame: Frame,
-    images: usize,
+    x: Planes<'a, T>,
     channels: usize,
-    filters: usize,
-    /// The offset of each row in the frames of an image.
-    rows: Vec<usize>,
-    /// The cell of each window.
+    groups: Cut,
+    parts: Cut,
+    /// In the frames of a group, the offset of each window, and from there that of each tap of each channel.
     windows: Vec<usize>,
+    taps: Vec<usize>,
 }
 
-/// The columns of a panel: the same windows of some images.
-struct Block {
-    images: Range<usize>,
-    windows: Range<usize>,
-    /// The runs of cells that make up a row, counted from the first image.
-    runs: Vec<Range<usize>>,
-}
-
-impl Block {
-    fn columns(&self) -> usize {
-        self.images.len() * self.windows.len()
-    }
-
-    /// The parts of `panel` and of `images` that belong together.
-    fn pairs<'a, T: Real>(
-        &self,
-        panel: Matrix<'a, T>,
-        images: &Stack<'a, T>,
-    ) -> impl Iterator<Item = [Matrix<'a, T>; 2]> {
-        self.images.clone().enumerate().map(move |(place, image)| {
-            let columns = block(place, self.windows.len(), panel.columns());
-            [panel.column_range(columns), images.matrix(image).column_range(self.windows.clone())]
-        })
-    }
-}
-
-fn even(len: usize, limit: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
-    let size = len.div_ceil(len.div_ceil(limit));
-    (0..len.div_ceil(size)).map(move |index| block(index, size, len))
-}
-
-impl Convolution {
-    /// The convolution of `images` with `channels` into as many channels as there are `filters`.
-    pub fn new(windows: Windows, images: usize, channels: usize, filters: usize) -> Result<Self> {
-        let frame = Frame::new(windows, 1)?;
-        Ok(Self { rows: frame.patch(channels, 1)?, windows: frame.output_cells()?, frame, images, channels, filters })
-    }
-
-    fn image_len(&self) -> usize {
-        self.channels * self.frame.len
-    }
-
-    fn group(&self) -> usize {
-        (PANEL[1] / self.windows.len()).max(1)
-    }
-
-    fn parts(&self) -> usize {
-        even(self.windows.len(), PANEL[1]).len()
+impl<'a, T: Float + Real> Patches<'a, T> {
+    fn new(windows: Windows, x: &'a Array) -> Result<Self> {
+        let (frame, [images, channels]) = (Frame::new(windows, 1)?, [x.shape()[0], x.shape()[1]]);
+        let (cells, taps) = (frame.output_cells()?, frame.patch(channels, 1)?);
+        let (groups, parts) = (Cut::new(images, (BLOCK / cells.len()).max(1)), Cut::new(cells.len(), BLOCK));
+        let mut windows = reserved(groups.size * cells.len())?;
+        for image in 0..groups.size {
+            windows.extend(cells.iter().map(|cell| image * channels * frame.len + cell));
+        }
+        Ok(Self { x: Planes::inputs(x, &frame)?, frame, channels, groups, parts, windows, taps })
     }
 
     fn blocks(&self) -> usize {
-        self.images.div_ceil(self.group()) * self.parts()
+        self.groups.count * self.parts.count
     }
 
-    fn block(&self, index: usize) -> Block {
-        let images = block(index / self.parts(), self.group(), self.images);
-        let windows = even(self.windows.len(), PANEL[1]).nth(index % self.parts()).expect("a part");
-        let lines = self.windows[windows.clone()].chunk_by(|left, right| left + 1 == *right);
-        let runs = (0..images.len())
-            .flat_map(|image| lines.clone().map(move |line| (image * self.image_len() + line[0], line.len())))
-            .map(|(start, len)| start..start + len);
-        Block { runs: runs.collect(), images, windows }
+    /// The cost of one block.
+    fn cost(&self, filters: usize) -> usize {
+        blas::cost::<T>(self.groups.size * self.parts.size, self.taps.len(), filters + 8)
     }
 
-    fn cost<T>(&self) -> usize {
-        blas::cost::<T>(self.filters + 8, self.rows.len(), PANEL[1])
+    /// The shape of the outputs as a matrix for each image.
+    fn matrices(&self, filters: usize) -> [usize; 3] {
+        [self.groups.len, filters, self.parts.len]
     }
 
-    fn framed<T: Float>(&self, x: &Array) -> Result<Vec<T>> {
-        let (x, len) = (Planes::inputs(x, &self.frame)?, self.frame.len);
-        let mut frames = filled(T::ZERO, self.images.saturating_mul(self.image_len()))?;
-        runtime::split_mut(&mut frames, len, len, |first, frames| {
-            (first..).zip(frames.chunks_mut(len)).for_each(|(plane, cells)| x.load(plane, cells));
-            Ok(())
-        })?;
-        Ok(frames)
+    /// Room for the frames of a group.
+    fn frames(&self) -> Result<Vec<T>> {
+        filled(T::ZERO, self.groups.size * self.channels * self.frame.len)
     }
 
-    fn gather<'a, T: Real>(&self, frames: &[T], block: &Block, rows: Range<usize>, room: &'a mut [T]) -> Matrix<'a, T> {
-        let (frames, mut rest) = (&frames[block.images.start * self.image_len()..], &mut *room);
-        for &row in &self.rows[rows.clone()] {
-            for run in &block.runs {
-                copy_run(&frames[row..][run.clone()], rest.split_off_mut(..run.len()).expect("room for a panel"));
+    /// Loads `channels` of `images` into `frames`.
+    fn load(&self, images: Range<usize>, channels: Range<usize>, frames: &mut [T]) {
+        for (image, frames) in images.zip(frames.chunks_mut(self.channels * self.frame.len)) {
+            for channel in channels.clone() {
+                self.x.load(image * self.channels + channel, &mut frames[channel * self.frame.len..]);
             }
         }
-        Matrix::by_rows(room, [rows.len(), block.columns()])
     }
 
-    fn matrices(&self) -> [usize; 3] {
-        [self.images, self.filters, self.windows.len()]
+    /// Gives the windows of a block, and loads its frames unless they are those of the block before and it is not `first`.
+    fn enter(&self, index: usize, first: bool, channels: Range<usize>, frames: &mut [T]) -> &[usize] {
+        let (images, part) = (self.groups.part(index / self.parts.count), self.parts.part(index % self.parts.count));
+        if first || part.start == 0 {
+            self.load(images.clone(), channels, frames);
+        }
+        &self.windows[part.start..][..images.len() * part.len()]
     }
 
-    /// Sets `y` to the convolution of `x`.
-    pub fn forward<T: Float + Real>(&self, x: &Array, weights: &[T], y: &Array) -> Result<()> {
-        let (frames, mut weights) = (self.framed::<T>(x)?, weights.to_vec());
-        let weights = Matrix::by_rows(&mut weights, [self.filters, self.rows.len()]);
-        iter::write_as(y, &self.matrices(), |y| {
-            let y = Stack::<T>::new(y)?;
-            runtime::try_split(self.blocks(), self.cost::<T>(), |blocks| {
-                let (mut panel, mut sums) =
-                    (filled(T::ZERO, PANEL[0] * PANEL[1])?, filled(T::ZERO, self.filters * PANEL[1])?);
-                for block in blocks.map(|index| self.block(index)) {
-                    let sums = Matrix::by_rows(&mut sums, [self.filters, block.columns()]);
-                    for rows in even(self.rows.len(), PANEL[0]) {
-                        let (beta, weights) = (T::flag(rows.start > 0), weights.column_range(rows.clone()));
-                        blas::gemm(T::ONE, weights, self.gather(&frames, &block, rows, &mut panel), beta, sums)?;
-                    }
-                    block.pairs(sums, &y).for_each(|[sums, y]| y.copy_from(sums));
-                }
-                Ok(())
-            })
-        })
+    /// Calls `visit` with each image's first row in a block, and its part of `outputs` with a row for each window.
+    fn for_each_image(&self, index: usize, outputs: &Stack<'_, T>, mut visit: impl FnMut(usize, Matrix<'_, T>)) {
+        let part = self.parts.part(index % self.parts.count);
+        for (place, image) in self.groups.part(index / self.parts.count).enumerate() {
+            visit(place * part.len(), outputs.matrix(image).column_range(part.clone()).t());
+        }
     }
 
-    /// Sets `dx` to the gradient that `dy` gives the input.
-    pub fn input_gradient<T: Float + Real>(&self, dy: &Array, weights: &[T], dx: &Array) -> Result<()> {
-        let (dy, mut weights) = (iter::reshape(dy, &self.matrices())?, weights.to_vec());
-        let weights = Matrix::by_rows(&mut weights, [self.filters, self.rows.len()]);
-        let (dy, dx) = (Stack::<T>::new(&dy)?, Planes::gradients(dx, &self.frame)?);
-        runtime::try_split(self.images.div_ceil(self.group()), self.cost::<T>() * self.parts(), |groups| {
-            let (mut panel, mut incoming) =
-                (filled(T::ZERO, PANEL[0] * PANEL[1])?, filled(T::ZERO, self.filters * PANEL[1])?);
-            let mut frames = filled(T::ZERO, self.group() * self.image_len())?;
-            for group in groups {
-                frames.fill(T::ZERO);
-                for block in (group * self.parts()..(group + 1) * self.parts()).map(|index| self.block(index)) {
-                    let incoming = Matrix::by_rows(&mut incoming, [self.filters, block.columns()]);
-                    block.pairs(incoming, &dy).for_each(|[incoming, dy]| incoming.copy_from(dy));
-                    for rows in even(self.rows.len(), PANEL[0]) {
-                        let target = Matrix::by_rows(&mut panel, [rows.len(), block.columns()]);
-                        blas::gemm(T::ONE, weights.column_range(rows.clone()).t(), incoming, T::ZERO, target)?;
-                        let mut rest = &panel[..];
-                        for &row in &self.rows[rows] {
-                            for run in &block.runs {
-                                add_run(rest.split_off(..run.len()).expect("a panel"), &mut frames[row..][run.clone()]);
-                            }
-                        }
-                    }
-                }
-                let planes = block(group, self.group() * self.channels, dx.count());
-                planes.zip(frames.chunks(self.frame.len)).for_each(|(plane, cells)| dx.store(plane, cells));
+    fn multiply(&self, weights: &Strips<T>, filters: usize, y: &Stack<'_, T>) -> Result<()> {
+        runtime::try_split(self.blocks(), self.cost(filters), |blocks| {
+            let (mut frames, mut sums) = (self.frames()?, Strips::zeros(BLOCK, filters)?);
+            for index in blocks.clone() {
+                let windows = self.enter(index, index == blocks.start, 0..self.channels, &mut frames);
+                sums.multiply(Indexed { values: &frames, rows: windows, columns: &self.taps }, weights, false);
+                self.for_each_image(index, y, |row, y| sums.store(row, y));
             }
             Ok(())
         })
     }
 
-    /// Sets `dw` to the gradient that `dy` gives the weights.
-    pub fn weight_gradient<T: Float + Real>(&self, x: &Array, dy: &Array, dw: &mut [T]) -> Result<()> {
-        let (frames, dy) = (self.framed::<T>(x)?, iter::reshape(dy, &self.matrices())?);
-        let (dy, slabs) = (Stack::<T>::new(&dy)?, even(self.rows.len(), PANEL[0]));
-        let shares = even(self.blocks(), self.blocks().div_ceil(TASKS.div_ceil(slabs.len())));
-        let mut partial = filled(T::ZERO, shares.len() * dw.len())?;
-        let sums = Matrix::by_rows(&mut partial, [shares.len() * self.filters, self.rows.len()]);
-        let tasks = shares.len() * slabs.len();
-        runtime::try_split(tasks, self.cost::<T>().saturating_mul(self.blocks()) / tasks, |tasks| {
-            let (mut panel, mut incoming) =
-                (filled(T::ZERO, PANEL[0] * PANEL[1])?, filled(T::ZERO, self.filters * PANEL[1])?);
-            for (share, slab) in tasks.map(|task| (task / slabs.len(), task % slabs.len())) {
-                let rows = slabs.clone().nth(slab).expect("a slab");
-                let sums = sums.block(block(share, self.filters, sums.rows()), rows.clone());
-                for block in shares.clone().nth(share).expect("a share").map(|index| self.block(index)) {
-                    let incoming = Matrix::by_rows(&mut incoming, [self.filters, block.columns()]);
-                    block.pairs(incoming, &dy).for_each(|[incoming, dy]| incoming.copy_from(dy));
-                    let panel = self.gather(&frames, &block, rows.clone(), &mut panel);
-                    blas::gemm(T::ONE, incoming, panel.t(), T::ONE, sums)?;
+    fn correlate(&self, weights: &[T], y: &Array) -> Result<()> {
+        let (y, filters) = (Planes::outputs(y, &self.frame)?, y.shape()[1]);
+        runtime::try_split(self.groups.len, self.frame.span.saturating_mul(weights.len()), |images| {
+            let (mut frames, mut sums) = (self.frames()?, filled(T::ZERO, self.frame.span)?);
+            for image in images {
+                self.load(image..image + 1, 0..self.channels, &mut frames);
+                for (plane, weights) in (image * filters..).zip(weights.chunks(self.taps.len())) {
+                    correlate(&frames, &self.taps, weights, &mut sums);
+                    y.store(plane, &sums);
                 }
             }
             Ok(())
-        })?;
-        dw.fill(T::ZERO);
-        partial.chunks(dw.len()).for_each(|terms| add_run(terms, dw));
-        Ok(())
+        })
     }
 }

@@ -6,9 +6,13 @@
 //! Then a tap of all outputs is one run of cells, and a kernel is a few long vector loops.
 
 use super::{Window, Windows};
+use crate::array::Array;
 use crate::buffer::reserved;
 use crate::error::{Result, ensure};
 use crate::layout::MAX_ELEMENTS;
+
+/// The most channels in a cell.
+const DEPTH: usize = 16;
 
 /// Cells that lie side by side, and stand for evenly spaced elements of one line of a plane.
 #[derive(Clone, Copy)]
@@ -51,12 +55,8 @@ struct Axis {
 impl Axis {
     fn new(window: Window) -> Self {
         let Window { output, kernel, stride, dilation, .. } = window;
-        let (mut divisor, mut rest) = (stride, dilation);
-        while rest != 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
         let size = output + (kernel - 1) * dilation / stride;
-        Self { window, phases: kernel.min(stride / divisor), size, step: 0, phase_step: 0 }
+        Self { window, phases: window.phases(), size, step: 0, phase_step: 0 }
     }
 
     fn taps(self) -> impl Iterator<Item = usize> + Clone {
@@ -101,6 +101,12 @@ impl Frame {
         }
         let last: usize = axes.iter().map(|axis| (axis.window.output - 1) * axis.step).sum();
         Ok(Self { windows, depth, len, span: (last + 1) * depth, taps, axes })
+    }
+
+    /// The frame whose cells hold several channels if those of `images` are contiguous, so that copies follow memory.
+    pub fn following(images: &Array, windows: Windows) -> Result<Self> {
+        let (channels, step) = (images.shape()[1], images.layout().strides()[1]);
+        Self::new(windows, if step == 1 && channels >= 4 { channels.min(DEPTH) } else { 1 })
     }
 
     /// What each tap sees of a frame, as a grid of outputs.

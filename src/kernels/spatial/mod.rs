@@ -10,6 +10,7 @@ pub mod depthwise;
 mod frame;
 mod planes;
 pub mod pooling;
+pub mod upsampling;
 mod window;
 
 pub use window::{Padding, Slide, Window, Windows};

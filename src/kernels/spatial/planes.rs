@@ -109,31 +109,51 @@ impl<'a, T: Element> Planes<'a, T> {
     /// Copies a plane to its cells, and leaves the others as they are.
     pub fn load(&self, plane: usize, cells: &mut [T]) {
         // SAFETY: a run of a checked array, and of the cells.
-        self.for_each_run(plane, cells, |elements, step, values, len| unsafe { copy(elements, step, values, 1, len) });
+        self.for_each_run(
+            plane,
+            cells,
+            #[inline(always)]
+            |elements, step, values, len| unsafe { copy(elements, step, values, 1, len) },
+        );
     }
 
     /// Sets a plane to its cells.
     pub fn store(&self, plane: usize, cells: &[T]) {
-        self.for_each_run(plane, std::ptr::from_ref(cells).cast_mut(), |elements, step, values, len| {
-            // SAFETY: a run of the cells, which is only read, and of a plane that no other thread has.
-            unsafe { copy(values, 1, elements, step, len) }
-        });
+        self.for_each_run(
+            plane,
+            std::ptr::from_ref(cells).cast_mut(),
+            #[inline(always)]
+            |elements, step, values, len| {
+                // SAFETY: a run of the cells, which is only read, and of a plane that no other thread has.
+                unsafe { copy(values, 1, elements, step, len) }
+            },
+        );
     }
 }
 
 impl<T: Number> Planes<'_, T> {
     /// Adds a plane to its cells.
     pub fn add(&self, plane: usize, cells: &mut [T]) {
-        self.for_each_run(plane, cells, |elements, step, values, len| {
-            // SAFETY: a run of the cells, and of a checked array that lies elsewhere.
-            unsafe {
-                let sums = std::slice::from_raw_parts_mut(values, len);
-                match step {
-                    1 => add_run(std::slice::from_raw_parts(elements, len), sums),
-                    _ => sums.iter_mut().zip(0..).for_each(|(sum, k)| *sum = *sum + *elements.offset(k * step)),
+        self.for_each_run(
+            plane,
+            cells,
+            #[inline(always)]
+            |elements, step, values, len| {
+                let whole = if step == 1 { len / 4 * 4 } else { 0 };
+                // SAFETY: a run of the cells, and of a checked array that lies elsewhere.
+                unsafe {
+                    for block in 0..whole / 4 {
+                        let (sums, terms) =
+                            (values.cast::<[T; 4]>().add(block), elements.cast::<[T; 4]>().add(block).read());
+                        let before = sums.read();
+                        sums.write(std::array::from_fn(|k| before[k] + terms[k]));
+                    }
+                    for k in whole..len {
+                        values.add(k).write(values.add(k).read() + elements.offset(k as isize * step).read());
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 }
 
@@ -143,38 +163,36 @@ impl<T: Number> Planes<'_, T> {
 /// Both runs are valid, and they do not overlap.
 #[inline(always)]
 unsafe fn copy<T: Copy>(from: *const T, from_step: isize, to: *mut T, to_step: isize, len: usize) {
-    /// The last block overlaps the one before it.
+    /// Copies every `STEP`th value, `N` at a time. The last block overlaps the one before it.
     #[inline(always)]
-    unsafe fn blocks<T: Copy, const N: usize>(from: *const T, to: *mut T, len: usize) {
-        for start in (0..len).step_by(N).map(|start| start.min(len - N)) {
+    unsafe fn blocks<T: Copy, const N: usize, const STEP: usize>(from: *const T, to: *mut T, len: usize) {
+        let mut start = 0;
+        loop {
             // SAFETY: a part of each run.
-            unsafe { to.add(start).cast::<[T; N]>().write(from.add(start).cast::<[T; N]>().read()) };
+            unsafe {
+                to.add(start)
+                    .cast::<[T; N]>()
+                    .write(std::array::from_fn(|k| from.add(start * STEP).add(k * STEP).read()))
+            };
+            if start == len - N {
+                return;
+            }
+            start = (start + N).min(len - N);
         }
     }
     // SAFETY: as the caller promises.
     unsafe {
         match (from_step, to_step, len) {
-            (1, 1, 8..) => blocks::<T, 8>(from, to, len),
-            (1, 1, 4..) => blocks::<T, 4>(from, to, len),
-            _ => (0..len as isize).for_each(|k| to.offset(k * to_step).write(from.offset(k * from_step).read())),
+            (1, 1, 8..) => blocks::<T, 8, 1>(from, to, len),
+            (1, 1, 4..) => blocks::<T, 4, 1>(from, to, len),
+            (2, 1, 4..) => blocks::<T, 4, 2>(from, to, len),
+            _ => {
+                let (mut from, mut to) = (from, to);
+                for _ in 0..len {
+                    to.write(from.read());
+                    (from, to) = (from.wrapping_offset(from_step), to.wrapping_offset(to_step));
+                }
+            }
         }
     }
-}
-
-/// Sets `to` to `from`, which is short.
-#[inline(always)]
-pub fn copy_run<T: Copy>(from: &[T], to: &mut [T]) {
-    assert_eq!(from.len(), to.len());
-    // SAFETY: two slices of that length.
-    unsafe { copy(from.as_ptr(), 1, to.as_mut_ptr(), 1, to.len()) }
-}
-
-/// Adds `terms`, which is short, to `sums`.
-#[inline(always)]
-pub fn add_run<T: Number>(terms: &[T], sums: &mut [T]) {
-    let ((term_blocks, terms), (sum_blocks, sums)) = (terms.as_chunks::<4>(), sums.as_chunks_mut::<4>());
-    for (sums, terms) in sum_blocks.iter_mut().zip(term_blocks) {
-        *sums = std::array::from_fn(|k| sums[k] + terms[k]);
-    }
-    sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum = *sum + term);
 }

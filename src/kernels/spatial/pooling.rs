@@ -24,14 +24,6 @@ pub enum Pooling {
     Norm(f64),
 }
 
-/// The most channels in a cell.
-const DEPTH: usize = 16;
-
-fn frame_for(x: &Array, windows: Windows) -> Result<Frame> {
-    let channels_last = x.layout().strides()[1] == 1 && x.shape()[1] >= 4;
-    Frame::new(windows, if channels_last { x.shape()[1].min(DEPTH) } else { 1 })
-}
-
 fn cost(frame: &Frame) -> usize {
     frame.span.saturating_mul(frame.taps.len()).saturating_add(4 * frame.len)
 }
@@ -94,8 +86,14 @@ fn divide<T: Float>(values: &mut [T], divisors: &[T]) {
 
 /// [`Pooling::Max`], which integers have too.
 pub fn maximum<T: Number>(x: &Array, y: &Array, windows: Windows) -> Result<()> {
-    let frame = &frame_for(x, windows)?;
+    let frame = &Frame::following(x, windows)?;
     sweep(x, y, frame, T::LOWEST, &|inputs, outputs| maxima(frame, inputs, outputs))
+}
+
+/// Sets `y`, which is not empty, to the sum of each window of `x`.
+pub fn sum<T: Float>(x: &Array, y: &Array, windows: Windows) -> Result<()> {
+    let frame = &Frame::following(x, windows)?;
+    sweep::<T>(x, y, frame, T::ZERO, &|inputs, outputs| sums(frame, inputs, outputs))
 }
 
 impl Pooling {
@@ -104,7 +102,7 @@ impl Pooling {
         match self {
             Self::Max => maximum::<T>(x, y, windows),
             Self::Mean { with_padding } => {
-                let frame = &frame_for(x, windows)?;
+                let frame = &Frame::following(x, windows)?;
                 let divisors = divisors(frame, with_padding)?;
                 sweep(x, y, frame, T::ZERO, &|inputs, outputs| {
                     sums(frame, inputs, outputs);
@@ -112,7 +110,7 @@ impl Pooling {
                 })
             }
             Self::Norm(exponent) => {
-                let frame = &frame_for(x, windows)?;
+                let frame = &Frame::following(x, windows)?;
                 sweep(x, y, frame, T::ZERO, &|inputs, outputs| norms(frame, T::of(exponent), inputs, outputs))
             }
         }
@@ -120,7 +118,7 @@ impl Pooling {
 
     /// Sets `dx` to the gradient that `dy`, which is not empty, gives `x`. All hold `T`.
     pub fn backward<T: Float>(self, x: &Array, dy: &Array, dx: &Array, windows: Windows) -> Result<()> {
-        let frame = &frame_for(x, windows)?;
+        let frame = &Frame::following(x, windows)?;
         let (padding, divisors) = match self {
             Self::Max => (T::of(f64::NAN), Vec::new()),
             Self::Mean { with_padding } => (T::ZERO, divisors(frame, with_padding)?),

@@ -127,6 +127,15 @@ impl Window {
         self.kernel == 1 && self.stride == 1 && self.before == 0 && self.input == self.output
     }
 
+    /// Into how many classes modulo the stride the taps fall. Tap `k` is in number `k % phases`.
+    pub(super) fn phases(self) -> usize {
+        let (mut divisor, mut rest) = (self.stride, self.dilation);
+        while rest != 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        self.kernel.min(self.stride / divisor)
+    }
+
     /// The index of the input under a tap of an output. Outside `0..input` it is padding.
     pub fn index(self, output: usize, tap: usize) -> isize {
         (output * self.stride + tap * self.dilation) as isize - self.before

@@ -2,14 +2,10 @@ import numpy as np
 from scipy.special import softmax
 
 from abi import FLOATS
-from layouts import sample
 from named import DY, Call, Case, Gradient, Refusal
+from references.layers import unit
 
 MASK = np.array([[1, 1, 0, 1, 0], [0, 1, 1, 1, 1]], float)
-
-
-def unit(*shape, seed=0):
-    return sample(*shape, low=-1, high=1, seed=seed)
 
 
 def attend(scaled, q, k, v, mask=None):

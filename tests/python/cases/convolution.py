@@ -3,8 +3,8 @@ import dataclasses
 import numpy as np
 
 from abi import FLOATS
-from layouts import sample
 from named import DY, Case, Gradient, Refusal
+from references.layers import unit
 from references.windows import CAUSAL, PLANAR, SAME, SOLID, VALID, Sliding, channels_first, in_layout
 
 LINEAR = [
@@ -15,10 +15,6 @@ LINEAR = [
 POINT = Sliding((1, 1), (1, 1), (0, 0), (1, 1))
 SIZES = {1: (9,), 2: (7, 8), 3: (4, 5, 3)}
 CLOSE = {"ulps": 16, "scale": 8}
-
-
-def unit(*shape, seed=0):
-    return sample(*shape, low=-1, high=1, seed=seed)
 
 
 def format_axes(form, rank):
@@ -71,7 +67,7 @@ def layer(op, convolve, sliding, x, *weights, bias=True, last=0, form=0, gradien
 def family(op, convolve, slidings, *channels):
     """One layer for each sliding, with the layouts, formats and biases in turn."""
     for turn, sliding in enumerate(slidings):
-        x = unit(2, 3, *SIZES[len(sliding.kernel)])
+        x = unit(2, channels[0][convolve is not transposed], *SIZES[len(sliding.kernel)])
         weights = [unit(*channels[0], *sliding.kernel), *(unit(*pair, 1, 1) for pair in channels[1:])]
         form = 0 if op == "conv1d" else turn % 3
         dtypes = FLOATS if turn == 0 else [np.dtype("f8")]
@@ -121,6 +117,7 @@ def changed(index, value):
 CASES = [
     *family("conv1d", dense, LINEAR, (4, 3)),
     *family("conv2d", dense, [*PLANAR, POINT, POINT, dataclasses.replace(PLAIN, mode=CAUSAL)], (4, 3)),
+    *family("conv2d", dense, PLANAR, (9, 6)),
     *family("conv3dnew", dense, SOLID, (2, 3)),
     *family("deconv2d", transposed, [*PLANAR, POINT], (3, 2)),
     *family("deconv3d", transposed, SOLID, (3, 2)),

@@ -3,7 +3,7 @@ from scipy.special import expit
 
 from abi import FLOATS
 from named import DY, Call, Case, Dy, Gradient, Refusal
-from references.steps import CLOSE, EXAMPLES, FEATURES, STEPS, UNITS, scan, unit, wide
+from references.layers import CLOSE, EXAMPLES, FEATURES, STEPS, UNITS, scan, unit, wide
 
 # By number: the function of x and its constants, and constants to try.
 ACTIVATIONS = [

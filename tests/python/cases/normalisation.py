@@ -3,19 +3,10 @@ import numpy as np
 from abi import FLOATS
 from layouts import sample
 from named import DY, Call, Case, Gradient, Refusal
+from references.layers import wide
 
 X = sample(3, 4, 5, 6)
 CLOSE = {"ulps": 16, "scale": 30}
-
-
-def wide(reference):
-    """Computes in float64, and gives results in the dtype of the first input."""
-
-    def expect(*inputs):
-        results = reference(*(array.astype(float) for array in inputs))
-        return [y.astype(inputs[0].dtype) for y in (results if isinstance(results, list) else [results])]
-
-    return expect
 
 
 def along(axes, vector, x=X):

@@ -4,7 +4,7 @@ import numpy as np
 
 from abi import FLOATS
 from named import DY, Case, Dy, Gradient, Refusal
-from references.steps import CLOSE, EXAMPLES, FEATURES, STEPS, UNITS, scan, unit, wide
+from references.layers import CLOSE, EXAMPLES, FEATURES, STEPS, UNITS, scan, unit, wide
 
 X, H = unit(STEPS, EXAMPLES, FEATURES), unit(EXAMPLES, UNITS)
 

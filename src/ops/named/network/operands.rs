@@ -71,15 +71,16 @@ pub fn add_along(bias: &Array, axis: usize, sums: &Array) -> Result<()> {
     add(&iter::reshape(bias, &shape)?, sums)
 }
 
-/// Sets the elements of `output` to the sums of `terms` over `axes`.
-pub fn sum_over(terms: &Array, axes: Axes, output: &Array) -> Result<()> {
-    let job = Job { inputs: &[terms], axes, output, params: &Params::NONE, bias_corrected: false };
-    const { reduction::named("Sum") }.apply(&job)
-}
-
 /// The gradient of [`add_along`]: sets the vector `output` to the sums of `terms` over all axes but `axis`.
 pub fn sum_along(terms: &Array, axis: usize, output: &Array) -> Result<()> {
-    sum_over(terms, Axes::matching(terms.rank(), |other| other != axis), output)
+    let axes = Axes::matching(terms.rank(), |other| other != axis);
+    const { reduction::named("Sum") }.apply(&Job {
+        inputs: &[terms],
+        axes,
+        output,
+        params: &Params::NONE,
+        bias_corrected: false,
+    })
 }
 
 /// Sets each of `outputs` to its input, as an op that works in place must if it is given other outputs.

@@ -3,17 +3,17 @@
 use smallvec::SmallVec;
 
 use super::activation::Activation;
-use super::pass::{Pass, entry, lengths, one_step, part};
+use super::lstm_options::{BIAS, Direction, LENGTHS, Layer, MEMORY, OUTPUT, PEEPHOLES};
+use super::pass::{Pass, lengths, part};
 use crate::array::Array;
 use crate::dtype::{DType, Scalar};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::iter::{self, Params};
 use crate::kernels::recurrent::lstm::Lstm;
-use crate::layout::{Axes, Dims, Layout, Order, Span};
+use crate::layout::{Axes, Order, Span};
 use crate::ops::named::Op;
-use crate::ops::named::network::operands::{add, expect_shape, gradients, result_dtype, sizes};
+use crate::ops::named::network::operands::add;
 use crate::ops::reduction::{self, Job};
-use crate::ops::{Call, Outlines};
 
 pub const OPS: &[Op] = &[
     Op::new(
@@ -62,178 +62,12 @@ pub const OPS: &[Op] = &[
     .relaxed(),
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Direction {
-    Forward,
-    Backward,
-    Added,
-    Joined,
-    Stacked,
-}
-
-/// The permutations that make `[time, example, feature]` of each layout.
-const LAYOUTS: [[i64; 3]; 4] = [[0, 1, 2], [1, 0, 2], [2, 0, 1], [0, 1, 2]];
-
-/// The optional inputs, in their order.
-const BIAS: usize = 0;
-const LENGTHS: usize = 1;
-const OUTPUT: usize = 2;
-const MEMORY: usize = 3;
-const PEEPHOLES: usize = 4;
-
 /// The greatest magnitude that a clipping argument allows: 0 is no limit.
 pub(super) fn limit(clip: f64) -> f64 {
     if clip > 0.0 { clip } else { f64::INFINITY }
 }
 
-struct Layer<'a> {
-    call: Call<'a>,
-    /// `None` for a single step, whose arrays lack the axis of time and perhaps that of the examples.
-    layout: Option<[i64; 3]>,
-    direction: Direction,
-    /// The number of each optional input, which is also that of its gradient.
-    places: [Option<usize>; 5],
-    /// Whether every output, the last output and the last memory are wanted.
-    wanted: [bool; 3],
-    activations: [Activation; 3],
-    units: usize,
-}
-
-impl<'a> Layer<'a> {
-    fn sequence(call: &Call<'a>) -> Result<Self> {
-        use Direction::*;
-        let (layout, direction) = (call.ints[0], call.ints[1]);
-        ensure!((0..4).contains(&layout), Argument, "layout {layout} is not between 0 and 3");
-        ensure!((0..5).contains(&direction), Argument, "direction {direction} is not between 0 and 4");
-        sizes::<3>(&call.inputs[0], "x")?;
-        let (given, wanted) =
-            ([0, 1, 2, 3, 4].map(|k| call.bool_or(k, false)), [5, 6, 7].map(|k| call.bool_or(k, false)));
-        ensure!(wanted.contains(&true), Argument, "none of b5, b6 and b7 asks for an output");
-        let direction = [Forward, Backward, Added, Joined, Stacked][direction as usize];
-        Self::new(call, Some(LAYOUTS[layout as usize]), direction, given, wanted, &call.ints[2..])
-    }
-
-    fn step(call: &Call<'a>, with_memory: bool) -> Result<Self> {
-        let (x, given) = (call.input(0)?, [call.bool_or(0, false), false, true, true, call.bool_or(1, false)]);
-        ensure!(matches!(x.rank(), 1 | 2), Shape, "x must have rank 1 or 2, but is {x}");
-        call.int(2)?;
-        Self::new(call, None, Direction::Forward, given, [false, true, with_memory], call.ints)
-    }
-
-    fn new(
-        call: &Call<'a>,
-        layout: Option<[i64; 3]>,
-        direction: Direction,
-        given: [bool; 5],
-        wanted: [bool; 3],
-        activations: &[i64],
-    ) -> Result<Self> {
-        let mut numbers = 3..;
-        let places = given.map(|given| if given { numbers.next() } else { None });
-        call.input(numbers.start - 1)?;
-        let (clip, constants) = call.floats.split_first().unwrap_or((&0.0, &[]));
-        ensure!(*clip >= 0.0, Argument, "the memory cannot be clipped to {clip}");
-        let units = call.inputs[1].shape().last().map_or(0, |gates| gates / 4);
-        let activations = Activation::parse(activations, constants)?;
-        let layer = Self { call: *call, layout, direction, places, wanted, activations, units };
-        layer.check().map(|()| layer)
-    }
-
-    fn check(&self) -> Result<()> {
-        let (units, features) = (self.units, self.arranged(&self.call.inputs[0])?.shape()[2]);
-        let state = self.state_shape()?;
-        for (place, name, shape) in [
-            (Some(1), "Wx", self.for_each_direction(&[features, 4 * units])),
-            (Some(2), "Wr", self.for_each_direction(&[units, 4 * units])),
-            (self.places[BIAS], "the bias", self.for_each_direction(&[4 * units])),
-            (self.places[OUTPUT], "the first output", state.clone()),
-            (self.places[MEMORY], "the first memory", state),
-            (self.places[PEEPHOLES], "the peepholes", self.for_each_direction(&[3 * units])),
-        ] {
-            place.map_or(Ok(()), |place| expect_shape(&self.call.inputs[place], name, &shape))?;
-        }
-        Ok(())
-    }
-
-    fn directions(&self) -> usize {
-        if matches!(self.direction, Direction::Forward | Direction::Backward) { 1 } else { 2 }
-    }
-
-    fn for_each_direction(&self, shape: &[usize]) -> Dims {
-        [2].into_iter().filter(|_| self.directions() == 2).chain(shape.iter().copied()).collect()
-    }
-
-    /// One direction's share of a parameter or a state.
-    fn share(&self, array: &Array, direction: usize) -> Result<Array> {
-        if self.directions() == 2 { entry(array, direction) } else { Ok(array.clone()) }
-    }
-
-    /// One direction's share of an optional input, or of its gradient.
-    fn optional(&self, arrays: &[Array], which: usize, direction: usize) -> Result<Option<Array>> {
-        self.places[which].map(|place| self.share(&arrays[place], direction)).transpose()
-    }
-
-    /// The view `[time, example, feature]`.
-    fn arranged(&self, sequence: &Array) -> Result<Array> {
-        self.layout.map_or_else(|| one_step(sequence), |layout| sequence.permuted(&layout))
-    }
-
-    /// One direction's share of the outputs of all steps, arranged.
-    fn sequence_share(&self, sequence: &Array, direction: usize) -> Result<Array> {
-        match self.direction {
-            Direction::Stacked => entry(&sequence.permuted(&[1, 0, 2, 3])?, direction),
-            Direction::Joined => part(&self.arranged(sequence)?, direction * self.units..(direction + 1) * self.units),
-            _ => self.arranged(sequence),
-        }
-    }
-
-    fn state_shape(&self) -> Result<Dims> {
-        let x = &self.call.inputs[0];
-        Ok(self.for_each_direction(&[self.arranged(x)?.shape()[1], self.units][usize::from(x.rank() == 1)..]))
-    }
-
-    /// The shapes of the three results, if they are wanted.
-    fn result_shapes(&self) -> Result<impl Iterator<Item = Dims>> {
-        let x = &self.call.inputs[0];
-        let (mut sequence, arranged) = (Dims::from_slice(x.shape()), self.arranged(x)?);
-        match (self.layout, self.direction) {
-            (None, _) => {}
-            (_, Direction::Stacked) => {
-                sequence = Dims::from_slice(&[arranged.shape()[0], 2, arranged.shape()[1], self.units])
-            }
-            (Some([.., features]), Direction::Joined) => sequence[features as usize] = 2 * self.units,
-            (Some([.., features]), _) => sequence[features as usize] = self.units,
-        }
-        let shapes = [sequence, self.state_shape()?, self.state_shape()?];
-        Ok(shapes.into_iter().zip(self.wanted).filter_map(|(shape, wanted)| wanted.then_some(shape)))
-    }
-
-    fn outlines(&self) -> Result<Outlines> {
-        let (dtype, order) = (result_dtype(&self.call, 0)?, self.call.inputs[0].layout().order());
-        self.result_shapes()?.map(|shape| Ok(Array::outline(dtype, Layout::dense(&shape, order)?))).collect()
-    }
-
-    /// The number of the forward op's inputs.
-    fn count(&self) -> usize {
-        3 + self.places.iter().flatten().count()
-    }
-
-    fn gradients(&self) -> Result<Outlines> {
-        for (place, shape) in (self.count()..).zip(self.result_shapes()?) {
-            let incoming = self.call.input(place)?;
-            if incoming.rank() > 0 || incoming.is_empty() {
-                expect_shape(incoming, &format!("input {place}"), &shape)?;
-            }
-        }
-        gradients(&self.call.inputs[..self.count()], result_dtype(&self.call, 0)?)
-    }
-
-    /// `arrays`, one for each wanted result, in the places of the three.
-    fn results<'b>(&self, arrays: &'b [Array]) -> [Option<&'b Array>; 3] {
-        let mut arrays = arrays.iter();
-        self.wanted.map(|wanted| if wanted { arrays.next() } else { None })
-    }
-
+impl Layer<'_> {
     fn dtype(&self) -> DType {
         self.call.inputs[0].dtype().compute()
     }

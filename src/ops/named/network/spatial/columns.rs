@@ -1,6 +1,6 @@
 //! Images to the columns that a matrix product convolves, and back.
 
-use super::arguments::{Form, slides, windows};
+use super::arguments::{Form, bits, slides, windows};
 use crate::array::Array;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, ensure};
@@ -68,12 +68,7 @@ fn to_columns(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let (x, windows) = (FORM.images(&call.inputs[0])?, image_windows(call)?);
     let padding = Array::unfilled(x.dtype(), &[])?;
     iter::fill(&padding, Scalar::Float(call.float_or(0, 0.0)))?;
-    let bits = match x.dtype().width() {
-        1 => DType::U8,
-        2 => DType::U16,
-        4 => DType::U32,
-        _ => DType::U64,
-    };
+    let bits = bits(x.dtype());
     iter::write_in(&outputs[0], x.dtype(), |columns| {
         let (x, padding, columns) =
             (x.reinterpreted(bits)?, padding.reinterpreted(bits)?, columns.reinterpreted(bits)?);

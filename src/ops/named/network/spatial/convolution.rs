@@ -1,20 +1,12 @@
 //! Convolutions of every kind and rank.
 
-use smallvec::{SmallVec, smallvec};
-
-use super::arguments::{Form, slides};
-use super::filter::Kind::{self, Dense, Depthwise, Transposed};
-use super::filter::{Filter, Settings};
+use super::filter::{Filter, Kind};
+use super::layer::{Layer, settings};
 use crate::array::Array;
-use crate::dtype::DType;
-use crate::error::{Result, ensure};
-use crate::iter;
-use crate::kernels::spatial::{Padding, Slide};
+use crate::error::Result;
 use crate::layout::{Dims, Layout, Order};
 use crate::ops::named::Op;
-use crate::ops::named::network::operands::{
-    add_along, expect_shape, expect_vector, gradients, result_dtype, sum_along,
-};
+use crate::ops::named::network::operands::{expect_shape, gradients, result_dtype};
 use crate::ops::{Call, Outlines, outline};
 
 /// An op that runs the [`Layer`] that `parse` gives.
@@ -138,105 +130,11 @@ fn without(call: &Call<'_>, place: fn(usize) -> usize) -> (Vec<Array>, usize) {
     (inputs, index)
 }
 
-fn settings(call: &Call<'_>, kind: Kind, axes: usize) -> Result<Settings> {
-    let form = Form { axes, channels_last: call.int_or(4 * axes + 1, 0) != 0 };
-    Ok(Settings { kind, form, weight_format: call.int_or(4 * axes + 2, 0), slides: slides(call, axes)? })
-}
-
-/// For a kernel of one tap, whose layout and weight format are the integer arguments from `first` on.
-fn pointwise(call: &Call<'_>, first: usize) -> Settings {
-    let form = Form { axes: 2, channels_last: call.int_or(first, 0) != 0 };
-    let slide = Slide { kernel: 1, stride: 1, dilation: 1, padding: Padding::Same };
-    Settings { kind: Dense, form, weight_format: call.int_or(first + 1, 0), slides: smallvec![slide; 2] }
-}
-
-/// Filters that are applied one after another, and a bias.
-struct Layer<'a> {
-    x: &'a Array,
-    filters: SmallVec<[Filter; 1]>,
-    bias: Option<&'a Array>,
-    channel_axis: usize,
-}
-
-impl<'a> Layer<'a> {
-    /// `inputs` are x, weights for each of `stages`, and perhaps a bias.
-    fn new(stages: &[Settings], inputs: &'a [Array]) -> Result<Self> {
-        let (x, most) = (&inputs[0], stages.len() + 2);
-        ensure!(inputs.len() <= most, Argument, "{} inputs besides dy were given, but it takes {most}", inputs.len());
-        let mut filters = SmallVec::<[Filter; 1]>::new();
-        for (settings, weights) in stages.iter().zip(&inputs[1..]) {
-            let shape = filters.last().map_or(x.shape(), |filter| &filter.output);
-            filters.push(Filter::new(settings.clone(), shape, weights)?);
-        }
-        let layer = Self { x, filters, bias: inputs.get(most - 1), channel_axis: stages[0].form.channel_axis() };
-        layer.bias.iter().try_for_each(|bias| expect_vector(bias, "the bias", layer.shape()[layer.channel_axis]))?;
-        Ok(layer)
-    }
-
-    fn dense<const AXES: usize>(call: &Call<'_>, inputs: &'a [Array]) -> Result<Self> {
-        Self::new(&[settings(call, Dense, AXES)?], inputs)
-    }
-
-    fn transposed<const AXES: usize>(call: &Call<'_>, inputs: &'a [Array]) -> Result<Self> {
-        Self::new(&[settings(call, Transposed, AXES)?], inputs)
-    }
-
-    fn depthwise(call: &Call<'_>, inputs: &'a [Array]) -> Result<Self> {
-        Self::new(&[settings(call, Depthwise, 2)?], inputs)
-    }
-
-    fn pointwise(call: &Call<'_>, inputs: &'a [Array]) -> Result<Self> {
-        Self::new(&[pointwise(call, 0)], inputs)
-    }
-
-    fn separable(call: &Call<'_>, inputs: &'a [Array]) -> Result<Self> {
-        let stages = [settings(call, Depthwise, 2)?, pointwise(call, 9)];
-        Self::new(&stages[..if inputs.get(2).is_some_and(|weights| weights.rank() == 4) { 2 } else { 1 }], inputs)
-    }
-
-    fn shape(&self) -> &[usize] {
-        &self.filters[self.filters.len() - 1].output
-    }
-
-    fn outline(&self, call: &Call<'_>) -> Result<Outlines> {
-        outline(result_dtype(call, 1)?, self.shape(), self.x.layout().order())
-    }
-
-    /// The input of each filter.
-    fn sources(&self, dtype: DType) -> Result<Vec<Array>> {
-        let mut sources = vec![self.x.clone()];
-        for (index, filter) in self.filters[..self.filters.len() - 1].iter().enumerate() {
-            sources.push(Array::unfilled(dtype, &filter.output)?);
-            filter.forward(dtype, &sources[index], &sources[index + 1])?;
-        }
-        Ok(sources)
-    }
-
-    fn forward(&self, call: &Call<'_>, y: &Array) -> Result<()> {
-        let (dtype, last) = (call.inputs[1].dtype().compute(), self.filters.len() - 1);
-        iter::write_in(y, dtype, |y| {
-            self.filters[last].forward(dtype, &self.sources(dtype)?[last], y)?;
-            self.bias.iter().try_for_each(|bias| add_along(bias, self.channel_axis, y))
-        })
-    }
-
-    fn backward(&self, dy: &Array, outputs: &[Array]) -> Result<()> {
-        let (dtype, mut incoming) = (dy.dtype().compute(), dy.clone());
-        for (index, (filter, source)) in self.filters.iter().zip(self.sources(dtype)?).enumerate().rev() {
-            let gradient = if index == 0 { outputs[0].clone() } else { Array::unfilled(dtype, source.shape())? };
-            filter.weight_gradient(dtype, &source, &incoming, &outputs[index + 1])?;
-            filter.input_gradient(dtype, &incoming, &gradient)?;
-            incoming = gradient;
-        }
-        outputs.get(self.filters.len() + 1).map_or(Ok(()), |bias| sum_along(dy, self.channel_axis, bias))
-    }
-}
-
 /// For inputs that are the shape of x, the weights and dy: that shape and the filter.
 fn input_filter(call: &Call<'_>) -> Result<(Dims, Filter)> {
     let shape = call.input_shape(0)?;
     Layout::dense(&shape, Order::C)?;
-    let filter = Filter::new(settings(call, Dense, 2)?, &shape, &call.inputs[1])?;
+    let filter = Filter::new(settings(call, Kind::Dense, 2)?, &shape, &call.inputs[1])?;
     expect_shape(&call.inputs[2], "dy", &filter.output)?;
     Ok((shape, filter))
 }

@@ -6,9 +6,8 @@ use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, ensure, fail};
 use crate::iter;
 use crate::kernels::matmul::Product;
-use crate::kernels::spatial::convolution::Convolution;
 use crate::kernels::spatial::depthwise::Depthwise;
-use crate::kernels::spatial::{Slide, Windows};
+use crate::kernels::spatial::{Slide, Windows, convolution};
 use crate::layout::Dims;
 
 /// How weights connect channels.
@@ -108,16 +107,14 @@ impl Filter {
             return iter::write_as(&target, &flat_planes(&target), |target| product.write(target));
         }
         iter::write_in(&target, dtype, |target| {
-            with_dtype!(floats, dtype, T => iter::read(&self.weights, |weights: &[T]| match self.kind {
-                Kind::Depthwise => {
-                    let kernel = Depthwise::new(self.windows, images, inputs, outputs)?;
-                    if ahead { kernel.forward(&source, weights, target) } else { kernel.input_gradient(&source, weights, target) }
-                }
-                Kind::Dense | Kind::Transposed => {
-                    let kernel = Convolution::new(self.windows, images, inputs, outputs)?;
-                    if ahead { kernel.forward(&source, weights, target) } else { kernel.input_gradient(&source, weights, target) }
-                }
-            }))
+            with_dtype!(floats, dtype, T => match self.kind {
+                Kind::Depthwise => iter::read(&self.weights, |weights: &[T]| {
+                    let run = if ahead { Depthwise::forward } else { Depthwise::input_gradient };
+                    run(&Depthwise::new(self.windows, images, inputs, outputs)?, &source, weights, target)
+                }),
+                _ if ahead => convolution::forward::<T>(self.windows, &source, &self.weights, target),
+                _ => convolution::input_gradient::<T>(self.windows, &source, &self.weights, target),
+            })
         })
     }
 
@@ -140,7 +137,7 @@ impl Filter {
         }
         with_dtype!(floats, dtype, T => iter::write([], &dw, |[]: [&[T]; 0], dw: &mut [T]| match self.kind {
             Kind::Depthwise => Depthwise::new(self.windows, images, inputs, outputs)?.weight_gradient(&x, &dy, dw),
-            _ => Convolution::new(self.windows, images, inputs, outputs)?.weight_gradient(&x, &dy, dw),
+            _ => convolution::weight_gradient(self.windows, &x, &dy, dw),
         }))
     }
 

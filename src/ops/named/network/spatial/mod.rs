@@ -5,5 +5,6 @@ pub mod columns;
 pub mod convolution;
 pub mod dilation;
 mod filter;
+mod layer;
 pub mod pooling;
 pub mod upsampling;

@@ -1,12 +1,13 @@
 //! Enlarges images by repeating their pixels.
 
-use super::arguments::Form;
+use super::arguments::{Form, bits};
 use crate::array::Array;
+use crate::dtype::with_dtype;
 use crate::error::{Result, ensure};
 use crate::iter;
-use crate::layout::{Axes, Dims, Span};
+use crate::kernels::spatial::{Window, Windows, pooling, upsampling};
 use crate::ops::named::Op;
-use crate::ops::named::network::operands::{gradients, result_dtype, sum_over};
+use crate::ops::named::network::operands::{gradients, result_dtype};
 use crate::ops::{Call, Outlines, outline};
 
 pub const OPS: &[Op] = &[
@@ -47,14 +48,16 @@ fn shapes<const AXES: usize>(call: &Call<'_>) -> Result<Outlines> {
         ensure!(factor >= 1, Argument, "factor {factor} is below 1");
         *enlarged = size.saturating_mul(factor as usize);
     }
+    ensure!(x.dtype().is_real(), DType, "x must hold real numbers, not {}", x.dtype());
     outline(x.dtype(), &form.shape(images, channels, enlarged), x.layout().order())
 }
 
-/// The view of the images `large` in which each spatial axis has become that of `small` and the repeats along it.
-fn as_blocks(large: &Array, small: &Array) -> Result<Array> {
-    let sizes = small.shape().iter().zip(large.shape()).skip(2).flat_map(|(&small, &large)| [small, large / small]);
-    // Axes of any view can be split.
-    iter::reshape(large, &small.shape()[..2].iter().copied().chain(sizes).collect::<Dims>())
+/// The windows that cut the images `large` in a block for each pixel of `small`.
+fn tiling(small: &Array, large: &Array) -> Windows {
+    [2, 3, 4].map(|axis| {
+        let (input, output) = (large.shape()[axis], small.shape()[axis]);
+        Window { input, output, kernel: input / output, stride: input / output, ..Window::UNIT }
+    })
 }
 
 fn repeat<const AXES: usize>(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
@@ -63,9 +66,11 @@ fn repeat<const AXES: usize>(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     }
     let form = form(AXES, call.ints.get(AXES));
     let (x, y) = (form.images(&call.inputs[0])?, form.images(&outputs[0])?);
-    let (pixels, blocks) = (as_blocks(&x, &x)?, as_blocks(&y, &x)?);
-    // The repeats across would make the innermost loop a very short one.
-    (0..blocks.shape()[7]).try_for_each(|repeat| iter::copy(&pixels, &blocks.sliced(7, Span::run(repeat, 1))?))
+    let (bits, windows) = (bits(x.dtype()), tiling(&x, &y));
+    iter::write_in(&y, x.dtype(), |y| {
+        let (x, y) = (x.reinterpreted(bits)?, y.reinterpreted(bits)?);
+        with_dtype!([U8 u8, U16 u16, U32 u32, U64 u64], bits, T => upsampling::repeat::<T>(&x, windows, &y))
+    })
 }
 
 fn gradient<const AXES: usize>(call: &Call<'_>) -> Result<Outlines> {
@@ -81,6 +86,10 @@ fn sum_blocks<const AXES: usize>(call: &Call<'_>, outputs: &[Array]) -> Result<(
         return Ok(());
     }
     let form = form(AXES, call.ints.last());
-    let (dy, dx) = (form.images(&call.inputs[1])?, form.images(&outputs[0])?);
-    sum_over(&as_blocks(&dy, &dx)?, Axes::parse(&[3, 5, 7], 8)?, &dx)
+    let dy = iter::cast(&form.images(&call.inputs[1])?, call.inputs[1].dtype().compute())?;
+    iter::write_in(
+        &form.images(&outputs[0])?,
+        dy.dtype(),
+        |dx| with_dtype!(floats, dy.dtype(), T => pooling::sum::<T>(&dy, dx, tiling(dx, &dy))),
+    )
 }

@@ -1,4 +1,4 @@
-"""What the cases of recurrent layers share."""
+"""What the cases of the layers of networks share."""
 
 import numpy as np
 
@@ -13,12 +13,12 @@ def unit(*shape, seed=0):
 
 
 def wide(reference):
-    """Computes a list of results in float64, and gives them in the dtype of the first floating input."""
+    """Computes a result or a list of them in float64, and gives them in the dtype of the first floating input."""
 
     def expect(*inputs):
         dtype = next(x.dtype for x in inputs if x.dtype.kind != "i")
         results = reference(*(x if x.dtype.kind == "i" else x.astype(float) for x in inputs))
-        return [np.asarray(y).astype(dtype) for y in results]
+        return [np.asarray(y).astype(dtype) for y in (results if isinstance(results, list) else [results])]
 
     return expect
 
