@@ -1,4 +1,4 @@
-"""Times the layers of networks in float32, beside PyTorch if it is installed. Usage: layers.py [word in a row's name]"""
+"""Times the layers of networks in float32, beside PyTorch if it is there. Usage: layers.py [word in a row's name]"""
 
 from __future__ import annotations
 

@@ -61,7 +61,8 @@ pub fn check(code: &[i32], len: usize) -> Result<()> {
 pub fn decode(code: &[i32], target: &Array) -> Result<()> {
     with_float!(target, T => iter::update([], target, |[]: [&[T]; 0], values: &mut [T]| {
         let threshold = rounded::<T>(f32::from_bits(code[2].cast_unsigned()));
-        for (&word, group) in code[HEADER_WORDS..].iter().zip(values.chunks_mut(GROUP)).filter(|(word, _)| **word != 0) {
+        let groups = code[HEADER_WORDS..].iter().zip(values.chunks_mut(GROUP));
+        for (&word, group) in groups.filter(|(word, _)| **word != 0) {
             for (index, element) in group.iter_mut().enumerate() {
                 *element = T::from_f64(element.cast::<f64>() + change(word, index) * threshold);
             }

@@ -31,13 +31,13 @@ impl Channels {
                 let inputs = inputs.map(|input| &input[number * run..][..output.len()]);
                 if self.inner == 1 {
                     let constants = constants.map(|values| &values[..output.len()]);
-                    for i in 0..output.len() {
-                        output[i] = formula(at(inputs, i), at(constants, i));
+                    for (i, output) in output.iter_mut().enumerate() {
+                        *output = formula(at(inputs, i), at(constants, i));
                     }
                 } else {
                     let constants = at(constants, number % self.count);
-                    for i in 0..output.len() {
-                        output[i] = formula(at(inputs, i), constants);
+                    for (i, output) in output.iter_mut().enumerate() {
+                        *output = formula(at(inputs, i), constants);
                     }
                 }
             });
@@ -61,7 +61,8 @@ impl Channels {
         let add = |totals: &mut [f64; K], terms: [f64; K]| (0..K).for_each(|k| totals[k] += terms[k]);
         runtime::split_mut(totals, 1, 2 * K * x.len() / self.count, |first, totals| {
             dispatch!(simd => for (x, y) in x.chunks(period).zip(y.chunks(period)) {
-                let (x, y, channels) = (&x[first * inner..], &y[first * inner..], totals.iter_mut().zip(&constants[first..]));
+                let (x, y) = (&x[first * inner..], &y[first * inner..]);
+                let channels = totals.iter_mut().zip(&constants[first..]);
                 if inner == 1 {
                     for ((totals, &constant), (x, y)) in channels.zip(x.iter().zip(y)) {
                         add(totals, terms(x.cast(), y.cast(), constant));

@@ -27,6 +27,11 @@ final class NamedCalls {
         call.get("floats").forEach(value -> op.addTArgument(Double.longBitsToDouble(value.asLong())));
         call.get("bools").forEach(value -> op.addBArgument(value.asBoolean()));
         call.get("dtypes").forEach(value -> op.addDArgument(DataType.fromInt(value.asInt())));
+        if (op.opName().matches("skipgram|cbow")) {
+            // Stock runs these only in place.
+            op.setInplaceCall(true);
+            op.addOutputArgument(inputs);
+        }
         return Nd4j.exec(op);
     }
 

@@ -177,7 +177,8 @@ impl<'a, T: Float + Real> Patches<'a, T> {
         }
     }
 
-    /// Gives the windows of a block, and loads its frames unless they are those of the block before and it is not `first`.
+    /// Gives the windows of a block, and loads its frames unless they are those of the block before and it is not
+    /// `first`.
     fn enter(&self, index: usize, first: bool, channels: Range<usize>, frames: &mut [T]) -> &[usize] {
         let (images, part) = (self.groups.part(index / self.parts.count), self.parts.part(index % self.parts.count));
         if first || part.start == 0 {

@@ -65,6 +65,7 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     loss::vectors::OPS,
     mask::OPS,
     network::attention::OPS,
+    network::attention_heads::OPS,
     network::batch_norm::OPS,
     network::compression::OPS,
     network::layer_norm::OPS,

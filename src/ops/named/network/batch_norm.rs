@@ -1,6 +1,6 @@
 //! Batch normalisation.
 
-use super::operands::{expect_shape, expect_vector, gradients, like, result_dtype, sizes};
+use super::operands::{expect_shape, expect_vector, gradients, result_dtype, sizes};
 use crate::array::Array;
 use crate::buffer::{filled, reserved};
 use crate::dtype::with_dtype;
@@ -10,13 +10,14 @@ use crate::kernels::channels::Channels;
 use crate::layout::{Axes, Dims};
 use crate::math::Float;
 use crate::ops::named::Op;
+use crate::ops::named::gradient::like;
 use crate::ops::{Call, Outlines};
 
 pub const OPS: &[Op] = &[
     Op::new(
         "batchnorm",
-        "gamma·(x − mean)/√(variance + t0) + beta for floating x, mean, variance, gamma if i0 and beta if i1. Those run \
-         along the axes i2 and onwards, by default the last.",
+        "gamma·(x − mean)/√(variance + t0) + beta for floating x, mean, variance, gamma if i0 and beta if i1. Those \
+         run along the axes i2 and onwards, by default the last.",
         |call| Norm::parse(call, 0).and_then(|_| call.like_first(result_dtype(call, 0)?)),
         |call, outputs| {
             with_dtype!(floats, call.inputs[0].dtype().compute(), T => Norm::parse(call, 0)?.forward::<T>(&outputs[0]))
@@ -45,8 +46,9 @@ pub const OPS: &[Op] = &[
     .ints(2),
     Op::new(
         "fused_batch_norm",
-        "`batchnorm` of floating x (NHWC, or NCHW if i0), a scale, an offset and, unless i1 asks for the batch's own, a \
-         mean and a variance; t0 (0.001) is at least 1.001e-5. Also gives the batch's mean and unbiased variance, or zeros.",
+        "`batchnorm` of floating x (NHWC, or NCHW if i0), a scale, an offset and, unless i1 asks for the batch's own, \
+         a mean and a variance; t0 (0.001) is at least 1.001e-5. Also gives the batch's mean and unbiased variance, or \
+         zeros.",
         fused_shapes,
         |call, outputs| with_dtype!(floats, call.inputs[0].dtype().compute(), T => fused::<T>(call, outputs)),
     )

@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::operands::{carry_over, like, result_dtype};
+use super::operands::{carry_over, result_dtype};
 use crate::array::{Aliasing, Array};
 use crate::dtype::{DType, Scalar};
 use crate::error::{Result, ensure, fail};
@@ -10,6 +10,7 @@ use crate::iter;
 use crate::kernels::{bitmap, threshold};
 use crate::layout::{Layout, Order};
 use crate::ops::named::Op;
+use crate::ops::named::gradient::like;
 use crate::ops::{Call, Outlines};
 
 pub const OPS: &[Op] = &[
@@ -47,8 +48,8 @@ pub const OPS: &[Op] = &[
     .overlap_safe(),
     Op::new(
         "encode_bitmap",
-        "Moves each element of floating x that reaches t0 in magnitude towards 0 by t0, and any other that reaches −t0/2 \
-         by half of that. Gives x, an int32 code with two bits for each element, and the number that moved.",
+        "Moves each element of floating x that reaches t0 in magnitude towards 0 by t0, and any other that reaches \
+         −t0/2 by half of that. Gives x, an int32 code with two bits for each element, and the number that moved.",
         |call| {
             let x = &call.inputs[0];
             level(call)?;

@@ -16,7 +16,8 @@ use crate::{iter, runtime};
 pub const OPS: &[Op] = &[
     Op::new(
         "standardize",
-        "(x − mean)/deviation of floating x along the axes in input 1 or the integer arguments, or 0 where that is NaN.",
+        "(x − mean)/deviation of floating x along the axes in input 1 or the integer arguments, or 0 where that is \
+         NaN.",
         |call| call.axes(1).and_then(|_| call.like_first(result_dtype(call, 0)?)),
         |call, outputs| standardised(&call.inputs[0], call.axes(1)?, &outputs[0]),
     )
@@ -51,7 +52,8 @@ pub const OPS: &[Op] = &[
         layer_gradients,
         |call, outputs| {
             let (forward, dy) = without_dy(call)?;
-            with_dtype!(floats, call.inputs[0].dtype().compute(), T => Norm::parse(&forward)?.backward::<T>(dy, outputs))
+            let norm = Norm::parse(&forward)?;
+            with_dtype!(floats, norm.x.dtype().compute(), T => norm.backward::<T>(dy, outputs))
         },
     )
     .inputs(3)

@@ -1,6 +1,7 @@
 //! The layers of neural networks, and their gradients.
 
 pub mod attention;
+pub mod attention_heads;
 pub mod batch_norm;
 pub mod compression;
 pub mod layer_norm;

@@ -7,8 +7,9 @@ use crate::iter::{self, Params};
 use crate::kernels::matmul::Product;
 use crate::layout::{Axes, Dims};
 use crate::ops::elementwise::arithmetic::Add;
-use crate::ops::reduction::{self, Job};
-use crate::ops::{Call, Outlines, dense_like};
+use crate::ops::named::gradient::like;
+use crate::ops::steps::{SUM, Steps};
+use crate::ops::{Call, Outlines};
 
 /// The dtype of input number `index`, which the results get and which must be floating. The others must be real.
 pub fn result_dtype(call: &Call<'_>, index: usize) -> Result<DType> {
@@ -37,11 +38,6 @@ pub fn expect_shape(array: &Array, name: &str, shape: &[usize]) -> Result<()> {
 pub fn expect_vector(array: &Array, name: &str, len: usize) -> Result<()> {
     ensure!(array.len() == len && array.rank() <= 2, Shape, "{name} must be a vector of {len}, but is {array}");
     Ok(())
-}
-
-/// An output with the shape and order of `array`.
-pub fn like(array: &Array, dtype: DType) -> Result<Array> {
-    dense_like(&Array::outline(dtype, array.layout().clone()), array.layout().order())
 }
 
 /// The outputs that are the gradients of `inputs`.
@@ -74,13 +70,7 @@ pub fn add_along(bias: &Array, axis: usize, sums: &Array) -> Result<()> {
 /// The gradient of [`add_along`]: sets the vector `output` to the sums of `terms` over all axes but `axis`.
 pub fn sum_along(terms: &Array, axis: usize, output: &Array) -> Result<()> {
     let axes = Axes::matching(terms.rank(), |other| other != axis);
-    const { reduction::named("Sum") }.apply(&Job {
-        inputs: &[terms],
-        axes,
-        output,
-        params: &Params::NONE,
-        bias_corrected: false,
-    })
+    Steps::of(terms.dtype()).write_reduced(SUM, &[terms], axes, output)
 }
 
 /// Sets each of `outputs` to its input, as an op that works in place must if it is given other outputs.

@@ -1,6 +1,6 @@
 //! word2vec's two training ops. They update their inputs, which the caller also passes as the outputs.
 
-use super::operands::{carry_over, like, result_dtype, sizes};
+use super::operands::{carry_over, result_dtype, sizes};
 use crate::array::Array;
 use crate::buffer::reserved;
 use crate::dtype::{Element, bf16, f16, with_dtype};
@@ -8,13 +8,14 @@ use crate::error::{Result, ensure, fail};
 use crate::iter;
 use crate::kernels::embedding::{Example, Model, Weight};
 use crate::ops::named::Op;
+use crate::ops::named::gradient::like;
 use crate::ops::{Call, Outlines};
 
 pub const OPS: &[Op] = &[
     Op::new(
         "skipgram",
-        "Trains word vectors in place on one example, or on a vector of them. The inputs are the word, the positive row, \
-         tree rows (negative ones are padding) and codes, syn0, syn1, syn1Neg, the sigmoid's table, the table of \
+        "Trains word vectors in place on one example, or on a vector of them. The inputs are the word, the positive \
+         row, tree rows (negative ones are padding) and codes, syn0, syn1, syn1Neg, the sigmoid's table, the table of \
          negative rows, the rate, a seed, and a vector to infer instead; absent ones are empty. i1 rows are drawn.",
         |call| shapes(call, &SKIPGRAM),
         |call, outputs| run(call, &SKIPGRAM, outputs),

@@ -103,13 +103,15 @@ fn cell_shape(call: &Call<'_>) -> Result<[usize; 2]> {
 /// Sets `output` to an expression of the elements of arrays with its shape, computed in `dtype`.
 macro_rules! each {
     ($dtype:expr, $output:expr, |$($input:ident),+| $value:expr) => {
-        with_dtype!(floats, $dtype, T => iter::write([$($input),+], $output, |[$($input),+]: [&[T]; _], output: &mut [T]| {
-            for (k, output) in output.iter_mut().enumerate() {
-                $(let $input = $input[k];)+
-                *output = $value;
-            }
-            Ok(())
-        }))
+        with_dtype!(floats, $dtype, T => {
+            iter::write([$($input),+], $output, |[$($input),+]: [&[T]; _], output: &mut [T]| {
+                for (k, output) in output.iter_mut().enumerate() {
+                    $(let $input = $input[k];)+
+                    *output = $value;
+                }
+                Ok(())
+            })
+        })
     };
 }
 

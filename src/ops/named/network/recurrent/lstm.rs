@@ -8,12 +8,12 @@ use super::pass::{Pass, lengths, part};
 use crate::array::Array;
 use crate::dtype::{DType, Scalar};
 use crate::error::Result;
-use crate::iter::{self, Params};
+use crate::iter;
 use crate::kernels::recurrent::lstm::Lstm;
 use crate::layout::{Axes, Order, Span};
 use crate::ops::named::Op;
 use crate::ops::named::network::operands::add;
-use crate::ops::reduction::{self, Job};
+use crate::ops::steps::{DOT, Steps};
 
 pub const OPS: &[Op] = &[
     Op::new(
@@ -160,12 +160,6 @@ fn peephole_gradients(pass: &Pass, units: usize, sums: &Array) -> Result<()> {
     [(0, false), (1, false), (3, true)].into_iter().enumerate().try_for_each(|(place, (gate, after))| {
         let inputs = &[&pass.gates(gate * units..(gate + 1) * units)?, &pass.states(after, units..2 * units)?];
         let (axes, output) = (Axes::matching(3, |axis| axis < 2), &sums.sliced(0, Span::run(place * units, units))?);
-        const { reduction::named("Dot") }.apply(&Job {
-            inputs,
-            axes,
-            output,
-            params: &Params::NONE,
-            bias_corrected: false,
-        })
+        Steps::of(sums.dtype()).write_reduced(DOT, inputs, axes, output)
     })
 }

@@ -38,8 +38,8 @@ pub const OPS: &[Op] = &[
     .relaxed(),
     Op::new(
         "sru_bp",
-        "The gradients of `sru`'s x, weights (for each example), biases and first c, from those, every c, the gradients \
-         of the last c and of every h, and any mask.",
+        "The gradients of `sru`'s x, weights (for each example), biases and first c, from those, every c, the \
+         gradients of the last c and of every h, and any mask.",
         |call| Layer::parse(call, Form::Forward, 7)?.gradients(),
         |call, outputs| Layer::parse(call, Form::Forward, 7)?.backward(outputs),
     )

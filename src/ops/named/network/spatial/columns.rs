@@ -72,7 +72,9 @@ fn to_columns(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     iter::write_in(&outputs[0], x.dtype(), |columns| {
         let (x, padding, columns) =
             (x.reinterpreted(bits)?, padding.reinterpreted(bits)?, columns.reinterpreted(bits)?);
-        with_dtype!([U8 u8, U16 u16, U32 u32, U64 u64], bits, T => unfold::<T>(&x, iter::item(&padding)?, windows, &columns))
+        with_dtype!([U8 u8, U16 u16, U32 u32, U64 u64], bits, T => {
+            unfold::<T>(&x, iter::item(&padding)?, windows, &columns)
+        })
     })
 }
 
