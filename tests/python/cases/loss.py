@@ -152,6 +152,7 @@ CASES = [
         **CLOSE,
     ),
     Gradient("ctc_loss_grad", SEQUENCES, ints=[0], of=[1], forward=ctc_of_logits),
+    Case("ctc_loss", SEQUENCES, ctc(0), **CLOSE),
     Refusal("ctc_loss", SEQUENCES, "blank 3", ints=[3]),
     Refusal("ctc_loss", [SEQUENCES[0] + 1, *SEQUENCES[1:]], "index 3", ints=[0]),
     Refusal("ctc_loss", [*SEQUENCES[:3], np.array([5, 6, 1])], "frames: index 6", ints=[0]),

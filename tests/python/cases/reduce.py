@@ -131,6 +131,7 @@ CASES = [
     *scan_cases("cumprod", np.multiply, "not the gradient"),
     Case("clipbynorm", [X], clipped(2), floats=[2], dtypes=FLOATS, **CLOSE),
     Case("clipbynorm", [X], clipped(2.5, 1), floats=[2.5], ints=[1], **CLOSE),
+    Case("clipbynorm", [X, np.array(2.5), np.array([1])], lambda x, *_: clipped(2.5, 1)(x), **CLOSE),
     Case("clipbyavgnorm", [X], clipped(2.5, 2), floats=[0.5], ints=[2], dtypes=FLOATS, **CLOSE),
     Case("clipbyavgnorm", [X, np.array(0.5)], lambda x, _: clipped(2.5, 2)(x), ints=[2], **CLOSE),
     Gradient("clipbynorm_bp", [X, DY], floats=[2.5], ints=[1], stock="not the gradient"),

@@ -47,6 +47,9 @@ pub const OPS: &[Op] = &[
 ];
 
 fn multiply(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
+    for output in outputs {
+        ensure!(output.dtype().is_real(), DType, "an output must be real, but is {output}");
+    }
     parse(call)?.0.iter().zip(outputs).try_for_each(|(product, output)| product.write(output))
 }
 

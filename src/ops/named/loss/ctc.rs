@@ -13,14 +13,15 @@ pub const OPS: &[Op] = &[
     Op::new(
         "ctc_loss",
         "Minus the log-probability of each sequence of labels, from labels [batch, labels], log-probabilities \
-         [batch, frames, classes], and the numbers of labels and of frames in use. i0 is the blank class.",
-        |call| outline(call.inputs[1].dtype(), &sizes(call)?[..1], Order::C),
+         [batch, frames, classes], and the numbers of labels and of frames in use. i0 (0) is the blank class.",
+        |call| sizes(call).and_then(|[batch, ..]| outline(call.inputs[1].dtype(), &[batch], Order::C)),
         |call, outputs| {
             for_each_sequence(call, &outputs[0], |alignment, loss| alignment.loss().map(|value| loss[0] = value))
         },
     )
     .inputs(4)
-    .ints(1),
+    .ints(1)
+    .relaxed(),
     Op::new(
         "ctc_loss_grad",
         "The gradient of the sum of `ctc_loss` for the logits whose `log_softmax` it was given.",
@@ -34,17 +35,20 @@ pub const OPS: &[Op] = &[
         },
     )
     .inputs(4)
-    .ints(1),
+    .ints(1)
+    .relaxed(),
 ];
 
 /// The numbers of sequences, labels, frames and classes.
 fn sizes(call: &Call<'_>) -> Result<[usize; 4]> {
+    call.expect_inputs(4)?;
     let [labels, frames, label_counts, frame_counts] = [0, 1, 2, 3].map(|index| &call.inputs[index]);
     ensure!(frames.dtype().is_float(), DType, "the log-probabilities must be floating, but are {frames}");
     match (labels.shape(), frames.shape(), label_counts.shape(), frame_counts.shape()) {
         (&[batch, labels], &[b, frames, classes], &[c], &[d]) if [b, c, d] == [batch; 3] => {
-            let known = (-(classes as i64)..classes as i64).contains(&call.ints[0]);
-            ensure!(known, Argument, "the blank {} is not one of {classes} classes", call.ints[0]);
+            let blank = call.int_or(0, 0);
+            let known = (-(classes as i64)..classes as i64).contains(&blank);
+            ensure!(known, Argument, "the blank {blank} is not one of {classes} classes");
             Ok([batch, labels, frames, classes])
         }
         _ => fail!(Shape, "{labels}, {frames}, {label_counts} and {frame_counts} do not describe one batch"),
@@ -66,7 +70,7 @@ fn for_each_sequence(
         .try_for_each(|k| iter::check_indices(labels_of(k), classes).within(format_args!("the labels of {k}")))?;
 
     let (blank, cost) =
-        (call.ints[0].rem_euclid(classes as i64) as usize, most_frames.saturating_mul(200 * most_labels));
+        (call.int_or(0, 0).rem_euclid(classes as i64) as usize, most_frames.saturating_mul(200 * most_labels));
     // Computed aside, since an allocation can fail after some sequences are done.
     let result = Array::unfilled(DType::F64, output.shape())?;
     iter::write([&call.inputs[1]], &result, |[frames]: [&[f64]; 1], result: &mut [f64]| {

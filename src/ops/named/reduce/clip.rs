@@ -16,23 +16,20 @@ use crate::ops::{Call, Outlines};
 pub const OPS: &[Op] = &[
     Op::new(
         "clipbynorm",
-        "Scales each slice along the axes in the integer arguments (all) down to a Euclidean norm of at most t0.",
+        "Scales each slice along the axes in the integer arguments (all) down to a Euclidean norm of at most t0. \
+         The limit and the axes may be inputs 1 and 2.",
         shapes,
         clip::<false>,
     )
     .floats(1)
+    .relaxed()
     .in_place()
     .overlap_safe(),
-    Op::new(
-        "clipbyavgnorm",
-        "As `clipbynorm`, for the norm over the number of elements. The limit may be input 1.",
-        shapes,
-        clip::<true>,
-    )
-    .inputs(-1)
-    .floats(-2)
-    .in_place()
-    .overlap_safe(),
+    Op::new("clipbyavgnorm", "As `clipbynorm`, for the norm over the number of elements.", shapes, clip::<true>)
+        .inputs(-1)
+        .floats(-2)
+        .in_place()
+        .overlap_safe(),
     Op::new("clipbynorm_bp", "The gradient of `clipbynorm`, from x and dy.", gradient_shapes, backward::<false>)
         .inputs(2)
         .floats(1),
@@ -50,14 +47,14 @@ pub const OPS: &[Op] = &[
     .in_place(),
 ];
 
-/// The axes, and the limit: input number `index` if there is one, else t0.
+/// The axes and the limit: from the inputs after and at `index` if they are there, else from the arguments.
 fn parse(call: &Call<'_>, index: usize) -> Result<(Axes, f64)> {
     let limit = match call.floats.first() {
         Some(&limit) if index >= call.inputs.len() => limit,
         _ => iter::item(call.input(index)?)?,
     };
     ensure!(limit >= 0.0, Argument, "the greatest norm cannot be {limit}");
-    Ok((Axes::parse(call.ints, call.inputs[0].rank())?, limit))
+    Ok((call.axes(index + 1)?, limit))
 }
 
 fn shapes(call: &Call<'_>) -> Result<Outlines> {
