@@ -1,6 +1,7 @@
 """Complex arrays against NumPy."""
 
 import itertools
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -143,6 +144,10 @@ def test_a_complex_result_is_not_stored_in_a_real_output():
     assert not out.any()
 
 
+# Ops that do not read the values of their inputs.
+BLIND = re.compile(r"fill|ones_|zeros|shape|size|rank$|is_numeric|print_affinity|[gs]et_seed")
+
+
 def test_no_op_drops_an_imaginary_part_or_fails_obscurely():
     """Every op either refuses complex inputs or gives a result that depends on their imaginary parts."""
     inputs = [numbers((3, 3), "c16", seed) for seed in range(3)]
@@ -153,5 +158,5 @@ def test_no_op_drops_an_imaginary_part_or_fails_obscurely():
             assert "internal" not in str(error), op
             continue
         # A mask is tested for zero, and a magnitude is real.
-        if op not in ("abs", "transform_same.Abs", "Where", "where_np") and result.size:
+        if op not in ("abs", "transform_same.Abs", "Where", "where_np") and not BLIND.match(op) and result.size:
             assert result.imag.any(), op

@@ -15,7 +15,17 @@ def singular_values(x):
     def expect(x):
         return np.linalg.svd(x.astype("f8"), compute_uv=False).astype(x.dtype)
 
-    return Case("svd", [x], expect, ints=[1, 0, 16], dtypes=FLOATS, ulps=16, scale=50)
+    return Case(
+        "svd",
+        [x],
+        expect,
+        ints=[1, 0, 16],
+        dtypes=FLOATS,
+        ulps=16,
+        scale=50,
+        stock="gives zeros",
+        stock_dtypes=FLOATS[2:],
+    )
 
 
 def eigen(x):

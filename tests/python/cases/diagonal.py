@@ -26,7 +26,7 @@ CASES = [
     Case("triu", [sample(40, 30)], np.triu, dtypes=ALL),
     *(Case("triu", [sample(2, 4, 5)], lambda x, k=k: np.triu(x, k), ints=[k]) for k in (-9, -1, 2, 9)),
     Case("triu", [np.full((2, 2), np.nan)], np.triu),
-    Case("triu", [sample(2, 2)], lambda x: x, ints=[-(2**63)]),
+    Case("triu", [sample(2, 2)], lambda x: x, ints=[-(2**63)], stock="narrows i0 to 32 bits"),
     Case("triu", [sample(4)], np.triu),
     Case("triu", [sample(0, 2, 2)], np.triu),
     Refusal("triu", [sample()], "no rows"),

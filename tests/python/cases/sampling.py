@@ -48,7 +48,15 @@ def gumbel_maxima(logits, count):
 
 CASES = [
     Case("random_exponential", [np.array([3])], lambda _: (-np.log(UNITS) / 2).astype("f4"), floats=[2], ulps=1),
-    Case("random_exponential", [np.array([1, 3])], lambda _: -np.log(UNITS)[None], floats=[1], dargs=["f8"], ulps=1),
+    Case(
+        "random_exponential",
+        [np.array([1, 3])],
+        lambda _: -np.log(UNITS)[None],
+        floats=[1],
+        dargs=["f8"],
+        ulps=1,
+        stock="ignores d0",
+    ),
     Refusal("random_exponential", [np.array([-3])], "negative", floats=[2]),
     Case("randomuniform", [THREE], lambda _: (1 + 2 * UNITS).astype("f4"), floats=[1, 3], ulps=1),
     Case("randomuniform", [THREE, np.array(1.0), np.array(3.0)], lambda *_: 1 + 2 * UNITS, ints=[6]),
