@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use super::depthwise::correlate;
 use super::frame::Frame;
 use super::planes::Planes;
+use super::taps::correlate;
 use super::{Window, Windows};
 use crate::array::Array;
 use crate::buffer::{filled, reserved};

@@ -4,6 +4,7 @@
 use super::Windows;
 use super::frame::Frame;
 use super::planes::Planes;
+use super::taps::{correlate, fold};
 use crate::array::Array;
 use crate::buffer::filled;
 use crate::error::Result;
@@ -67,10 +68,8 @@ impl Depthwise {
     /// Sets `y` to the greatest sum of an input and its weight in each window: the dilation of morphology.
     pub fn dilate<T: Float>(&self, x: &Array, weights: &[T], y: &Array) -> Result<()> {
         self.sweep([x, y], weights, T::LOWEST, |inputs, weights, outputs| {
-            outputs.fill(T::LOWEST);
-            for (values, &weight) in self.frame.under_taps(inputs).zip(weights) {
-                outputs.iter_mut().zip(values).for_each(|(best, &value)| *best = (value + weight).larger(*best));
-            }
+            let taps = self.frame.taps.iter().copied().zip(weights);
+            fold(inputs, taps, outputs, T::LOWEST, |best, value, &weight| (value + weight).larger(best));
         })
     }
 
@@ -118,25 +117,4 @@ impl Depthwise {
 #[inline(always)]
 fn add_scaled<S: Simd, T: Float>(_: S, factor: T, terms: &[T], sums: &mut [T]) {
     sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum = term.mul_add::<S>(factor, *sum));
-}
-
-/// Sets each of `sums` to the sum of the `weights` times the values that lie `taps` after its own index.
-pub(super) fn correlate<T: Float>(values: &[T], taps: &[usize], weights: &[T], sums: &mut [T]) {
-    /// Keeps `N` sums in registers. The last block overlaps the one before it.
-    #[inline(always)]
-    fn blocks<S: Simd, T: Float, const N: usize>(simd: S, values: &[T], taps: &[usize], weights: &[T], sums: &mut [T]) {
-        let last = sums.len() - N;
-        for start in (0..sums.len()).step_by(N).map(|start| start.min(last)) {
-            let (mut block, values) = ([T::ZERO; N], &values[start..]);
-            for (&tap, &weight) in taps.iter().zip(weights) {
-                add_scaled(simd, weight, &values[tap..][..N], &mut block);
-            }
-            sums[start..][..N].copy_from_slice(&block);
-        }
-    }
-    dispatch!(simd => match sums.len() {
-        64.. => blocks::<_, T, 64>(simd, values, taps, weights, sums),
-        8.. => blocks::<_, T, 8>(simd, values, taps, weights, sums),
-        _ => blocks::<_, T, 1>(simd, values, taps, weights, sums),
-    });
 }

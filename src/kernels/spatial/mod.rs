@@ -10,6 +10,7 @@ pub mod depthwise;
 mod frame;
 mod planes;
 pub mod pooling;
+mod taps;
 pub mod upsampling;
 mod window;
 

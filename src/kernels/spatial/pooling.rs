@@ -1,8 +1,8 @@
 //! Pooling and its gradients. A cell holds several channels if those are contiguous, so the loops follow memory.
 
-use super::Windows;
 use super::frame::Frame;
 use super::planes::Planes;
+use super::{Windows, taps};
 use crate::array::Array;
 use crate::buffer::filled;
 use crate::error::Result;
@@ -48,14 +48,18 @@ fn sweep<T: Number>(x: &Array, y: &Array, frame: &Frame, padding: T, reduce: &Re
 /// Sets each output to `step` folded over its taps.
 #[inline(always)]
 fn fold<T: Number>(frame: &Frame, inputs: &[T], outputs: &mut [T], start: T, step: impl Fn(T, T) -> T) {
-    outputs.fill(start);
-    for values in frame.under_taps(inputs) {
-        outputs.iter_mut().zip(values).for_each(|(output, &value)| *output = step(*output, value));
-    }
+    taps::fold(inputs, frame.taps.iter().map(|&tap| (tap, ())), outputs, start, |result, value, ()| {
+        step(result, value)
+    });
 }
 
 fn maxima<T: Number>(frame: &Frame, inputs: &[T], outputs: &mut [T]) {
-    dispatch!(_simd => fold(frame, inputs, outputs, T::LOWEST, |best, value| value.larger(best)));
+    // A comparison of floats would compile to masked stores, which are slow.
+    let greater = |best: T, value: T| match T::IS_FLOAT {
+        true => best.map(|best| best.max(value.cast()), |best| best.max(value.cast())),
+        false => value.larger(best),
+    };
+    dispatch!(_simd => fold(frame, inputs, outputs, T::LOWEST, greater));
 }
 
 fn sums<T: Float>(frame: &Frame, inputs: &[T], outputs: &mut [T]) {
@@ -137,7 +141,7 @@ impl Pooling {
                         x.load(plane, &mut inputs);
                         maxima(frame, &inputs, &mut outputs);
                         dispatch!(_simd => spread(frame, &inputs, &outputs, &mut incoming, &mut gradients, |x, y, dy| {
-                            if x == y { [dy, T::ZERO] } else { [T::ZERO, dy] }
+                            [if x == y { dy } else { T::ZERO }, if x == y { T::ZERO } else { dy }]
                         }));
                     }
                     Self::Mean { .. } => {
