@@ -105,6 +105,7 @@ bench: $(RELEASE)/small_ops $(VENV)/ready ## Time the library beside its peers; 
 	$(BENCH) $(VENV)/bin/python benches/files.py $(ONLY)
 	$(BENCH) $(VENV)/bin/python benches/blas.py $(ONLY)
 	$(BENCH) $(VENV)/bin/python benches/layers.py $(ONLY)
+	$(BENCH) $(VENV)/bin/python benches/indexing.py $(ONLY)
 
 test: test-rust test-c test-python test-levels test-java test-stock ## Run every test
 

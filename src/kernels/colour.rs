@@ -29,15 +29,31 @@ impl Change {
     /// Sets `results` to the changed `pixels`.
     pub fn apply<T: Float>(self, pixels: &[T], results: &mut [T]) -> Result<()> {
         match self {
-            Self::Mix(rows) => mix(rows.map(|row| row.map(T::of)), pixels, results),
-            Self::Grey(weights) => mix([weights.map(T::of)], pixels, results),
+            Self::Mix(rows) => {
+                let [first, second, third] = rows.map(|row| row.map(T::of));
+                map(
+                    pixels,
+                    results,
+                    #[inline(always)]
+                    move |pixel| [weighed(first, pixel), weighed(second, pixel), weighed(third, pixel)],
+                )
+            }
+            Self::Grey(weights) => {
+                let weights = weights.map(T::of);
+                map(
+                    pixels,
+                    results,
+                    #[inline(always)]
+                    move |pixel| [weighed(weights, pixel)],
+                )
+            }
             Self::ToHsv => map(pixels, results, to_hsv),
             Self::FromHsv => map(pixels, results, from_hsv),
             Self::Hue(turn) => map(
                 pixels,
                 results,
                 #[inline(always)]
-                |pixel| {
+                move |pixel| {
                     let [hue, saturation, value] = to_hsv(pixel);
                     from_hsv([hue + T::of(turn), saturation, value])
                 },
@@ -46,7 +62,7 @@ impl Change {
                 pixels,
                 results,
                 #[inline(always)]
-                |pixel| {
+                move |pixel| {
                     let [hue, saturation, value] = to_hsv(pixel);
                     from_hsv([hue, (saturation * T::of(factor)).clipped(T::ZERO, T::ONE), value])
                 },
@@ -58,27 +74,25 @@ impl Change {
 fn map<T: Float, const N: usize>(
     pixels: &[T],
     results: &mut [T],
-    change: impl Fn([T; 3]) -> [T; N] + Sync,
+    change: impl Fn([T; 3]) -> [T; N] + Copy + Sync,
 ) -> Result<()> {
     runtime::split_mut(results.as_chunks_mut().0, 1, COST, |first, results| {
-        dispatch!(_simd => for (result, &pixel) in results.iter_mut().zip(&pixels.as_chunks().0[first..]) {
-            *result = change(pixel);
-        });
+        dispatch!(_simd => map_run(&pixels.as_chunks().0[first..], results, change));
         Ok(())
     })
 }
 
-fn mix<T: Float, const N: usize>(rows: [[T; 3]; N], pixels: &[T], results: &mut [T]) -> Result<()> {
-    map(
-        pixels,
-        results,
-        #[inline(always)]
-        move |[a, b, c]| {
-            let mut result = [T::ZERO; N];
-            result.iter_mut().zip(&rows).for_each(|(channel, row)| *channel = row[0] * a + row[1] * b + row[2] * c);
-            result
-        },
-    )
+#[inline(always)]
+fn map_run<T: Float, const N: usize>(pixels: &[[T; 3]], results: &mut [[T; N]], change: impl Fn([T; 3]) -> [T; N]) {
+    let pixels = &pixels[..results.len()];
+    for k in 0..results.len() {
+        results[k] = change(pixels[k]);
+    }
+}
+
+#[inline(always)]
+fn weighed<T: Float>(weights: [T; 3], [a, b, c]: [T; 3]) -> T {
+    weights[0] * a + weights[1] * b + weights[2] * c
 }
 
 #[inline(always)]

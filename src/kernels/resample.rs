@@ -1,4 +1,4 @@
-//! Separable resampling of images: each result is a weighted sum of rows, and then of pixels within that row.
+//! Resampling along one axis: each result is a weighted sum of a few indices of it.
 
 use crate::buffer::{filled, reserved};
 use crate::error::Result;
@@ -41,48 +41,57 @@ impl<T: Float> Taps<T> {
     }
 }
 
-/// Resamples row-major images of `[height, width, depth]` along their first two axes.
-pub fn resample<T: Float>(
-    images: &[T],
-    [height, width, depth]: [usize; 3],
-    [down, across]: &[Taps<T>; 2],
-    results: &mut [T],
-) -> Result<()> {
-    let (line, result_line) = (width * depth, across.count() * depth);
-    let cost = line * down.taps.len().div_ceil(down.count()) + 4 * depth * across.taps.len();
-    runtime::split_mut(results, result_line, cost, |first, results| {
-        let mut blended = filled(T::ZERO, line)?;
-        dispatch!(_simd => for (result, number) in results.chunks_exact_mut(result_line).zip(first..) {
-            blend(&images[number / down.count() * height * line..], down.of(number % down.count()), &mut blended);
-            match depth {
-                1 => blend_pixels::<T, 1>(&blended, across, result),
-                3 => blend_pixels::<T, 3>(&blended, across, result),
-                4 => blend_pixels::<T, 4>(&blended, across, result),
-                _ => for (column, pixel) in result.chunks_exact_mut(depth).enumerate() {
-                    blend(&blended, across.of(column), pixel);
-                },
-            }
-        });
+/// Resamples the middle axis of row-major `values` of shape `[any, size, depth]`.
+pub fn resample<T: Float>(values: &[T], [size, depth]: [usize; 2], taps: &Taps<T>, results: &mut [T]) -> Result<()> {
+    let (line, count) = (size * depth, taps.count());
+    let each_line: fn(&[T], &Taps<T>, &mut [T]) = match depth {
+        1 => blend_pixels::<T, 1, 1>,
+        3 => blend_pixels::<T, 3, 4>,
+        4 => blend_pixels::<T, 4, 4>,
+        _ => {
+            return runtime::split_mut(results, depth, depth * taps.taps.len().div_ceil(count), |first, results| {
+                dispatch!(_simd => for (number, result) in results.chunks_exact_mut(depth).enumerate() {
+                    blend(&values[(first + number) / count * line..], taps.of((first + number) % count), result);
+                });
+                Ok(())
+            });
+        }
+    };
+    runtime::split_mut(results, count * depth, 8 * taps.taps.len(), |first, results| {
+        let mut padded = filled(T::ZERO, line + 1)?;
+        for (result, values) in results.chunks_exact_mut(count * depth).zip(values[first * line..].chunks(line)) {
+            padded[..line].copy_from_slice(values);
+            each_line(&padded, taps, result);
+        }
         Ok(())
     })
 }
 
 /// Sets `sum` to the weighted sum of runs of its length.
 #[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "`zip` is not always inlined into the vectorised code")]
 fn blend<T: Float>(runs: &[T], taps: &[(usize, T)], sum: &mut [T]) {
+    let len = sum.len();
     sum.fill(T::ZERO);
     for &(index, weight) in taps {
-        let run = &runs[index * sum.len()..][..sum.len()];
-        sum.iter_mut().zip(run).for_each(|(sum, &value)| *sum = *sum + weight * value);
+        let run = &runs[index * len..][..len];
+        for k in 0..len {
+            sum[k] = sum[k] + weight * run[k];
+        }
     }
 }
 
-/// [`blend`] for each pixel of a row, with the channels in registers.
-#[inline(always)]
-fn blend_pixels<T: Float, const DEPTH: usize>(row: &[T], across: &Taps<T>, result: &mut [T]) {
+/// [`blend`] for each pixel of a row, with its channels in one register. That has `LANES` values, so `row` has that
+/// many from its last pixel on.
+fn blend_pixels<T: Float, const DEPTH: usize, const LANES: usize>(row: &[T], across: &Taps<T>, result: &mut [T]) {
     for (column, pixel) in result.as_chunks_mut::<DEPTH>().0.iter_mut().enumerate() {
-        let mut sum = [T::ZERO; DEPTH];
-        blend(row, across.of(column), &mut sum);
-        *pixel = sum;
+        let mut sum = [T::ZERO; LANES];
+        for &(index, weight) in across.of(column) {
+            let channels = &row[index * DEPTH..][..LANES];
+            for k in 0..LANES {
+                sum[k] = sum[k] + weight * channels[k];
+            }
+        }
+        pixel.copy_from_slice(&sum[..DEPTH]);
     }
 }

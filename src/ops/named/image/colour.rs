@@ -133,7 +133,9 @@ fn contrast_shape(call: &Call<'_>) -> Result<Outlines> {
 fn contrast(call: &Call<'_>, first: usize, output: &Array) -> Result<()> {
     let (images, factor) = (&call.inputs[0], amount(call)?);
     let (rank, steps) = (images.rank(), Steps::of(images.dtype()));
-    let means = &steps.reduce(MEAN, &[images], Axes::matching(rank, |axis| (first..rank - 1).contains(&axis)))?;
-    steps.with([1.0 - factor, 0.0]).write(&Affine::FORMULA, &[means], means)?;
-    steps.with([factor]).write(&Axpy::FORMULA, &[images, means], output)
+    // Channels are few, so the passes over the images work on whole rows of pixels.
+    let row = &steps.reduce(MEAN, &[images], Axes::matching(rank, |axis| (first..rank - 2).contains(&axis)))?;
+    let means = &steps.reduce(MEAN, &[row], Axes::one(-2, rank)?)?;
+    steps.with([1.0 - factor, 0.0]).write(&Affine::FORMULA, &[means], row)?;
+    steps.with([factor]).write(&Axpy::FORMULA, &[images, row], output)
 }

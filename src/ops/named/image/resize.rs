@@ -204,20 +204,27 @@ impl<'a> Resize<'a> {
         if output.is_empty() {
             return Ok(());
         }
-        let stretches = [0, 1].map(|axis| Stretch { from: self.source()[axis], to: self.size[axis], grid: self.grid });
+        // Columns are the dearer to resample, so that is done where there are fewer rows.
+        let [first, second] = if self.size[0] < self.source()[0] { [0, 1] } else { [1, 0] };
+        let mut shape = Dims::from_slice(self.images.shape());
+        shape[self.rows() + first] = self.size[first];
+        let dtype = match self.method {
+            Method::Nearest(_) => self.images.dtype(),
+            Method::Blend(_) => output.dtype().or_float().compute(),
+        };
+        let halfway = Array::unfilled(dtype, &shape)?;
+        self.stretch(self.rows() + first, dtype, self.images, &halfway)?;
+        self.stretch(self.rows() + second, dtype, &halfway, output)
+    }
+
+    /// Sets `result` to `images` resampled along `axis`, computing in `dtype`.
+    fn stretch(&self, axis: usize, dtype: DType, images: &Array, result: &Array) -> Result<()> {
+        let stretch = Stretch { from: images.shape()[axis], to: result.shape()[axis], grid: self.grid };
         match self.method {
-            Method::Nearest(round) => {
-                // Columns are the dearer to pick, so they are picked where there are fewer rows.
-                let [first, second] = if stretches[0].to < stretches[0].from { [0, 1] } else { [1, 0] };
-                let mut shape = Dims::from_slice(self.images.shape());
-                shape[self.rows() + first] = self.size[first];
-                let halfway = Array::unfilled(self.images.dtype(), &shape)?;
-                iter::gather(self.images, self.rows() + first, &stretches[first].nearest(round)?, &halfway)?;
-                iter::gather(&halfway, self.rows() + second, &stretches[second].nearest(round)?, output)
-            }
-            Method::Blend(filter) => with_dtype!(floats, output.dtype().or_float().compute(), T => {
-                let taps = [filter.taps::<T>(stretches[0])?, filter.taps(stretches[1])?];
-                iter::write([self.images], output, |[images], results| resample(images, self.source(), &taps, results))
+            Method::Nearest(round) => iter::gather(images, axis, &stretch.nearest(round)?, result),
+            Method::Blend(filter) => with_dtype!(floats, dtype, T => {
+                let (taps, depth) = (filter.taps::<T>(stretch)?, images.shape()[axis + 1..].iter().product());
+                iter::write([images], result, |[images], results| resample(images, [stretch.from, depth], &taps, results))
             }),
         }
     }
