@@ -69,7 +69,6 @@ pub fn resample<T: Float>(values: &[T], [size, depth]: [usize; 2], taps: &Taps<T
 
 /// Sets `sum` to the weighted sum of runs of its length.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "`zip` is not always inlined into the vectorised code")]
 fn blend<T: Float>(runs: &[T], taps: &[(usize, T)], sum: &mut [T]) {
     let len = sum.len();
     sum.fill(T::ZERO);

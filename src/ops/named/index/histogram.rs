@@ -83,7 +83,10 @@ fn histogram(x: &Array, edges: [Scalar; 2], output: &Array) -> Result<()> {
         let dtype = if x.dtype().fits_single() { DType::F32 } else { DType::F64 };
         with_dtype!(floats, dtype, T => iter::read(x, |x: &[T]| {
             let width: f64 = T::from_f64(width).cast();
-            x.iter().for_each(|value| counts[(((value.cast::<f64>() - low) / width) as usize).min(last)] += 1);
+            for value in x {
+                let bin = ((value.cast::<f64>() - low) / width) as i64;
+                counts[bin.clamp(0, last as i64) as usize] += 1;
+            }
             Ok(())
         }))?;
     } else {
