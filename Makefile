@@ -27,7 +27,7 @@ RELEASE := $(TARGET)/release
 PYTEST := NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python -m pytest
 
 .PHONY: all help quick header reference jar install-jar demo demo-java demo-dl4j spark bench lint lint-java format clean
-.PHONY: test test-rust test-c test-python test-levels test-java test-stock test-blas test-shared
+.PHONY: test test-rust test-c test-python test-levels test-java test-stock test-blas test-shared test-shared-java
 
 all: ## Build target/release/libnativeops.so
 	$(CARGO) build --release $(FEATURES)
@@ -106,6 +106,7 @@ bench: $(RELEASE)/small_ops $(VENV)/ready ## Time the library beside its peers; 
 	$(BENCH) $(VENV)/bin/python benches/blas.py $(ONLY)
 	$(BENCH) $(VENV)/bin/python benches/layers.py $(ONLY)
 	$(BENCH) $(VENV)/bin/python benches/indexing.py $(ONLY)
+	$(BENCH) $(VENV)/bin/python benches/contention.py $(ONLY)
 
 test: test-rust test-c test-python test-levels test-java test-stock ## Run every test
 
@@ -167,6 +168,10 @@ test-blas: quick $(VENV)/ready ## Run the BLAS and LAPACK tests with Netlib's te
 test-shared: quick $(VENV)/ready ## Run the acceptance checks, which read ../shared
 	$(PYTEST) -m shared
 
+test-shared-java: jar ## Run the acceptance checks of the ND4J backend, which read ../shared
+	$(PYTHON) ../shared/yardstick/run check dist/nd4j-nativeops.jar
+	../shared/faults/run "$$($(PYTHON) ../shared/yardstick/run classpath dist/nd4j-nativeops.jar)"
+
 lint: $(VENV)/ready ## Run the formatters' checks and the linters
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy $(FEATURES) --workspace --all-targets -- -D warnings
@@ -180,7 +185,8 @@ ND4J_API := target/java/nd4j-api-1.0.0-M2.1.jar
 $(ND4J_API):
 	mvn --batch-mode --quiet dependency:copy -Dartifact=org.nd4j:nd4j-api:1.0.0-M2.1 -DoutputDirectory=$(@D)
 
-lint-java: $(ND4J_API) ## Lint the programs that wrote the stream fixtures; needs a JDK and Maven
+lint-java: $(ND4J_API) ## Lint the JNI glue and the programs that wrote the stream fixtures; needs a JDK and Maven
+	$(CXX) -std=c++11 $(WARNINGS) -Iinclude -fsyntax-only -x c++ bindings/java/src/main/cpp/glue.h
 	javac -Xlint:all,-path -Werror -cp $< -d target/java tests/streams/*.java
 
 format: $(VENV)/ready ## Format the Rust and Python code

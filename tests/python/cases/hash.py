@@ -16,7 +16,7 @@ def hashed(x):
 
 CASES = [
     Case("hashcode", [sample(4, 5)], hashed, dtypes=ALL),
-    Case("hashcode", [sample(50, 30)], hashed),
+    Case("hashcode", [sample(50, 30)], hashed, stock="skips some elements of a long array"),
     Case("hashcode", [np.array(2**64 - 1, "u8")], hashed),
     Case("hashcode", [sample(0)], hashed),
     Refusal("hashcode", [sample(2, 3), np.array(0)], "takes 1"),
