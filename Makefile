@@ -96,17 +96,22 @@ spark: install-jar ## Train on a local Spark cluster with two executors
 $(RELEASE)/small_ops: benches/small_ops.c all
 	$(C_PROGRAM) $(call link,$(RELEASE))
 
-# These variables would slow the peers down.
-BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE NATIVEOPS_LIBRARY=$(RELEASE)/libnativeops.so PYTHONPATH=bindings/python
+PEERS := $(CURDIR)/target/peers
 
-bench: $(RELEASE)/small_ops $(VENV)/ready ## Time the library beside its peers; ONLY=word picks rows by name
-	$(RELEASE)/small_ops
-	$(BENCH) $(VENV)/bin/python benches/arrays.py $(ONLY)
-	$(BENCH) $(VENV)/bin/python benches/files.py $(ONLY)
-	$(BENCH) $(VENV)/bin/python benches/blas.py $(ONLY)
-	$(BENCH) $(VENV)/bin/python benches/layers.py $(ONLY)
-	$(BENCH) $(VENV)/bin/python benches/indexing.py $(ONLY)
-	$(BENCH) $(VENV)/bin/python benches/contention.py $(ONLY)
+# PyTorch's CPU build comes from conda-forge. Without micromamba, the benchmark does without it.
+$(PEERS)/ready: benches/requirements.txt
+	if [ -x $(PEERS)/bin/python ]; then :; \
+	elif command -v micromamba; then micromamba create -q -y -p $(PEERS) -c conda-forge python=3.11 pytorch-cpu pip; \
+	else $(PYTHON) -m venv $(PEERS); fi
+	$(PEERS)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+# The first two would slow the peers down. The third is how long PyTorch's idle threads spin, in milliseconds.
+BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE KMP_BLOCKTIME=20 \
+    NATIVEOPS_LIBRARY=$(RELEASE)/libnativeops.so PYTHONPATH=bindings/python
+
+bench: $(RELEASE)/small_ops $(RELEASE)/$(JAR) $(PEERS)/ready ## Time the library beside its peers; ONLY=pattern picks rows
+	$(BENCH) $(PEERS)/bin/python benches/run.py '$(ONLY)'
 
 test: test-rust test-c test-python test-levels test-java test-stock ## Run every test
 

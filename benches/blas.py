@@ -1,22 +1,14 @@
-"""Times CBLAS and LAPACKE beside the OpenBLAS in SciPy's wheel, at the same thread count.
+"""CBLAS and LAPACKE, beside the OpenBLAS in SciPy's wheel.
 
-    python benches/blas.py [--threads N] [filter]
-
-NATIVEOPS_LIBRARY names the library, by default the release build. The filter is a regular expression over
-"group: row". Both libraries get the same memory through the same ctypes calls, whose overhead pulls the ratios of the
-smallest rows towards 1. They take turns, each waiting until the other's threads have stopped spinning.
+Both libraries get the same memory through the same ctypes calls, whose overhead pulls the smallest rows towards 1.
 """
 
 from __future__ import annotations
 
-import argparse
 import ctypes
 import importlib.util
 import itertools
 import os
-import re
-import statistics
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -24,13 +16,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[Any]
+import nativeops as nd
+from results import Filter, Group, Result
+from timing import Values, race
+
 ROW, COLUMN, LOWER, NON_UNIT, LEFT, RIGHT = 101, 102, 122, 131, 141, 142
 TRANSPOSE = {"N": 111, "T": 112}
 REAL = {"s": ctypes.c_float, "d": ctypes.c_double}
-ROUNDS, SECONDS_PER_TURN = 3, 0.03
 
 
 @dataclass
@@ -47,26 +40,10 @@ class Call:
     destructive: bool = False
 
 
-@dataclass
-class Group:
-    """Rows with one target, for each of them or for their geometric mean."""
-
-    name: str
-    target: float
-    rows: list[tuple[str, Callable[[], Call]]]
-    on_average: bool = False
-    one_thread: bool = False
-
-
 class Library:
     def __init__(self, path: str, cblas: str, lapacke: str, set_threads: str) -> None:
         self.handle, self.prefixes = ctypes.CDLL(path), (cblas, lapacke)
         self.set_threads = self.handle[set_threads]
-
-    def text(self, name: str) -> str:
-        export = self.handle[name]
-        export.restype = ctypes.c_char_p
-        return str(export().decode())
 
     def bind(self, call: Call) -> Callable[[], Any]:
         kind, name = call.routine[0], call.routine[1:]
@@ -81,7 +58,7 @@ class Library:
         return partial(export, *(REAL[kind](x) if isinstance(x, float) else converted(x) for x in call.arguments))
 
 
-def sample(kind: str, *shape: int, seed: int = 0) -> Floats:
+def sample(kind: str, *shape: int, seed: int = 0) -> Values:
     return np.random.default_rng(seed).uniform(-1, 1, shape).astype("f4" if kind == "s" else "f8")
 
 
@@ -178,43 +155,19 @@ def rows(make: Callable[..., Call], *choices: Any) -> list[tuple[str, Callable[[
     return made
 
 
-def groups() -> Iterator[Group]:
+def groups() -> Iterator[tuple[Group, int, list[tuple[str, Callable[[], Call]]]]]:
+    """Each group with its thread count and its rows."""
     small = [(n, n, n) for n in (8, 16, 32, 64, 128)] + [(32, 128, 512), (64, 784, 256), (4096, 500, 50), (1, 784, 256)]
-    lengths = [1_000, 100_000, 4_000_000]
-    yield Group("large", 0.95, rows(gemm, ["NN", "NT", "TN", "TT"], [(1024,) * 3, (2000,) * 3]))
-    yield Group("small", 1.3, rows(gemm, ["NN"], small), on_average=True)
-    yield Group("vectors", 1.0, rows(gemv, "NT", [128, 1000, 3000]) + rows(dot, lengths) + rows(axpy, lengths))
-    yield Group("triangles", 0.8, rows(syrk, "NT", [256, 1024]) + rows(trsm, ["left", "right"], [256, 1024]))
+    lengths, threads = [1_000, 100_000, 4_000_000], nd.threads()
+    large = rows(gemm, ["NN", "NT", "TN", "TT"], [(1024,) * 3, (2000,) * 3])
+    vectors = rows(gemv, "NT", [128, 1000, 3000]) + rows(dot, lengths) + rows(axpy, lengths)
+    triangles = rows(syrk, "NT", [256, 1024]) + rows(trsm, ["left", "right"], [256, 1024])
     factorisations = [row for name, sizes in FACTORISATIONS.items() for row in rows(factorisation, [name], sizes)]
-    yield Group("factorisations", 0.8, factorisations, one_thread=True)
-
-
-def wait_until_idle() -> None:
-    for _ in range(200):
-        before = time.process_time()
-        time.sleep(0.005)
-        if time.process_time() - before < 0.001:
-            return
-
-
-def best_time(call: Call, run: Callable[[], Any]) -> float:
-    """The least time of one call, over one turn. Quick calls are timed in batches.
-
-    Threads that have just woken may share a core for a while, so a turn with few samples goes on for longer.
-    """
-    wait_until_idle()
-    best, repeats, samples, began = float("inf"), 1, 0, time.perf_counter()
-    while time.perf_counter() - began < SECONDS_PER_TURN * (1 if samples >= 16 else 8):
-        samples += 1
-        if call.destructive and call.reset:
-            call.reset()
-        start = time.perf_counter()
-        for _ in range(repeats):
-            run()
-        elapsed = time.perf_counter() - start
-        best = min(best, elapsed / repeats)
-        repeats *= 2 if elapsed < 1e-3 and not call.destructive else 1
-    return best
+    yield Group("large gemm", "OpenBLAS", "In every transposition.", floor=0.95), threads, large
+    yield Group("small gemm", "OpenBLAS", "Labelled m×k×n.", mean=1.3), threads, rows(gemm, ["NN"], small)
+    yield Group("BLAS vectors", "OpenBLAS", "Memory bounds both libraries here.", floor=1.0), threads, vectors
+    yield Group("BLAS triangles", "OpenBLAS", "Square matrices.", floor=0.8), threads, triangles
+    yield Group("LAPACK", "OpenBLAS", "Square matrices, on one thread.", floor=0.8), 1, factorisations
 
 
 def measure(call: Call, libraries: list[Library]) -> list[float]:
@@ -225,8 +178,7 @@ def measure(call: Call, libraries: list[Library]) -> list[float]:
         error = call.error(run())
         if not error < (1e-3 if call.routine[0] == "s" else 1e-11):
             raise SystemExit(f"{library.prefixes[0]}{call.routine} is wrong by {error}")
-    turns = [[best_time(call, run) for run in runs] for _ in range(ROUNDS)]
-    return [min(times) for times in zip(*turns, strict=True)]
+    return race(runs, call.reset if call.destructive else None)
 
 
 def load() -> list[Library]:
@@ -236,40 +188,19 @@ def load() -> list[Library]:
     )
     if not bundled:
         raise SystemExit("the OpenBLAS of SciPy's Linux wheel is missing: pip install scipy")
-    ours = os.environ.get("NATIVEOPS_LIBRARY", str(Path(__file__).parents[1] / "target/release/libnativeops.so"))
     return [
-        Library(ours, "nd_cblas_", "nd_lapacke_", "nd_set_threads"),
+        Library(os.environ["NATIVEOPS_LIBRARY"], "nd_cblas_", "nd_lapacke_", "nd_set_threads"),
         Library(str(bundled[0]), "scipy_cblas_", "scipy_LAPACKE_", "scipy_openblas_set_num_threads"),
     ]
 
 
-def verdict(ratio: float, target: float) -> str:
-    return f"{target:8.2f}{'' if round(ratio, 2) >= target else '  missed'}"
-
-
-def main() -> None:
-    ours, theirs = libraries = load()
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("filter", nargs="?", default="")
-    parser.add_argument("--threads", type=int, default=ours.handle.nd_threads())
-    options = parser.parse_args()
-    print(ours.text("nd_build_info"), theirs.text("scipy_openblas_get_config"), sep="\n")
-    for group in groups():
-        chosen = [(name, make) for name, make in group.rows if re.search(options.filter, f"{group.name}: {name}")]
-        if not chosen:
-            continue
-        threads, ratios = 1 if group.one_thread else options.threads, []
+def results(wanted: Filter) -> Iterator[Result]:
+    libraries, usual = load(), nd.threads()
+    for group, threads, named in list(groups()):
         for library in libraries:
             library.set_threads(threads)
-        print(f"\n{f'{group.name}, {threads} thread(s)':32}{'ours, us':>12}{'OpenBLAS':>12}{'ratio':>8}{'target':>8}")
-        for name, make in chosen:
-            own, other = measure(make(), libraries)
-            ratios.append(other / own)
-            note = "" if group.on_average else verdict(ratios[-1], group.target)
-            print(f"{name:32}{own * 1e6:12.2f}{other * 1e6:12.2f}{ratios[-1]:8.2f}{note}", flush=True)
-        mean = statistics.geometric_mean(ratios)
-        print(f"{'geometric mean':56}{mean:8.2f}{verdict(mean, group.target)}")
-
-
-if __name__ == "__main__":
-    main()
+        for name, make in named:
+            if wanted(group, name):
+                ours, theirs = measure(make(), libraries)
+                yield Result(group, name, ours, theirs)
+    nd.set_threads(usual)

@@ -1,18 +1,24 @@
-"""Times one thread and two while another process keeps a core busy. Usage: contention.py [word in a row's name]"""
+"""Two threads against one, while another process keeps one of the two cores busy."""
 
 import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 import nativeops as nd
+from results import Filter, Group, Result
 
 TURNS, SECONDS_PER_TURN = 5, 0.2
-# The most that two threads may take, as a share of one thread's time.
-TARGET = 1.2
+GROUP = Group(
+    "busy core",
+    "one thread",
+    "Our two threads, while another process spins on one of their cores, may be 20% slower than our one. A time is "
+    "the median of five turns' means.",
+    floor=0.83,
+)
 
 
 def calls() -> Iterator[tuple[str, nd.Call]]:
@@ -44,23 +50,22 @@ def mean_seconds(call: nd.Call, threads: int) -> float:
     return elapsed / count
 
 
-def main() -> None:
-    cores = sorted(os.sched_getaffinity(0))[:2]
-    os.sched_setaffinity(0, cores)
-    rows = [(name, call) for name, call in calls() if all(word in f"busy core {name}" for word in sys.argv[1:])]
-    if not rows:
-        return
+def confine(cores: Iterable[int]) -> None:
+    for thread in os.listdir("/proc/self/task"):
+        os.sched_setaffinity(int(thread), cores)
+
+
+def results(wanted: Filter) -> Iterator[Result]:
+    allowed, usual = sorted(os.sched_getaffinity(0)), nd.threads()
+    rows = [(name, call) for name, call in calls() if wanted(GROUP, name)]
+    confine(allowed[:2])
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as rival:
         try:
-            os.sched_setaffinity(rival.pid, cores[-1:])
-            print("| Beside a busy core | One thread, µs | Two threads, µs | Two over one |\n|---|---:|---:|---:|")
+            os.sched_setaffinity(rival.pid, allowed[:2][-1:])
             for name, call in rows:
                 one, two = np.median([[mean_seconds(call, n) for n in (1, 2)] for _ in range(TURNS)], axis=0)
-                note = "" if two <= TARGET * one else " missed"
-                print(f"| {name} | {one * 1e6:.1f} | {two * 1e6:.1f} | {two / one:.2f}{note} |", flush=True)
+                yield Result(GROUP, name, two, one)
         finally:
             rival.kill()
-
-
-if __name__ == "__main__":
-    main()
+            confine(allowed)
+            nd.set_threads(usual)

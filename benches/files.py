@@ -1,61 +1,71 @@
-"""Times loading and saving beside NumPy, in a temporary folder whose files stay in the page cache."""
+"""Loading and saving, beside NumPy."""
 
-import os
-import sys
+from __future__ import annotations
+
 import tempfile
-import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 import nativeops as nd
+from results import Filter, Group, Result
+from timing import Values, check, race
+
+LARGE = Group("large files", "NumPy", "The files stay in the page cache.", 1.2, 1.0)
+OTHERS = Group(
+    "files",
+    "NumPy",
+    "To save over a file, nativeops writes a new one and renames it, so that a failure never leaves half a file.",
+)
 
 
-def compare(name: str, ours: Callable[[], object], numpys: Callable[[], object], repeat: int = 5) -> None:
-    """Prints the best time of each as a table row, if the name contains the word on the command line."""
-    if not all(word in name for word in sys.argv[1:]):
-        return
-    first, second = (min(timeit.repeat(work, number=1, repeat=repeat)) * 1e3 for work in (ours, numpys))
-    print(f"| {name} | {first:.3g} | {second:.3g} | {second / first:.1f} |")
+def floats(megabytes: int) -> Values:
+    return np.random.default_rng(0).random((megabytes * 50, 5000), np.float32)
 
 
-def afresh(save: Callable[[str, NDArray[np.float32]], None], array: NDArray[np.float32]) -> Callable[[], None]:
-    """Saves to a new file and removes it, so that every run finds the page cache in the same state."""
-
-    def work() -> None:
-        save("new.npy", array)
-        os.remove("new.npy")
-
-    return work
+def pixels(megabytes: int) -> Values:
+    return np.random.default_rng(0).integers(0, 17, megabytes * 10**6, np.uint8)
 
 
-def main() -> None:
-    random = np.random.default_rng(0)
-    floats, pixels = random.random((5000, 5000), np.float32), random.integers(0, 17, 10**7, np.uint8)
-    np.save("native.npy", floats)
-    np.save("swapped.npy", floats.astype(floats.dtype.newbyteorder()))
-    np.save("small.npy", floats[0, :10])
-    np.savez("stored.npz", x=floats)
-    np.savez_compressed("deflated.npz", x=pixels)
-
-    print("| Work | nativeops, ms | NumPy, ms | Speed-up |\n|---|---|---|---|")
-    compare("Load 100 MB", lambda: nd.load("native.npy"), lambda: np.load("native.npy"))
-    compare("Load 100 MB, swapping bytes", lambda: nd.load("swapped.npy"), lambda: np.load("swapped.npy").astype("f4"))
-    compare("Load 10 elements", lambda: nd.load("small.npy"), lambda: np.load("small.npy"), 500)
-    compare("Load 100 MB, stored", lambda: nd.load("stored.npz"), lambda: np.load("stored.npz")["x"])
-    compare("Load 10 MB, deflated", lambda: nd.load("deflated.npz"), lambda: np.load("deflated.npz")["x"])
-    compare("Save and remove 100 MB", afresh(nd.save, floats), afresh(np.save, floats))
-    compare("Save 100 MB over a file", lambda: nd.save("native.npy", floats), lambda: np.save("swapped.npy", floats))
-    compare(
-        "Save 10 MB, deflated",
-        lambda: nd.save_npz("ours.npz", {"x": pixels}, compress=True),
-        lambda: np.savez_compressed("numpys.npz", x=pixels),
-        2,
-    )
+def numpy_load(path: Path) -> Values:
+    """The one array of the file, in this machine's byte order."""
+    array: Values = np.load(path)["arr_0"] if path.suffix == ".npz" else np.load(path)
+    return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        main()
+def loading(path: Path, save: Callable[..., None], array: Values) -> list[float]:
+    save(path, array)
+    loaded: Any = nd.load(path)
+    check(path.name, (loaded["arr_0"] if path.suffix == ".npz" else loaded).numpy(), array, 0)
+    return race([partial(nd.load, path), partial(numpy_load, path)])
+
+
+def saving(path: Path, array: Values, afresh: bool) -> list[float]:
+    ours, theirs = partial(nd.save, path, array), partial(np.save, path, array)
+    if path.suffix == ".npz":
+        ours = partial(nd.save_npz, path, {"arr_0": array}, compress=True)
+        theirs = partial(np.savez_compressed, path, array)
+    ours()
+    check(path.name, numpy_load(path), array, 0)
+    return race([ours, theirs], path.unlink if afresh else None)
+
+
+def results(wanted: Filter) -> Iterator[Result]:
+    rows: list[tuple[Group, str, str, Callable[[Path], list[float]]]] = [
+        (LARGE, "load 400 MB", "npy", lambda path: loading(path, np.save, floats(400))),
+        (LARGE, "load 40 MB, deflated", "npz", lambda path: loading(path, np.savez_compressed, pixels(40))),
+        (OTHERS, "load 100 MB, swapping bytes", "npy", lambda path: loading(path, np.save, floats(100).astype(">f4"))),
+        (OTHERS, "load 10 elements", "npy", lambda path: loading(path, np.save, np.arange(10.0))),
+        (OTHERS, "load 100 MB, stored", "npz", lambda path: loading(path, np.savez, floats(100))),
+        (OTHERS, "save 100 MB", "npy", lambda path: saving(path, floats(100), afresh=True)),
+        (OTHERS, "save 100 MB over a file", "npy", lambda path: saving(path, floats(100), afresh=False)),
+        (OTHERS, "save 10 MB, deflated", "npz", lambda path: saving(path, pixels(10), afresh=True)),
+    ]
+    for group, row, suffix, measure in rows:
+        if wanted(group, row):
+            with tempfile.TemporaryDirectory() as folder:
+                ours, theirs = measure(Path(folder, f"{row}.{suffix}"))
+            yield Result(group, row, ours, theirs)

@@ -1,16 +1,18 @@
-"""Times ops that move, index and resample float32 data, beside NumPy. Usage: indexing.py [word in an op]"""
+"""One op of each family that moves, indexes or resamples data, beside NumPy."""
 
 from __future__ import annotations
 
-import statistics
-import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 import nativeops as nd
-from arrays import BATCH_SECONDS, ROUNDS, Values, seconds
+from results import Filter, Group, Result
+from timing import Values, check, race
+
+GROUP = Group("indexing", "NumPy", "On a 512×256 matrix, or four images of 128×128×3. NumPy allocates its results.")
 
 
 class Row(NamedTuple):
@@ -47,28 +49,10 @@ def rows() -> Iterator[Row]:
     yield Row("rgb_to_grs", [images], [], lambda x: x @ grey)
 
 
-def median_seconds(work: Callable[[], object]) -> float:
-    repeats = max(3, int(BATCH_SECONDS / seconds(work, 3)))
-    return statistics.median(seconds(work, repeats) for _ in range(ROUNDS))
-
-
-def measure(row: Row) -> tuple[float, float]:
-    """The times of nativeops and NumPy. Fails if their results differ."""
-    call = nd.Call(row.op, *row.inputs, ints=row.ints)
-    np.testing.assert_allclose(call()[0].numpy(), row.numpy(*row.inputs), rtol=1e-5, err_msg=row.op)
-    return median_seconds(call), median_seconds(lambda: row.numpy(*row.inputs))
-
-
-def main(word: str = "") -> None:
-    print(f"{nd.build_info()}, {nd.threads()} threads, against NumPy {np.__version__}.")
-    print(f"Times are in microseconds.\n\n| {'Op':20} | {'Input':16} | nativeops |     NumPy | Ratio |")
-    print(f"|{'-' * 22}|{'-' * 18}|{'-' * 10}:|{'-' * 10}:|{'-' * 6}:|")
+def results(wanted: Filter) -> Iterator[Result]:
     for row in rows():
-        if word in row.op:
-            ours, theirs = measure(row)
-            cells = f"{ours * 1e6:9.0f} | {theirs * 1e6:9.0f} | {theirs / ours:5.2f}"
-            print(f"| {row.op:20} | {row.inputs[0].shape!s:16} | {cells} |", flush=True)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+        if wanted(GROUP, row.op):
+            call, numpy = nd.Call(row.op, *row.inputs, ints=row.ints), partial(row.numpy, *row.inputs)
+            check(row.op, call()[0].numpy(), numpy())
+            ours, theirs = race([call, numpy])
+            yield Result(GROUP, row.op, ours, theirs)

@@ -1,18 +1,27 @@
-"""Times the layers of networks in float32, beside PyTorch if it is there. Usage: layers.py [word in a row's name]"""
+"""The layers of networks, and one op of each family of mathematics, beside PyTorch."""
 
 from __future__ import annotations
 
-import importlib
-import importlib.util
-import sys
+import ctypes
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import nativeops as nd
-from arrays import BATCH_SECONDS, ROUNDS, Values, seconds
+from results import Filter, Group, Result
+from timing import Values, check, race, torch
 
+CORE = Group(
+    "layers",
+    "PyTorch",
+    "Float32, with images in NCHW order. A convolution is labelled with its input, filters, kernel and stride. "
+    "PyTorch allocates its results, from memory that is already mapped, and gets attention in its own layout.",
+    1.0,
+    0.7,
+)
+OTHERS = Group("families", "PyTorch", "Float32. PyTorch's gradients come from its kernels or, failing that, autograd.")
 RANDOM = np.random.default_rng(0)
 # Images, channels, side, filters, kernel and stride.
 CONVOLUTIONS = [
@@ -27,135 +36,129 @@ CONVOLUTIONS = [
 
 
 class Row(NamedTuple):
-    name: str
     op: str
+    size: str
     inputs: Sequence[Values]
     ints: Sequence[int]
-    # The same work as a function of the `torch` module and the inputs as tensors.
-    peer: Callable[..., object] | None = None
+    # The op's first output, or its first few, from the inputs as tensors.
+    peer: Callable[..., Any]
     floats: Sequence[float] = ()
     bools: Sequence[bool] = ()
-    # The output, if its layout matters.
-    out: Values | None = None
+    # Whether the peer's inputs and output have their last two axes exchanged.
+    transposed: bool = False
 
 
 def normal(*shape: int) -> Values:
     return np.asarray(RANDOM.standard_normal(shape, np.float32))
 
 
+def named(*shape: int) -> str:
+    return "x".join(map(str, shape))
+
+
+def gradient(forward: Callable[..., Any]) -> Callable[..., Any]:
+    """The gradients of `forward`, as a function of its inputs and the gradient of its result."""
+
+    def backward(*tensors: Any) -> Any:
+        inputs = [x.detach().requires_grad_() for x in tensors[:-1]]
+        return torch.autograd.grad(forward(*inputs), inputs, tensors[-1])
+
+    return backward
+
+
 def convolutions(images: int, channels: int, side: int, filters: int, kernel: int, stride: int) -> Iterator[Row]:
     x, w, pad = normal(images, channels, side, side), normal(filters, channels, kernel, kernel), kernel // 2
-    dy, ints = (
-        normal(images, filters, side // stride, side // stride),
-        [*np.repeat([kernel, stride, pad, 1], 2), 0, 0, 1],
-    )
-    name, steps = (
-        f"{images}x{channels}x{side}x{side} to {filters}, {kernel}/{stride}",
-        ([stride] * 2, [pad] * 2, [1, 1]),
-    )
+    dy = normal(images, filters, side // stride, side // stride)
+    ints, steps = [*np.repeat([kernel, stride, pad, 1], 2), 0, 0, 1], ([stride] * 2, [pad] * 2, [1, 1])
+    size = f"{named(*x.shape)} to {filters}, {kernel}/{stride}"
 
-    def backward(torch: Any, x: Any, w: Any, dy: Any) -> object:
-        return torch.ops.aten.convolution_backward(dy, x, w, None, *steps, False, [0, 0], 1, [True, True, False])
+    def backward(x: Any, w: Any, dy: Any) -> Any:
+        return torch.ops.aten.convolution_backward(dy, x, w, None, *steps, False, [0, 0], 1, [True, True, False])[:2]
 
-    yield Row(name, "conv2d", [x, w], ints, lambda torch, x, w: torch.conv2d(x, w, None, *steps))
-    yield Row(name, "conv2d_bp", [x, w, dy], ints, backward)
+    yield Row("conv2d", size, [x, w], ints, lambda x, w: torch.conv2d(x, w, None, *steps))
+    yield Row("conv2d_bp", size, [x, w, dy], ints, backward)
+
+
+def core() -> Iterator[Row]:
+    for sizes in CONVOLUTIONS:
+        yield from convolutions(*sizes)
+    for shape in (4096, 32), (512, 768), (64, 30000):
+        x, gain, bias = normal(*shape), normal(shape[1]), normal(shape[1])
+        yield Row("softmax", named(*shape), [x], [1], lambda x: torch.softmax(x, 1))
+        yield Row("layer_norm", named(*shape), [x, gain, bias], [1], lambda x, g, b: torch.layer_norm(x, g.shape, g, b))
+    attention = torch.nn.functional.scaled_dot_product_attention
+    # Examples, heads, features and steps.
+    for heads in (32, 4, 16, 32), (8, 8, 64, 128), (1, 12, 64, 512):
+        inputs = [normal(*heads) for _ in range(3)]
+        yield Row("dot_product_attention", named(*heads), inputs, [1, 0], attention, transposed=True)
 
 
 def mathematics() -> Iterator[Row]:
-    x, dy, row, name = normal(1000, 1000), normal(1000, 1000), normal(1000), "1000x1000"
-    yield Row(name, "relu_bp", [x, dy], [], lambda torch, x, dy: torch.ops.aten.threshold_backward(dy, x, 0))
-    yield Row("32x128, c and f", "tanh_bp", [normal(32, 128), normal(128, 32).T], [])
-    yield Row(name, "log_softmax", [x], [], lambda torch, x: torch.log_softmax(x, 1))
-    yield Row(name, "softmax_bp", [x, dy], [])
-    yield Row("64x256 and a row", "add_bp", [normal(64, 256), normal(256), normal(64, 256)], [])
-    yield Row(f"{name} and a row", "multiply_bp", [x, row, dy], [])
-    yield Row("64x784x256", "matmul_bp", [normal(64, 784), normal(784, 256), normal(64, 256)], [])
-    yield Row(name, "reduce_variance_bp", [x, row], [1])
-    yield Row(name, "bitwise_xor", [x.view(np.int32), dy.view(np.int32)], [], lambda torch, x, y: x ^ y)
+    x, y, row, size = normal(1000, 1000), normal(1000, 1000), normal(1000), "1000x1000"
+    functional, positive = torch.nn.functional, x @ x.T / 1000 + np.eye(1000, dtype=np.float32)
+    yield Row("relu_bp", size, [x, y], [], lambda x, dy: torch.ops.aten.threshold_backward(dy, x, 0))
+    yield Row("tanh_bp", "32x128, c and f", [normal(32, 128), normal(128, 32).T], [], gradient(torch.tanh))
+    yield Row("log_softmax", size, [x], [], lambda x: torch.log_softmax(x, 1))
+    yield Row("softmax_bp", size, [x, y], [], gradient(lambda x: torch.softmax(x, 1)))
+    yield Row("multiply_bp", f"{size} and a row", [x, row, y], [], gradient(torch.mul))
+    factors = [normal(64, 784), normal(784, 256), normal(64, 256)]
+    yield Row("matmul_bp", "64x784x256", factors, [], lambda a, b, dy: (dy @ b.T, a.T @ dy))
+    yield Row("reduce_variance_bp", size, [x, row], [1], gradient(lambda x: x.var(1, correction=0)))
+    yield Row("bitwise_xor", size, [x.view(np.int32), y.view(np.int32)], [], torch.bitwise_xor)
     for axis in (0, 1):
-        yield Row(f"{name}, axis {axis}", "cumsum", [x], [0, 0, axis], lambda torch, x, axis=axis: x.cumsum(axis))
-    for logits in (normal(64, 10), x):
-        inputs, size = [logits, normal(), np.abs(logits)], "x".join(map(str, logits.shape))
-        yield Row(size, "softmax_cross_entropy_loss", inputs, [3], floats=[0])
-        yield Row(size, "softmax_cross_entropy_loss_grad", inputs, [3], floats=[0])
-    yield Row(name, "mean_sqerr_loss_grad", [x, normal(), dy], [3])
-    yield Row(
-        name, "cholesky", [x @ x.T + np.eye(1000, dtype=np.float32)], [], lambda torch, x: torch.linalg.cholesky(x)
-    )
-    yield Row(name, "solve", [x, dy], [], lambda torch, a, b: torch.linalg.solve(a, b))
-    yield Row(name, "random_gamma", [np.array([1000]), np.abs(row)], [])
+        yield Row("cumsum", f"{size}, axis {axis}", [x], [0, 0, axis], partial(torch.cumsum, dim=axis))
+    labelled = [x, np.ones((), np.float32), np.abs(y)]
+    yield Row("softmax_cross_entropy_loss", size, labelled, [3], lambda x, _, p: functional.cross_entropy(x, p), [0])
+    yield Row("mean_sqerr_loss", size, labelled, [3], lambda x, _, y: functional.mse_loss(x, y))
+    yield Row("cholesky", size, [positive], [], torch.linalg.cholesky)
+    yield Row("solve", size, [positive, y], [], torch.linalg.solve)
 
 
-def rows() -> Iterator[Row]:
-    yield from mathematics()
-    for sizes in CONVOLUTIONS:
-        yield from convolutions(*sizes)
-    x, name, halving = normal(64, 16, 28, 28), "64x16x28x28", [2, 2, 2, 2, 0, 0, 1, 1, 0, 0]
-    filters, moments = normal(3, 3, 16, 1), [np.abs(normal(16)) for _ in range(4)]
+def other_layers() -> Iterator[Row]:
+    x, dy, size = normal(64, 16, 28, 28), normal(64, 16, 14, 14), "64x16x28x28"
+    functional, halving = torch.nn.functional, [2, 2, 2, 2, 0, 0, 1, 1, 0, 0]
 
-    def depthwise(torch: Any, x: Any, w: Any) -> object:
+    def depthwise(x: Any, w: Any) -> Any:
         return torch.conv2d(x, w.permute(2, 3, 0, 1), padding=1, groups=16)
 
-    def batch_norm(torch: Any, *inputs: Any) -> object:
-        return torch.nn.functional.batch_norm(*inputs)
+    def lstm(x: Any, wx: Any, wr: Any) -> Any:
+        return torch.lstm(x, [torch.zeros(1, 32, 128)] * 2, [wx.T, wr.T], False, 1, 0, False, False, False)[0]
 
-    yield Row(name, "depthwise_conv2d", [x, filters], [3, 3, 1, 1, 1, 1, 1, 1, 0], depthwise)
-    yield Row(name, "maxpool2d", [x], halving, lambda torch, x: torch.max_pool2d(x, 2))
-    yield Row(name, "maxpool2d_bp", [x, normal(64, 16, 14, 14)], halving)
-    yield Row(name, "avgpool2d", [x], halving, lambda torch, x: torch.nn.functional.avg_pool2d(x, 2))
-    yield Row(name, "avgpool2d_bp", [x, normal(64, 16, 14, 14)], halving)
-    yield Row(name, "upsampling2d", [x], [2, 2, 1], lambda torch, x: torch.nn.functional.interpolate(x, None, 2))
-    yield Row(name, "batchnorm", [x, *moments], [1, 1, 1], batch_norm, [1e-5])
-    yield Row(name, "batchnorm_bp", [x, *moments, x], [1, 1, 1], floats=[1e-5])
-
-    patches = normal(64, 8, 8, 20, 5, 5).transpose(0, 3, 4, 5, 1, 2)
-    columns = normal(20, 5, 5, 64, 8, 8).transpose(3, 0, 1, 2, 4, 5)
-    yield Row("DL4J's LeNet", "im2col", [normal(64, 20, 12, 12)], [5, 5, 1, 1, 0, 0, 1, 1, 0], out=patches)
-    yield Row("DL4J's LeNet", "col2im", [columns], [1, 1, 0, 0, 12, 12, 1, 1, 0])
-
-    steps, name = normal(64, 64, 16), "64x64x16"
-    heads = [steps] * 3 + [normal(4, 16, 64) / 8] * 3 + [normal(64, 64)]
-    yield Row(name, "layer_norm", [steps, normal(64), normal(64)], [1])
-    yield Row(name, "layer_norm_bp", [steps, normal(64), normal(64), steps], [1])
-    yield Row(name, "multi_head_dot_product_attention", heads, [1, 0])
-    yield Row(name, "multi_head_dot_product_attention_bp", [*heads, steps], [1])
-
-    def lstm(torch: Any, x: Any, wx: Any, wr: Any) -> object:
-        return torch.lstm(x, [torch.zeros(1, 32, 128)] * 2, [wx.T, wr.T], False, 1, 0, False, False, False)
-
-    sequence, name = [normal(50, 32, 64), normal(64, 512) / 8, normal(128, 512) / 8], "50x32x64 to 128"
-    options: dict[str, Any] = {"ints": [0, 0, 2, 0, 0], "floats": [0], "bools": [False] * 5 + [True]}
-    yield Row(name, "lstmLayer", sequence, peer=lstm, **options)
-    yield Row(name, "lstmLayer_bp", [*sequence, normal(50, 32, 128)], **options)
-    yield Row(name, "gru", [sequence[0], normal(32, 128), normal(64, 384) / 8, normal(128, 384) / 8, normal(384)], [])
+    yield Row("depthwise_conv2d", size, [x, normal(3, 3, 16, 1)], [3, 3, 1, 1, 1, 1, 1, 1, 0], depthwise)
+    for op, pool in ("maxpool2d", functional.max_pool2d), ("avgpool2d", functional.avg_pool2d):
+        yield Row(op, size, [x], halving, partial(pool, kernel_size=2))
+        yield Row(f"{op}_bp", size, [x, dy], halving, gradient(partial(pool, kernel_size=2)))
+    yield Row("upsampling2d", size, [x], [2, 2, 1], partial(functional.interpolate, scale_factor=2))
+    moments = [np.abs(normal(16)) for _ in range(4)]
+    yield Row("batchnorm", size, [x, *moments], [1, 1, 1], functional.batch_norm, [1e-5])
+    patches = partial(functional.unfold, kernel_size=5)
+    yield Row("im2col", size, [x], [5, 5, 1, 1, 0, 0, 1, 1, 0], lambda x: patches(x).view(64, 16, 5, 5, 24, 24))
+    sequence = [normal(50, 32, 64), normal(64, 512) / 8, normal(128, 512) / 16]
+    yield Row("lstmLayer", "50x32x64 to 128", sequence, [0, 0, 2, 0, 0], lstm, [0], [False] * 5 + [True])
 
 
-def least(work: Callable[[], object]) -> float:
-    """The least time of a few rounds, in microseconds."""
-    repeats = max(1, int(BATCH_SECONDS / seconds(work, 2)))
-    return 1e6 * min(seconds(work, repeats) for _ in range(ROUNDS))
+def measure(row: Row) -> list[float]:
+    call = nd.Call(row.op, *row.inputs, ints=row.ints, floats=row.floats, bools=row.bools)
+    tensors = [torch.from_numpy(x).mT.contiguous() if row.transposed else torch.from_numpy(x) for x in row.inputs]
+    expected = row.peer(*tensors)
+    for ours, theirs in zip(call(), expected if isinstance(expected, tuple) else [expected], strict=False):
+        check(f"{row.op} {row.size}", ours.numpy(), theirs.mT if row.transposed else theirs)
+    return race([call, partial(row.peer, *tensors)])
 
 
-def measure(row: Row, torch: Any) -> str:
-    arguments: dict[str, Any] = {"ints": row.ints, "floats": row.floats, "bools": row.bools}
-    outputs = nd.run_all(row.op, *row.inputs, out=[row.out], **arguments)
-    ours, peer = least(nd.Call(row.op, *row.inputs, out=outputs, **arguments)), row.peer
-    if not (torch and peer):
-        return f"{ours:9.0f} | {'':9} | {'':5}"
-    tensors = list(map(torch.from_numpy, row.inputs))
-    theirs = least(lambda: peer(torch, *tensors))
-    return f"{ours:9.0f} | {theirs:9.0f} | {theirs / ours:5.2f}"
+def keep_freed_memory() -> None:
+    """Stops glibc from unmapping what PyTorch frees, which would cost it page faults on every call."""
+    trim_threshold, mmap_threshold = -1, -3
+    ctypes.CDLL(None).mallopt(trim_threshold, 1 << 30)
+    ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
 
 
-def main(word: str = "") -> None:
-    torch = importlib.import_module("torch") if importlib.util.find_spec("torch") else None
-    print(f"{nd.build_info()}, {nd.threads()} threads" + (f", against PyTorch {torch.__version__}." if torch else "."))
-    print(f"Times are in microseconds.\n\n| {'Op':35} | {'Input':24} | nativeops |   PyTorch | Ratio |")
-    print(f"|{'-' * 37}|{'-' * 26}|{'-' * 10}:|{'-' * 10}:|{'-' * 6}:|")
-    for row in rows():
-        if word in f"{row.op} {row.name}":
-            print(f"| {row.op:35} | {row.name:24} | {measure(row, torch)} |", flush=True)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def results(wanted: Filter) -> Iterator[Result]:
+    if not torch:
+        return
+    keep_freed_memory()
+    for group, rows in (CORE, core()), (OTHERS, mathematics()), (OTHERS, other_layers()):
+        for row in rows:
+            if wanted(group, label := f"{row.op} {row.size}"):
+                ours, theirs = measure(row)
+                yield Result(group, label, ours, theirs)

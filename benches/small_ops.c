@@ -1,4 +1,4 @@
-/* The time of one numbered op on ten floats, called from C: nearly all of it is the cost of a call. */
+/* Prints the nanoseconds of one numbered op on ten floats: nearly all of them are the cost of a call. */
 #define _POSIX_C_SOURCE 200809L
 
 #include <math.h>
@@ -40,7 +40,7 @@ static void measure(const char *name, void (*op)(void), double expected) {
         exit(1);
     }
     qsort(times, ROUNDS, sizeof *times, ascending);
-    printf("| %-24s | %5.1f |\n", name, times[ROUNDS / 2]);
+    printf("%s\t%.1f\n", name, times[ROUNDS / 2]);
 }
 
 static OpaqueDataBuffer *filled(float value) {
@@ -51,14 +51,11 @@ static OpaqueDataBuffer *filled(float value) {
 
 int main(void) {
     x = filled(0.5f), y = filled(3), z = filled(0);
-    printf("One call on ten floats from C (target: under 100 ns).\n\n");
-    printf("| %-24s |    ns |\n|--------------------------|------:|\n", "Op");
     measure("add", add, 3.5);
     measure("multiply by a scalar", scale, 1.5);
     measure("negate", negate, -0.5);
     measure("tanh", hyperbolic, tanh(0.5));
     measure("round in place", in_place, 0);
     measure("sum", sum, 5);
-    printf("\n");
     return 0;
 }
