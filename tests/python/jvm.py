@@ -36,13 +36,13 @@ class Backend:
         env = {**os.environ, "LC_ALL": "C.UTF-8", "OMP_NUM_THREADS": threads, **(env or {})}
         return subprocess.run(command, env=env, capture_output=True, text=True, errors="replace", timeout=900)
 
-    def outcomes(self, main, folder, *arguments, dense=False):
+    def outcomes(self, main, folder, *arguments, dense=False, options=()):
         """{label: a list of arrays, or the text of a failure} for each call of a `Program`."""
         results, found = folder / "results.json", {}
         while True:
             results.unlink(missing_ok=True)
-            options = [f"-Dresults={results}", f"-Dfirst={len(found)}", f"-Ddense={dense}"]
-            process = self.java(main, *arguments, options=options)
+            properties = [f"-Dresults={results}", f"-Dfirst={len(found)}", f"-Ddense={dense}"]
+            process = self.java(main, *arguments, options=[*properties, *options])
             assert process.stdout.startswith(self.name), process.stdout + process.stderr
             lines = [json.loads(line) for line in results.read_text().split("\n")[:-1]]
             for label, outcome in zip(lines[::2], [*lines[1::2], {"error": "the JVM died"}], strict=False):

@@ -100,6 +100,8 @@ public final class NativeOpsBackend extends Nd4jBackend {
 
     @Override
     public void logBackendInit() {
+        // This is the one call that tells a backend that it was chosen.
+        LayerHelpers.offer();
         if (Boolean.parseBoolean(System.getProperty(ND4JSystemProperties.LOG_INITIALIZATION, "true"))) {
             LOG.info(buildInfo());
         }
