@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,6 +26,24 @@ def test_host_blocks():
             c.mallocHost(size, 0)
     with pytest.raises(NativeError, match="buffer is null"):
         c.tryPointer(None, None, 1)
+
+
+def test_trimming_gives_freed_blocks_back_and_spares_live_ones():
+    def resident():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+    c.nd_trim_memory()
+    size = 16 << 20
+    kept, *freed = buffers = [c.allocateDataBuffer(size, CODE[np.dtype("u1")], False) for _ in range(5)]
+    for buffer in buffers:
+        ctypes.memset(c.dbPrimaryBuffer(buffer), 7, size)
+    for buffer in freed:
+        c.deleteDataBuffer(buffer)
+    before = resident()
+    c.nd_trim_memory()
+    assert before - resident() > 3 * size
+    assert ctypes.string_at(c.dbPrimaryBuffer(kept), size).count(7) == size
+    c.deleteDataBuffer(kept)
 
 
 def test_a_mapped_file_is_shared_and_then_closed(tmp_path):

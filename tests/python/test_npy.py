@@ -1,5 +1,6 @@
 """Reading and writing .npy files, against NumPy."""
 
+import ctypes
 import os
 import warnings
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 import nativeops as nd
-from abi import bfloat16, threads
+from abi import bfloat16, raw, threads
 from layouts import LAYOUTS, arranged
 from numpy_files import NUMERIC, assert_same, header, noise, saved, spelt, written
 
@@ -229,3 +230,46 @@ def test_a_sparse_file_over_2_gib_is_read(path):
     expected.flush()
     assert list(nd.load(path).numpy()[places]) == [1, 2, 3, 4]
     path.unlink()
+
+
+def decoded(image, size):
+    handle = ctypes.c_void_p()
+    if raw.nd_decode_npy(image, size, ctypes.byref(handle)):
+        raise nd.Error(raw.nd_last_error().decode())
+    return nd.Array(handle)
+
+
+@pytest.mark.parametrize("code", NUMERIC)
+def test_decoding_copies_from_memory(code):
+    for shape, mark, order in [((), "<", "C"), ((3, 0), "<", "C"), ((2, 3), "<", "C"), ((2, 3, 4), ">", "F")]:
+        array = np.array(noise(mark + code, shape), order=order)
+        image = np.frombuffer(saved(array), "u1").copy()
+        results = [decoded(image, size) for size in (image.size, ctypes.c_size_t(-1).value)]
+        image[:] = 0
+        for result in results:
+            assert_same(result, array)
+
+
+def test_decoding_stops_at_the_size_given():
+    image = saved(np.arange(3.0))
+    for size in range(len(image)):
+        with pytest.raises(nd.Error, match=r"^nd_decode_npy: "):
+            decoded(image, size)
+    with pytest.raises(nd.Error, match="bytes is null"):
+        decoded(None, len(image))
+
+
+@pytest.mark.parametrize("code", NUMERIC)
+def test_encoding_gives_numpys_bytes_if_there_is_room(code):
+    for array in [noise(code, ()), noise(code, (3, 0)), *(arranged(noise(code, (2, 3, 4)), name) for name in LAYOUTS)]:
+        expected = saved(array)
+        for capacity in 0, len(expected) - 1, len(expected), len(expected) + 8:
+            room, size = np.full(len(expected) + 8, 0xAA, "u1"), np.zeros(1, np.uintp)
+            assert raw.nd_encode_npy(nd.asarray(array), room if capacity else None, capacity, size) == 0
+            assert size[0] == len(expected)
+            assert room.tobytes() == (expected if capacity >= len(expected) else b"").ljust(room.size, b"\xaa")
+
+
+def test_encoding_refuses_bfloat16():
+    assert raw.nd_encode_npy(nd.asarray(np.zeros(2, bfloat16)), None, 0, np.zeros(1, np.uintp))
+    assert b"bfloat16" in raw.nd_last_error()
