@@ -57,7 +57,9 @@ pub fn execute(op: &dyn Operation, call: &Call<'_>, outputs: Outputs<'_>) -> Res
 fn run(op: &dyn Operation, call: &Call<'_>, given: Outputs<'_>) -> Result<Outlines> {
     let mut outputs = op.shapes(call)?;
     let supplied = given.supplied.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-    ensure!(supplied <= outputs.len(), Argument, "{supplied} outputs were given, but there are {}", outputs.len());
+    // ND4J lists every input of an in-place call as an output too.
+    let most = if given.in_place { outputs.len().max(call.inputs.len()) } else { outputs.len() };
+    ensure!(supplied <= most, Argument, "{supplied} outputs were given, but there are {}", outputs.len());
     let fill = if op.reads_outputs(call) { Fill::Zeros } else { Fill::Any };
     for (index, output) in outputs.iter_mut().enumerate() {
         let in_place = call.inputs.get(index).filter(|_| given.in_place);

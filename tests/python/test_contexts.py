@@ -49,6 +49,13 @@ def test_in_place_makes_the_input_the_output(context):
     assert x.tolist() == [0, 2, 4]
 
 
+def test_an_in_place_call_may_list_all_inputs_as_outputs(context):
+    x, y = np.arange(3.0), np.ones(3)
+    c.markGraphContextInplace(context, True)
+    execute("add", context, [x, y], [x, y])
+    assert (x.tolist(), y.tolist()) == ([1, 2, 3], [1, 1, 1])
+
+
 def test_overriding_the_shape_function_admits_another_shape_but_not_another_length(context):
     x, z = np.arange(6.0).reshape(2, 3), np.zeros(6)
     with pytest.raises(NativeError, match=r"output 0: .*\[2, 3\].*\[6\]"):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import nativeops as nd
-from abi import NUMBERS
+from abi import NUMBERS, threads
 from layouts import LAYOUTS, arranged, as_dtype, assert_only_view_written, sample
 
 
@@ -56,3 +56,33 @@ def test_no_layout_is_copied(dtype):
         nd.run("matmul", x, y, out=z)
         np.testing.assert_array_equal(z, values @ values)
     assert nd.stats().bytes_copied == before
+
+
+# Few rows, few columns, a deep inner axis, many blocks, and sizes that leave part of a register.
+PRODUCTS = [(7, 300, 203), (48, 70, 1100), (1100, 70, 33), (25, 4500, 20), (530, 270, 290), (64, 40, 64), (2, 3, 2)]
+
+
+@pytest.mark.parametrize("dtype", [np.dtype("f4"), np.dtype("f8")], ids=str)
+@pytest.mark.parametrize(("m", "k", "n"), PRODUCTS)
+def test_every_way_of_reading_the_factors(dtype, m, k, n):
+    x, y, z = whole(dtype, m, k), whole(dtype, k, n, seed=1), whole(dtype, m, n, seed=2)
+    product = x @ y
+    mixed = [*itertools.product("cf", repeat=3), *[[layout] * 3 for layout in ("strided", "reversed", "block")]]
+    for layouts, beta in itertools.product(mixed, (0, 3)):
+        a, b, c = map(arranged, (x, y, z), layouts)
+        nd.run("matmul", a, b, out=c, floats=[2, beta])
+        np.testing.assert_array_equal(c, 2 * product + beta * z)
+        assert_only_view_written(c)
+
+
+@pytest.mark.parametrize(("m", "k", "n"), PRODUCTS)
+def test_the_bits_do_not_follow_the_thread_count(m, k, n):
+    x, y = sample(m, k).astype("f4"), sample(k, n).astype("f4")
+    for layouts in itertools.product("cf", repeat=3):
+        a, b, c = map(arranged, (x, y, np.zeros((m, n), "f4")), layouts)
+        results = set()
+        for count in (1, 2, 7, 40):
+            with threads(count, threshold=1):
+                nd.run("matmul", a, b, out=c)
+            results.add(c.tobytes())
+        assert len(results) == 1, layouts

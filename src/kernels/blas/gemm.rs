@@ -1,9 +1,8 @@
 //! The general matrix product.
 
-use std::ops::Range;
-
-use super::view::block;
-use super::{Dense, Field, Matrix, gemv};
+use super::product::Product;
+use super::view::{block, slabs};
+use super::{Field, Matrix, gemv};
 use crate::error::Result;
 use crate::runtime;
 
@@ -11,8 +10,8 @@ use crate::runtime;
 const TILE_WORK: usize = 1 << 18;
 /// From this many rows on, tiles are fitted to faer's kernels and blocks.
 const LARGE_TILE: usize = 240;
-/// The most rows and columns of the right factor that are multiplied at once.
-const SLAB: [usize; 2] = [384, 2048];
+/// The most rows of the right factor that such a tile multiplies at once.
+const SLAB: usize = 384;
 
 /// `c = alpha a b + beta c`. If `beta` is 0, `c` is not read; if `alpha` is 0, `a` and `b` are not.
 pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) -> Result<()> {
@@ -23,48 +22,16 @@ pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: 
         gemv(alpha, a, b.column(0), beta, c.column(0))?;
     } else if c.rows() == 1 {
         gemv(alpha, b.t(), a.row(0), beta, c.row(0))?;
-    } else {
-        let (a, b, c) = if c.prefers_columns() { (a, b, c) } else { (b.t(), a.t(), c.t()) };
-        if is_worth_packing(b, c.rows()) {
-            return with_packed(alpha, a, b, beta, c);
+    } else if !T::COMPLEX {
+        let add = !beta.is_zero();
+        if add {
+            c.rescale(beta);
         }
+        Product { alpha: alpha.re(), a: a.as_real(), b: b.as_real(), add, c: c.as_real() }.run()?;
+    } else if c.prefers_columns() {
         on_faer(alpha, a, b, beta, c);
-    }
-    Ok(())
-}
-
-/// faer reads a few columns of the right factor at a time, where they lie. If its rows are far apart, each is a cache
-/// line and soon a page of its own, and that halves the speed.
-fn is_worth_packing<T: Field>(b: Matrix<'_, T>, uses: usize) -> bool {
-    let step = b.row_step().unsigned_abs() * size_of::<T>();
-    uses >= 96 && step >= 512 && step.saturating_mul(b.rows()) >= 256 << 10
-}
-
-/// The fewest runs of about equal length, at most `limit`, that cover `0..len`.
-fn slabs(len: usize, limit: usize) -> impl Iterator<Item = Range<usize>> {
-    let size = len.div_ceil(len.div_ceil(limit));
-    (0..len.div_ceil(size)).map(move |index| block(index, size, len))
-}
-
-/// Multiplies by one slab of `b` after another, each packed into columns that all threads share.
-fn with_packed<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) -> Result<()> {
-    const STRIP: usize = 64;
-    let (k, n) = (b.rows(), b.columns());
-    let (depth, width) = (k.min(SLAB[0]), n.min(SLAB[1]));
-    // An odd number of cache lines for each column spreads the columns over the cache.
-    let line = 64 / size_of::<T>();
-    let room = Dense::unfilled((depth.div_ceil(line) | 1) * line, width)?;
-    for columns in slabs(n, width) {
-        for rows in slabs(k, depth) {
-            let (slab, packed) =
-                (b.block(rows.clone(), columns.clone()), room.view().block(0..rows.len(), 0..columns.len()));
-            runtime::split(columns.len().div_ceil(STRIP), 2 * STRIP * rows.len(), |strips| {
-                let part = strips.start * STRIP..(strips.end * STRIP).min(columns.len());
-                packed.column_range(part.clone()).copy_from(slab.column_range(part));
-            });
-            let beta = if rows.start == 0 { beta } else { T::one() };
-            on_faer(alpha, a.column_range(rows), packed, beta, c.column_range(columns.clone()));
-        }
+    } else {
+        on_faer(alpha, b.t(), a.t(), beta, c.t());
     }
     Ok(())
 }
@@ -74,7 +41,7 @@ pub fn cost<T>(rows: usize, depth: usize, columns: usize) -> usize {
     rows.saturating_mul(columns).saturating_mul(depth.max(1)).saturating_mul(size_of::<T>()) / 16
 }
 
-/// faer picks kernels by shape, so the tiles follow from the shape alone and one thread walks the same ones.
+/// The complex product. faer picks kernels by shape, so the tiles follow from the shape alone.
 fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) {
     let (m, k, n) = (c.rows(), a.columns(), c.columns());
     let (mut down, mut across, work) = (1usize, 1usize, (m * n).saturating_mul(k) / TILE_WORK);
@@ -101,7 +68,7 @@ fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: M
         for tile in tiles {
             let (rows, columns) = (block(tile % down, height, m), block(tile / down, width, n));
             let (a, b, c) = (a.row_range(rows.clone()), b.column_range(columns.clone()), c.block(rows, columns));
-            for inner in slabs(k, if height >= LARGE_TILE { SLAB[0] } else { k }) {
+            for inner in slabs(k, if height >= LARGE_TILE { SLAB } else { k }) {
                 multiply(
                     a.column_range(inner.clone()),
                     b.row_range(inner.clone()),

@@ -291,7 +291,15 @@ impl<'a, T: Copy> Matrix<'a, T> {
     }
 }
 
-impl<T: Field> Matrix<'_, T> {
+impl<'a, T: Field> Matrix<'a, T> {
+    /// This matrix, which is not complex, with a type that says so.
+    pub fn as_real(self) -> Matrix<'a, T::Real> {
+        assert!(!T::COMPLEX);
+        let (shape, steps) = ([self.rows(), self.columns()], [self.row_step(), self.column_step()]);
+        // SAFETY: the same elements, and the same type.
+        unsafe { Matrix::new(self.view.first.cast(), shape, steps) }
+    }
+
     /// The value of an element.
     #[inline(always)]
     pub fn get(self, row: usize, column: usize) -> T {
@@ -303,4 +311,10 @@ impl<T: Field> Matrix<'_, T> {
 #[inline(always)]
 pub fn block(index: usize, size: usize, len: usize) -> Range<usize> {
     (index * size).min(len)..((index + 1) * size).min(len)
+}
+
+/// The fewest runs of about equal length, at most `limit`, that cover `0..len`, which is not empty.
+pub fn slabs(len: usize, limit: usize) -> impl Iterator<Item = Range<usize>> {
+    let size = len.div_ceil(len.div_ceil(limit));
+    (0..len.div_ceil(size)).map(move |index| block(index, size, len))
 }

@@ -35,7 +35,8 @@ pub fn zero_pivot<T: Real>(a: Matrix<'_, T>) -> Breakdown {
 /// Divides `x` by `divisor`: through its reciprocal, unless that would leave the normal range.
 fn divide<T: Real>(x: Vector<'_, T>, divisor: T) {
     match divisor.recip() {
-        factor if factor.is_normal() => super::blas::scal(factor, x),
+        // A reciprocal rounds twice, and saves time only on a long vector.
+        factor if factor.is_normal() && x.len() >= 16 => super::blas::scal(factor, x),
         _ => x.update(|value| value / divisor),
     }
 }

@@ -33,7 +33,7 @@ pub fn forward<T: Float + Real>(windows: Windows, x: &Array, weights: &Array, y:
         return iter::read(weights, |weights: &[T]| patches.correlate(weights, y));
     }
     let weights = iter::reshape(&iter::cast(weights, T::DTYPE)?, &[filters, patches.taps.len()])?;
-    let mut packed = Strips::zeros(patches.taps.len(), filters)?;
+    let mut packed = Strips::unfilled(patches.taps.len(), filters)?;
     packed.load(0, Stack::<T>::new(&weights)?.matrix(0).t());
     iter::write_as(y, &patches.matrices(filters), |y| patches.multiply(&packed, filters, &Stack::new(y)?))
 }
@@ -85,8 +85,8 @@ pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array,
         (Stack::new(&dy)?, shares.count * slabs.count, filled(T::ZERO, shares.count * dw.len())?);
     let totals = Matrix::by_rows(&mut partial, [shares.count * filters, patches.taps.len()]);
     runtime::try_split(tasks, patches.cost(filters).saturating_mul(patches.blocks()) / tasks, |tasks| {
-        let (mut frames, mut incoming) = (patches.frames()?, Strips::zeros(BLOCK, filters)?);
-        let mut sums = Strips::zeros(slabs.size * taps, filters)?;
+        let (mut frames, mut incoming) = (patches.frames()?, Strips::unfilled(BLOCK, filters)?);
+        let mut sums = Strips::unfilled(slabs.size * taps, filters)?;
         for (share, channels) in tasks.map(|task| (task / slabs.count, slabs.part(task % slabs.count))) {
             let (blocks, columns) = (shares.part(share), channels.start * taps..channels.end * taps);
             for index in blocks.clone() {
@@ -197,7 +197,7 @@ impl<'a, T: Float + Real> Patches<'a, T> {
 
     fn multiply(&self, weights: &Strips<T>, filters: usize, y: &Stack<'_, T>) -> Result<()> {
         runtime::try_split(self.blocks(), self.cost(filters), |blocks| {
-            let (mut frames, mut sums) = (self.frames()?, Strips::zeros(BLOCK, filters)?);
+            let (mut frames, mut sums) = (self.frames()?, Strips::unfilled(BLOCK, filters)?);
             for index in blocks.clone() {
                 let windows = self.enter(index, index == blocks.start, 0..self.channels, &mut frames);
                 sums.multiply(Indexed { values: &frames, rows: windows, columns: &self.taps }, weights, false);

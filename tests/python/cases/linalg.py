@@ -42,6 +42,8 @@ def batch(transposes, count=2):
 FACTORS = [sample(3, 4), sample(3, 4, seed=1), sample(4, 5), sample(4, 5, seed=1)]
 CASES = [
     Case("cholesky", [DEFINITE], in_float64(np.linalg.cholesky), dtypes=FLOATS, **CLOSE),
+    # The last pivot cancels, so a column that is scaled by a reciprocal would show.
+    Case("cholesky", [np.array([[49.0, 49], [49, 49 + 2**-40]])], lambda _: np.array([[7, 0], [7, 2**-20]])),
     Case("cholesky", [sample(0, 3, 3)], np.copy),
     Refusal("cholesky", [SQUARES], "not symmetric"),
     Refusal("cholesky", [-DEFINITE], "not positive definite"),

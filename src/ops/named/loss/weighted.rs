@@ -4,7 +4,7 @@ use crate::array::Array;
 use crate::dtype::Scalar;
 use crate::error::{Result, ensure, fail};
 use crate::iter;
-use crate::layout::{Axes, Dims, Order};
+use crate::layout::{Axes, Dims, Order, Span};
 use crate::ops::elementwise::arithmetic::{Affine, Multiply};
 use crate::ops::named::gradient::like;
 use crate::ops::reduction::{self, Reducer};
@@ -95,7 +95,8 @@ struct Weighted<'a> {
     /// The shape of the unreduced result, and the same with the axes kept.
     shape: Dims,
     kept: Dims,
-    /// The shape in which the weights broadcast to `kept`.
+    /// The weights that count, and the shape in which they broadcast to `kept`.
+    weights: Array,
     weight_shape: Dims,
 }
 
@@ -114,6 +115,13 @@ impl Loss {
         let (axes, keeps) = (self.span)(call)?;
         let (shape, kept) = (axes.reduce(labels.shape(), keeps), axes.reduce(labels.shape(), true));
 
+        // Of weights that have the labels' shape, stock takes the first along the axes that a value spans.
+        let mut weights = weights.clone();
+        if weights.shape() == labels.shape() && !weights.is_empty() {
+            for axis in axes.iter() {
+                weights = weights.sliced(axis, Span { start: 0, count: 1, step: 1 })?;
+            }
+        }
         let mut weight_shape = Dims::from_slice(if weights.len() == 1 { &[] } else { weights.shape() });
         if weight_shape.len() == axes.others().iter().count() {
             axes.iter().for_each(|axis| weight_shape.insert(axis, 1));
@@ -122,7 +130,7 @@ impl Loss {
         let fits = weights.len() == 1 || (weight_shape.len() == kept.len() && stretches && weights.rank() > 0);
         ensure!(fits, Shape, "the weights {weights} do not fit a loss of shape {shape:?}");
         let operands = Operands { call, predictions, labels, axes, steps: Steps::floating(call.inputs)? };
-        Ok(Weighted { operands, mode, shape, kept, weight_shape })
+        Ok(Weighted { operands, mode, shape, kept, weights, weight_shape })
     }
 
     pub fn shapes(&self, call: &Call<'_>) -> Result<Outlines> {
@@ -134,7 +142,8 @@ impl Loss {
     }
 
     pub fn gradient_shapes(&self, call: &Call<'_>) -> Result<Outlines> {
-        self.parse(call)?;
+        let (Weighted { weights, shape, .. }, given) = (self.parse(call)?, &call.inputs[1]);
+        ensure!(weights.len() == given.len(), Shape, "the weights {given} do not fit a loss of shape {shape:?}");
         call.inputs[..3].iter().map(|input| like(input, call.inputs[0].dtype().or_float())).collect()
     }
 
@@ -174,7 +183,7 @@ impl Loss {
 
 impl Weighted<'_> {
     fn weights(&self) -> Result<Array> {
-        iter::reshape(&self.operands.call.inputs[1], &self.weight_shape)
+        iter::reshape(&self.weights, &self.weight_shape)
     }
 
     fn weighted_sum(&self, values: &Array, weights: &Array) -> Result<f64> {

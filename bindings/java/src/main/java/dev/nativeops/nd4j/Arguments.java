@@ -14,7 +14,7 @@ import org.nd4j.shade.guava.primitives.Longs;
 final class Arguments {
     final List<INDArray> inputs;
     final List<INDArray> outputs;
-    final long[] ints;
+    long[] ints;
     final double[] floats;
     final boolean[] bools;
     final DataType[] dtypes;

@@ -1,6 +1,7 @@
 package dev.nativeops.nd4j;
 
 import java.lang.ref.Reference;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -151,6 +152,11 @@ public final class Executioner extends DefaultOpExecutioner {
     @Override
     public void scatterUpdate(ScatterUpdate.UpdateOp op, INDArray array, INDArray indices, INDArray updates, int[] axes) {
         long[] rows = indices.dup('c').data().asLong();
+        long given = tads.getTADOnlyShapeInfo(updates, axes).getSecond().length();
+        if (given != rows.length) {
+            throw new IllegalStateException("There are " + given + " updates along axes " + Arrays.toString(axes)
+                    + ", but " + rows.length + " indices");
+        }
         NamedOps.call("scatter_update").input(array).input(updates).output(array)
                 .ints(op.ordinal(), axes.length).ints(axes).ints(rows.length).ints(rows).run();
     }

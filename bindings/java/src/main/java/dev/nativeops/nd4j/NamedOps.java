@@ -25,8 +25,6 @@ import org.nd4j.linalg.factory.Nd4j;
 final class NamedOps {
     static final Map<String, CustomOpDescriptor> CATALOGUE = readCatalogue();
 
-    private static final long MATMUL = CATALOGUE.get("matmul").getHash();
-
     private NamedOps() {}
 
     private static Map<String, CustomOpDescriptor> readCatalogue() {
@@ -107,9 +105,7 @@ final class NamedOps {
         long hash = op.opHash();
         long generator = random instanceof CpuNativeRandom ? random.getStatePointer().address() : 0;
         try {
-            if (hash == MATMUL && isGraphNode(op)) {
-                setAddend(arguments);
-            }
+            GraphNodes.repair(op, hash, arguments);
             arguments.pack(hash, arguments.outputs).flags(flags).generator(generator).run();
         } catch (RuntimeException cause) {
             throw new RuntimeException(failure(op, cause), cause);
@@ -125,28 +121,8 @@ final class NamedOps {
         return outputs;
     }
 
-    /**
-     * A product adds t1 times what its output holds. The importers set t1 for ONNX's Gemm, whose addend is input 2, and
-     * for TensorFlow's BatchMatMul, which has none; but SameDiff's outputs hold whatever an earlier node left there.
-     */
-    private static void setAddend(Arguments product) {
-        if (product.floats.length < 2 || product.floats[1] == 0 || product.outputs.isEmpty()) {
-            return;
-        }
-        INDArray z = product.outputs.get(0);
-        if (product.inputs.size() > 2) {
-            call("broadcast_to").input(product.inputs.get(2)).input(Nd4j.createFromArray(z.shape())).output(z).run();
-        } else {
-            z.assign(0);
-        }
-    }
-
-    private static boolean isGraphNode(CustomOp op) {
-        return op instanceof DifferentialFunction && ((DifferentialFunction) op).getSameDiff() != null;
-    }
-
     private static String failure(CustomOp op, RuntimeException cause) {
-        String name = isGraphNode(op) ? " named \"" + ((DifferentialFunction) op).getOwnName() + "\"" : "";
+        String name = GraphNodes.isNode(op) ? " named \"" + ((DifferentialFunction) op).getOwnName() + "\"" : "";
         return "Op [" + op.opName() + "]" + name + " execution failed: " + cause.getMessage();
     }
 }

@@ -7,6 +7,7 @@ import org.nd4j.linalg.api.blas.Level1;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.shape.Shape;
+import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.factory.Nd4j;
 
 /**
@@ -44,9 +45,16 @@ final class VectorBlas implements Level1 {
         return strided(n, array.data(), 0, increment);
     }
 
+    private static void admit(INDArray x, INDArray y) {
+        Profiling.blasCall(false, x, y);
+        if (x.dataType() != y.dataType()) {
+            throw new ND4JIllegalStateException("The vectors differ in dtype: " + x.dataType() + " and " + y.dataType());
+        }
+    }
+
     /** Calls {@code routine} with the first {@code n} elements of each array, and keeps what it does to them. */
     private static void paired(long n, INDArray x, INDArray y, BiConsumer<INDArray, INDArray> routine) {
-        Profiling.blasCall(false, x, y);
+        admit(x, y);
         if (n == x.length() && Arrays.equals(x.shape(), y.shape())) {
             routine.accept(x, y);
             return;
@@ -68,7 +76,7 @@ final class VectorBlas implements Level1 {
 
     @Override
     public double dot(long n, double ignored, INDArray x, INDArray y) {
-        Profiling.blasCall(false, x, y);
+        admit(x, y);
         boolean alike = n == x.length() && Arrays.equals(x.shape(), y.shape());
         INDArray left = alike ? x : first(n, x), right = alike ? y : first(n, y);
         return new Call(Kind.DOT).input(left).input(right).number();

@@ -6,6 +6,7 @@ import static dev.nativeops.nd4j.Checks.counting;
 import static dev.nativeops.nd4j.Checks.matrix;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.nd4j.linalg.api.buffer.DataType.DOUBLE;
 import static org.nd4j.linalg.api.buffer.DataType.FLOAT;
 
@@ -16,6 +17,8 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.OpContext;
+import org.nd4j.linalg.api.ops.impl.scatter.ScatterUpdate.UpdateOp;
+import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.nativeblas.Nd4jBlas;
 import org.nd4j.nativeblas.NativeOpsHolder;
@@ -92,5 +95,14 @@ class ArraysTest {
         assertEquals(3, Nd4j.getEnvironment().maxThreads());
         NativeOpsHolder.getInstance().getDeviceNativeOps().setOmpNumThreads(before);
         assertEquals(before, Nd4j.factory().blas().getMaxThreads());
+    }
+
+    @Test
+    void refusalsHaveTheTypesThatProgramsCatchOnStock() {
+        INDArray target = Nd4j.zeros(FLOAT, 5, 2), updates = Nd4j.ones(FLOAT, 3, 2);
+        INDArray indices = Nd4j.createFromArray(0, 1, 1), wide = updates.castTo(DOUBLE);
+        assertThrows(IllegalStateException.class, () -> Nd4j.scatterUpdate(UpdateOp.ADD, target, indices, updates, 0));
+        assertThrows(ND4JIllegalStateException.class, () -> Nd4j.getBlasWrapper().dot(updates, wide));
+        assertThrows(ND4JIllegalStateException.class, () -> Nd4j.getBlasWrapper().level1().axpy(6, 1, updates, wide));
     }
 }

@@ -17,7 +17,7 @@ import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.impl.reduce.Mmul;
 import org.nd4j.linalg.factory.Nd4j;
 
-/** SameDiff nodes in the forms that the importers give them. */
+/** SameDiff nodes whose calls need mending. */
 class GraphsTest {
     private final INDArray x = matrix(FLOAT, 2, 1, 2, 3, 4);
     private final INDArray swap = matrix(FLOAT, 2, 0, 1, 1, 0);
@@ -53,6 +53,18 @@ class GraphsTest {
         assertHolds(product(1, 1, x, swap, null), 2, 1, 4, 3);
         INDArray stack = counting(FLOAT, 2, 2, 2);
         assertHolds(product(1, 1, stack, stack, null), 2, 3, 6, 11, 46, 55, 66, 79);
+    }
+
+    @Test
+    void gradientsOfScansFollowTheirOwnForwardNodes() {
+        SameDiff graph = SameDiff.create();
+        SDVariable v = graph.var("v", matrix(FLOAT, 2, 1, 2, 3, 4, 5, 6));
+        graph.cumprod(v, false, false, 0).sum().add(graph.cumprod(v, true, true, 1).sum()).markAsLoss();
+        assertHolds(graph.calculateGradients(Map.of(), "v").get("v"), 5, 9, 10, 1, 8, 9);
+
+        SameDiff sums = SameDiff.create();
+        sums.cumsum(sums.var("v", x), true, false, 1).sum().markAsLoss();
+        assertHolds(sums.calculateGradients(Map.of(), "v").get("v"), 1, 0, 1, 0);
     }
 
     @Test
