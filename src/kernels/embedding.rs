@@ -3,42 +3,45 @@
 //! Several threads may train on the same tables at once. They lose a few of each other's updates, which the method
 //! tolerates; elements are reached only through pointers.
 
-use super::blas::{self, Matrix, Vector, widened};
+use super::blas::{Matrix, Vector, short, widened};
 use crate::array::Array;
 use crate::buffer::filled;
 use crate::dtype::{bf16, f16};
 use crate::error::Result;
 use crate::math::Cast;
+use crate::simd::{Simd, dispatch};
 
 /// The sigmoid's table covers this much on either side of 0.
 const TABLE_RADIUS: f64 = 6.0;
 
-/// A type that tables are stored in.
+/// A type that tables are stored in. A step is a chain of short loops, which overlap only if they are inlined.
 pub trait Weight: Cast {
     /// `Σ x[i] y[i]`.
-    fn dot(x: Vector<'_, Self>, y: Vector<'_, Self>) -> f64;
+    fn dot<S: Simd>(simd: S, x: Vector<'_, Self>, y: Vector<'_, Self>) -> f64;
     /// `y += alpha x`.
-    fn axpy(alpha: f64, x: Vector<'_, Self>, y: Vector<'_, Self>);
+    fn axpy<S: Simd>(simd: S, alpha: f64, x: Vector<'_, Self>, y: Vector<'_, Self>);
 }
 
 macro_rules! weights {
     ($($type:ty: $dot:expr, $axpy:expr;)*) => {$(
         impl Weight for $type {
-            fn dot(x: Vector<'_, Self>, y: Vector<'_, Self>) -> f64 {
-                $dot(x, y).cast()
+            #[inline(always)]
+            fn dot<S: Simd>(simd: S, x: Vector<'_, Self>, y: Vector<'_, Self>) -> f64 {
+                $dot(simd, x, y).cast()
             }
-            fn axpy(alpha: f64, x: Vector<'_, Self>, y: Vector<'_, Self>) {
-                $axpy(alpha.cast(), x, y);
+            #[inline(always)]
+            fn axpy<S: Simd>(simd: S, alpha: f64, x: Vector<'_, Self>, y: Vector<'_, Self>) {
+                $axpy(simd, alpha.cast(), x, y);
             }
         }
     )*};
 }
 
 weights! {
-    f32: blas::dot, blas::axpy;
-    f64: blas::dot, blas::axpy;
-    f16: widened::dot::<_, f32>, widened::axpy;
-    bf16: widened::dot::<_, f32>, widened::axpy;
+    f32: short::dot, short::axpy;
+    f64: short::dot, short::axpy;
+    f16: |_, x, y| widened::dot::<_, f32>(x, y), |_, alpha, x, y| widened::axpy(alpha, x, y);
+    bf16: |_, x, y| widened::dot::<_, f32>(x, y), |_, alpha, x, y| widened::axpy(alpha, x, y);
 }
 
 /// The matrix that `array`, which holds `T`, is. An empty array has no rows, and one of a lower rank has one.
@@ -88,37 +91,50 @@ impl<'a, T: Weight> Model<'a, T> {
         Ok(Self { embeddings, nodes, samples, sigmoid: table(sigmoid)?.row(0), inferred, room })
     }
 
-    /// Takes one step.
-    pub fn learn(&mut self, example: &Example) {
+    /// Takes a step for each example.
+    pub fn learn(&mut self, examples: &[Example]) {
+        dispatch!(simd => {
+            for example in examples {
+                self.step(simd, example);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S, example: &Example) {
         self.room.fill(T::default());
         let (mean, error) = self.room.split_at_mut(self.embeddings.columns());
         let (mean, error) = (Vector::of(mean), Vector::of(error));
         let context = example.context.iter().map(|&(row, _)| self.embeddings.row(row)).chain(self.inferred);
         let share = 1.0 / context.clone().count() as f64;
-        context.for_each(|vector| T::axpy(share, vector, mean));
+        for vector in context {
+            T::axpy(simd, share, vector, mean);
+        }
 
-        let looked_up = |score: f64| {
-            let place = (score + TABLE_RADIUS) * (self.sigmoid.len() as f64 / (2.0 * TABLE_RADIUS));
-            (0.0..self.sigmoid.len() as f64).contains(&place).then(|| self.sigmoid.stored(place as usize).cast::<f64>())
-        };
-        let saturating =
-            |score: f64| if score.abs() > TABLE_RADIUS { Some(f64::from(score > 0.0)) } else { looked_up(score) };
-        let descend = |row: Vector<'_, T>, label: f64, sigmoid: &dyn Fn(f64) -> Option<f64>| {
-            let Some(prediction) = sigmoid(T::dot(mean, row)) else { return };
-            let step = example.rate * (label - prediction);
-            T::axpy(step, row, error);
-            if self.inferred.is_none() {
-                T::axpy(step, mean, row);
+        let (entries, density) = (self.sigmoid.len() as f64, self.sigmoid.len() as f64 / (2.0 * TABLE_RADIUS));
+        for (table, targets, saturates) in [(self.nodes, &example.nodes, false), (self.samples, &example.samples, true)]
+        {
+            for &(row, label) in targets {
+                let row = table.row(row);
+                let score = T::dot(simd, mean, row);
+                let prediction = match (score + TABLE_RADIUS) * density {
+                    place if (0.0..entries).contains(&place) => self.sigmoid.stored(place as i64 as usize).cast(),
+                    _ if saturates && score.abs() > TABLE_RADIUS => f64::from(score > 0.0),
+                    _ => continue,
+                };
+                let step = example.rate * (label - prediction);
+                T::axpy(simd, step, row, error);
+                if self.inferred.is_none() {
+                    T::axpy(simd, step, mean, row);
+                }
             }
-        };
-        example.nodes.iter().for_each(|&(row, label)| descend(self.nodes.row(row), label, &looked_up));
-        example.samples.iter().for_each(|&(row, label)| descend(self.samples.row(row), label, &saturating));
+        }
 
         match self.inferred {
-            Some(vector) => T::axpy(1.0, error, vector),
+            Some(vector) => T::axpy(simd, 1.0, error, vector),
             None => {
                 for &(row, _) in example.context.iter().filter(|(_, learns)| *learns) {
-                    T::axpy(1.0, error, self.embeddings.row(row));
+                    T::axpy(simd, 1.0, error, self.embeddings.row(row));
                 }
             }
         }

@@ -194,9 +194,33 @@ pub fn convert<T: Cast, U: Cast>(from: &[T], to: &mut [U]) {
             convert(from, &mut singles[..from.len()]);
             convert(&singles[..from.len()], to);
         }
+    } else if const { is::<U>(DType::I32) && (is::<T>(DType::F32) || is::<T>(DType::F64)) } {
+        dispatch!(_simd => {
+            if !truncate_small(from, cast_slice_mut(to)) {
+                plain(from, to);
+            }
+        });
     } else if const { is::<T>(DType::F32) || is::<U>(DType::F32) || is::<T>(DType::F64) || is::<U>(DType::F64) } {
         dispatch!(_simd => plain(from, to));
     } else {
         plain(from, to);
     }
+}
+
+/// Truncates floats, and tells whether all were in range. That is quicker than saturating each.
+#[inline(always)]
+fn truncate_small<T: Cast>(from: &[T], to: &mut [i32]) -> bool {
+    macro_rules! truncate {
+        ($float:ty, $bits:ty) => {{
+            let mut lost: $bits = 0;
+            for (to, &from) in to.iter_mut().zip(cast_slice::<T, $float>(from)) {
+                let inside = if from.abs() < 2_147_483_648.0 { from } else { 0.0 };
+                lost |= inside.to_bits() ^ from.to_bits();
+                // SAFETY: `inside` is finite, and truncates to an `i32`.
+                *to = unsafe { inside.to_int_unchecked() };
+            }
+            lost == 0
+        }};
+    }
+    if size_of::<T>() == size_of::<f32>() { truncate!(f32, u32) } else { truncate!(f64, u64) }
 }

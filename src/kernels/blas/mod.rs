@@ -11,6 +11,7 @@ mod level2;
 mod openblas;
 mod product;
 mod rotation;
+pub mod short;
 mod stack;
 mod strips;
 mod symmetric;

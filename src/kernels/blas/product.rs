@@ -49,9 +49,12 @@ impl<T: Real> Product<'_, T> {
     pub fn run(self) -> Result<()> {
         let (lanes, transposed) = (lanes::<T>(), Self { a: self.b.t(), b: self.a.t(), c: self.c.t(), ..self });
         let (plan, other) = (self.plan(lanes), transposed.plan(lanes));
-        let (product, plan) = if transposed.cycles(other) < self.cycles(plan) { (transposed, other) } else { (self, plan) };
+        let (product, plan) =
+            if transposed.cycles(other) < self.cycles(plan) { (transposed, other) } else { (self, plan) };
         match (self.a.columns() / PART_DEPTH).min(16) {
-            parts @ 2.. if self.c.rows() * self.c.columns() <= FEW_RESULTS => product.in_parts(plan, 1 << parts.ilog2()),
+            parts @ 2.. if self.c.rows() * self.c.columns() <= FEW_RESULTS => {
+                product.in_parts(plan, 1 << parts.ilog2())
+            }
             _ => product.in_blocks(plan),
         }
     }
@@ -70,7 +73,8 @@ impl<T: Real> Product<'_, T> {
         let (scattered_a, scattered_b) = (is_scattered(self.a.column_step()), is_scattered(self.b.row_step()));
         let copies_a = scattered_a && n > FEW_COLUMNS && k > STREAMS;
         let compact_b = (self.b.row_step().unsigned_abs() * size_of::<T>()).saturating_mul(k) <= COMPACT;
-        let packs_b = self.b.column_step() != 1 || n < lanes || (m > FEW_ROWS && !(compact_b && n.is_multiple_of(lanes)));
+        let packs_b =
+            self.b.column_step() != 1 || n < lanes || (m > FEW_ROWS && !(compact_b && n.is_multiple_of(lanes)));
         let streams = (scattered_a && !copies_a) || (scattered_b && !packs_b);
         Plan { lanes, copies_a, packs_b, depth: k.min(if streams { STREAMS } else { DEPTH }) }
     }

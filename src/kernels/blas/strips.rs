@@ -43,7 +43,11 @@ impl<T: Real> Strips<T> {
     /// A matrix that holds anything.
     pub fn unfilled(rows: usize, columns: usize) -> Result<Self> {
         let height = rows | 1;
-        Ok(Self { lines: Dense::unfilled(Self::WIDTH, height.saturating_mul(columns.div_ceil(Self::WIDTH)))?, height, columns })
+        Ok(Self {
+            lines: Dense::unfilled(Self::WIDTH, height.saturating_mul(columns.div_ceil(Self::WIDTH)))?,
+            height,
+            columns,
+        })
     }
 
     /// The elements from `row` and `column` on, where a strip starts.
@@ -53,10 +57,16 @@ impl<T: Real> Strips<T> {
     }
 
     /// The part of `matrix` that falls in each strip from `first` on, beside the whole lines that `rows` have there.
-    fn parts<'a>(&self, rows: Range<usize>, matrix: Matrix<'a, T>, first: usize) -> impl Iterator<Item = (Matrix<'a, T>, Matrix<'_, T>)> {
+    fn parts<'a>(
+        &self,
+        rows: Range<usize>,
+        matrix: Matrix<'a, T>,
+        first: usize,
+    ) -> impl Iterator<Item = (Matrix<'a, T>, Matrix<'_, T>)> {
         assert!(rows.end <= self.height && matrix.columns() <= self.columns);
         (first..matrix.columns().div_ceil(Self::WIDTH)).map(move |strip| {
-            let lines = self.lines.view().t().row_range(strip * self.height + rows.start..strip * self.height + rows.end);
+            let lines =
+                self.lines.view().t().row_range(strip * self.height + rows.start..strip * self.height + rows.end);
             (matrix.column_range(block(strip, Self::WIDTH, matrix.columns())), lines)
         })
     }

@@ -115,7 +115,12 @@ impl<T: Real> Tiles<'_, T> {
 
     /// Computes the tile whose corner is at `top` and `left`, and gives `ROWS`.
     #[inline(always)]
-    unsafe fn tile<S: Simd, const ROWS: usize, const REGISTERS: usize>(&self, simd: S, top: usize, left: usize) -> usize {
+    unsafe fn tile<S: Simd, const ROWS: usize, const REGISTERS: usize>(
+        &self,
+        simd: S,
+        top: usize,
+        left: usize,
+    ) -> usize {
         let (len, zero, rows) = (Lanes::<S, T>::LEN, Lanes::splat(simd, T::zero()), &self.rows[top..]);
         // A tile with too few rows repeats its last.
         let mut starts = [self.a; ROWS];
@@ -140,14 +145,19 @@ impl<T: Real> Tiles<'_, T> {
             }
             b.first = b.address(1, 0);
         }
-        let (c, alpha, add) = (Lines { first: self.c.address(top, left), ..self.c }, Lanes::splat(simd, self.alpha), self.add);
+        let (c, alpha, add) =
+            (Lines { first: self.c.address(top, left), ..self.c }, Lanes::splat(simd, self.alpha), self.add);
         #[expect(clippy::needless_range_loop, reason = "constant indices keep the sums in registers")]
         for row in 0..ROWS {
             for register in 0..REGISTERS {
                 if row < rows.len() {
                     let place = c.address(row, register * len);
                     // SAFETY: a register of `c`.
-                    unsafe { sums[row][register].mul_add(alpha, if add { Lanes::load(simd, place) } else { zero }).store(place) };
+                    unsafe {
+                        sums[row][register]
+                            .mul_add(alpha, if add { Lanes::load(simd, place) } else { zero })
+                            .store(place)
+                    };
                 }
             }
         }

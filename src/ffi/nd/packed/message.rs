@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::array::{Array, Flat};
 use crate::buffer::{Block, Pin};
-use crate::error::{Result, Within, error};
+use crate::error::{Result, Within, error, fail};
 use crate::ffi::handles::{OpaqueDataBuffer, OpaqueRandomGenerator};
 use crate::ffi::nd::exec::GENERATOR;
 use crate::ffi::pointers::{borrow, count};
@@ -60,6 +60,7 @@ impl<'a> Operand<'a> {
         let address = ptr::with_exposed_provenance_mut::<u8>(address as usize);
         let memory = match bytes {
             -1 => Memory::Buffer(unsafe { borrow(address.cast(), "the buffer") }?),
+            1.. if address.is_null() => fail!(Argument, "an operand of {bytes} bytes has a null address"),
             _ => Memory::Bare(unsafe { Block::foreign(address, count(bytes, "the size of an operand")?, None) }),
         };
         let shape_info = reader.take(shape_info::word_count(reader.0.first().copied().unwrap_or(0))?)?;

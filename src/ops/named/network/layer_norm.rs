@@ -2,11 +2,11 @@
 
 use super::operands::{expect_shape, expect_vector, gradients, result_dtype};
 use crate::array::Array;
-use crate::buffer::{filled, reserved};
+use crate::buffer::filled;
 use crate::dtype::with_dtype;
 use crate::error::{Result, ensure};
 use crate::kernels::channels::Channels;
-use crate::kernels::standardise::{standardise, standardise_gradient};
+use crate::kernels::standardise::{standardise, standardise_affine, standardise_gradient};
 use crate::layout::{Axes, resolve_axis};
 use crate::math::Float;
 use crate::ops::named::Op;
@@ -124,21 +124,29 @@ impl<'a> Norm<'a> {
         Ok(Self { x: x.with_last(axes), axes, len: axes.count(x.shape()), channels, gain, bias })
     }
 
-    fn standardised<T: Float>(&self, x: &[T]) -> Result<Vec<T>> {
-        let mut values = reserved(x.len())?;
-        values.extend_from_slice(x);
-        runtime::split_mut(&mut values, self.len, COST * self.len, |_, values| {
-            values.chunks_mut(self.len).for_each(standardise);
+    fn standardise<T: Float>(&self, x: &[T], z: &mut [T]) -> Result<()> {
+        runtime::split_mut(z, self.len, COST * self.len, |first, z| {
+            for (x, z) in x[first * self.len..].chunks(self.len).zip(z.chunks_mut(self.len)) {
+                z.copy_from_slice(x);
+                standardise(z);
+            }
             Ok(())
-        })?;
-        Ok(values)
+        })
     }
 
     fn forward<T: Float>(&self, y: &Array) -> Result<()> {
         let gain = iter::to_vec::<T>(self.gain)?;
         let bias = self.bias.map_or_else(|| filled(T::ZERO, gain.len()), iter::to_vec)?;
         iter::write([&self.x], &y.with_last(self.axes), |[x], y| {
-            self.channels.map([&self.standardised(x)?], [&gain, &bias], y, |[z], [gain, bias]| z * gain + bias)
+            if (self.channels.count, self.channels.inner) == (self.len, 1) {
+                return runtime::split_mut(y, self.len, COST * self.len, |first, y| {
+                    standardise_affine(&x[first * self.len..], &gain, &bias, y);
+                    Ok(())
+                });
+            }
+            let mut z = filled(T::ZERO, x.len())?;
+            self.standardise(x, &mut z)?;
+            self.channels.map([&z], [&gain, &bias], y, |[z], [gain, bias]| z * gain + bias)
         })
     }
 
@@ -146,8 +154,8 @@ impl<'a> Norm<'a> {
         let (gain, count) = (iter::to_vec::<T>(self.gain)?, self.channels.count);
         let mut sums = filled([0.0; 2], count)?;
         iter::write([&self.x, &dy.with_last(self.axes)], &outputs[0].with_last(self.axes), |[x, dy], dx| {
-            self.channels
-                .sum([&self.standardised(x)?, dy], &filled(0.0, count)?, &mut sums, |z, dy, _| [z * dy, dy])?;
+            self.standardise(x, dx)?;
+            self.channels.sum([dx, dy], &filled(0.0, count)?, &mut sums, |z, dy, _| [z * dy, dy])?;
             self.channels.map([dy], [&gain], dx, |[dy], [gain]| dy * gain)?;
             to_input_gradient(x, self.len, dx)
         })?;

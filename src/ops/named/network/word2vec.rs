@@ -6,7 +6,7 @@ use crate::buffer::reserved;
 use crate::dtype::{Element, bf16, f16, with_dtype};
 use crate::error::{Result, ensure, fail};
 use crate::iter;
-use crate::kernels::embedding::{Example, Model, Weight};
+use crate::kernels::embedding::{Example, Model};
 use crate::ops::named::Op;
 use crate::ops::named::gradient::like;
 use crate::ops::{Call, Outlines};
@@ -89,14 +89,8 @@ fn run(call: &Call<'_>, places: &Places, outputs: &[Array]) -> Result<()> {
     let (tables, examples) = (places.tables(outputs), examples(call, places)?);
     with_dtype!([F32 f32, F64 f64, F16 f16, BF16 bf16], tables[0].dtype(), T => {
         carry_over(call.inputs, outputs)?;
-        train::<T>(tables, &examples)
+        Model::<T>::new(tables).map(|mut model| model.learn(&examples))
     })
-}
-
-fn train<T: Weight>(tables: [&Array; 5], examples: &[Example]) -> Result<()> {
-    let mut model = Model::<T>::new(tables)?;
-    examples.iter().for_each(|example| model.learn(example));
-    Ok(())
 }
 
 /// An input with equally many values for each example.

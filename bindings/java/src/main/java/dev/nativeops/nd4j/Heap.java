@@ -21,6 +21,9 @@ final class Heap {
     private static final long LEAST_ALLOWANCE = 32 << 20;
     /** The allowance that each nanosecond of a collection earns, so that collecting takes a bounded share of the time. */
     private static final long BYTES_PER_NANOSECOND = 10;
+    /** What the library's cache of blocks holds with room to spare. Beyond it, bytes cost page faults, and earn less. */
+    private static final long RECYCLED = 96 << 20;
+    private static final long FRESH_BYTES_PER_NANOSECOND = 2;
 
     private static final ReferenceQueue<Allocation> UNREACHABLE = new ReferenceQueue<>();
     /** The head of the ring that keeps every record reachable, and the lock of that ring. */
@@ -172,7 +175,9 @@ final class Heap {
             System.gc();
             awaitUnreachable();
         }
-        long earned = Math.max((System.nanoTime() - start) * BYTES_PER_NANOSECOND, LIVE.get() / 2);
+        long spent = System.nanoTime() - start;
+        long earned = Math.max(Math.min(spent * BYTES_PER_NANOSECOND, RECYCLED), spent * FRESH_BYTES_PER_NANOSECOND);
+        earned = Math.max(earned, LIVE.get() / 2);
         long room = Pointer.maxBytes() > 0 ? Pointer.maxBytes() : Long.MAX_VALUE;
         if (Pointer.maxPhysicalBytes() > 0) {
             room = Math.min(room, Pointer.maxPhysicalBytes() - Pointer.physicalBytes());
