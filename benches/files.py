@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -38,8 +37,7 @@ def numpy_load(path: Path) -> Values:
 
 def loading(path: Path, save: Callable[..., None], array: Values) -> list[float]:
     save(path, array)
-    loaded: Any = nd.load(path)
-    check(path.name, (loaded["arr_0"] if path.suffix == ".npz" else loaded).numpy(), array, 0)
+    check(path.name, nd.load(path).numpy(), array, 0)
     return race([partial(nd.load, path), partial(numpy_load, path)])
 
 

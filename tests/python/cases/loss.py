@@ -104,7 +104,13 @@ SEQUENCES = [
     np.array([5, 3, 2]),
 ]
 CASES = [
-    Case("cosine_distance_loss", [P, P, L], lambda p, w, t: (1 - (p * t).sum(1, keepdims=True)) * w[:, :1], ints=[0, 1], **CLOSE),
+    Case(
+        "cosine_distance_loss",
+        [P, P, L],
+        lambda p, w, t: (1 - (p * t).sum(1, keepdims=True)) * w[:, :1],
+        ints=[0, 1],
+        **CLOSE,
+    ),
     Refusal("cosine_distance_loss_grad", [P, P, L], "weights", ints=[1, 1]),
     *[case for loss in LOSSES for case in loss_cases(*loss)],
     Case("mean_sqerr_loss", [sample(0, 3), np.array(1.0), sample(0, 3)], lambda *_: np.array(0.0), ints=[3]),

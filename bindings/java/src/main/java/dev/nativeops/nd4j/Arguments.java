@@ -15,7 +15,7 @@ final class Arguments {
     final List<INDArray> inputs;
     final List<INDArray> outputs;
     long[] ints;
-    final double[] floats;
+    double[] floats;
     final boolean[] bools;
     final DataType[] dtypes;
 

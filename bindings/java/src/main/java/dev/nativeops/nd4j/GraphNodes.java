@@ -34,6 +34,7 @@ final class GraphNodes {
     /**
      * A product adds t1 times what its output holds. The importers set t1 for ONNX's Gemm, whose addend is input 2, and
      * for TensorFlow's BatchMatMul, which has none; but SameDiff's outputs hold whatever an earlier node left there.
+     * ONNX's MatMul has none either, and comes with t0 = 0 as well, which would leave nothing of the product.
      */
     private static void setAddend(Arguments product) {
         if (product.floats.length < 2 || product.floats[1] == 0 || product.outputs.isEmpty()) {
@@ -44,7 +45,7 @@ final class GraphNodes {
             INDArray shape = Nd4j.createFromArray(z.shape());
             NamedOps.call("broadcast_to").input(product.inputs.get(2)).input(shape).output(z).run();
         } else {
-            z.assign(0);
+            product.floats = new double[] {product.floats[0] == 0 ? 1 : product.floats[0], 0};
         }
     }
 

@@ -98,6 +98,7 @@ class ArraysTest {
     }
 
     @Test
+    @SuppressWarnings("deprecation") // Programs still call scatterUpdate.
     void refusalsHaveTheTypesThatProgramsCatchOnStock() {
         INDArray target = Nd4j.zeros(FLOAT, 5, 2), updates = Nd4j.ones(FLOAT, 3, 2);
         INDArray indices = Nd4j.createFromArray(0, 1, 1), wide = updates.castTo(DOUBLE);

@@ -51,6 +51,7 @@ class GraphsTest {
     @Test
     void aProductAddsNothingFromEarlierNodes() {
         assertHolds(product(1, 1, x, swap, null), 2, 1, 4, 3);
+        assertHolds(product(0, 1, x, swap, null), 2, 1, 4, 3);
         INDArray stack = counting(FLOAT, 2, 2, 2);
         assertHolds(product(1, 1, stack, stack, null), 2, 3, 6, 11, 46, 55, 66, 79);
     }
