@@ -17,7 +17,8 @@ import org.nd4j.linalg.factory.Nd4j;
 
 /** The methods of arrays and of the factory that the backend replaces, and the seeded generators. */
 final class ArrayMethods {
-    private static final List<DataType> TYPES = List.of(DataType.FLOAT, DataType.DOUBLE, DataType.FLOAT16, DataType.INT32);
+    private static final List<DataType> TYPES =
+            List.of(DataType.FLOAT, DataType.DOUBLE, DataType.FLOAT16, DataType.INT32);
     private static final int ROUNDS = 4;
 
     /** Gets a seeded array of rank 2 or more. */
@@ -66,11 +67,13 @@ final class ArrayMethods {
                 "mulRowVector", INDArray::mulRowVector, "divRowVector", INDArray::divRowVector,
                 "rsubiRowVector", INDArray::rsubiRowVector, "rdiviRowVector", INDArray::rdiviRowVector,
                 "putiRowVector", INDArray::putiRowVector))
-                .forEach((name, method) -> add(name, true, (x, s) -> method.apply(x, s.array(x.dataType(), x.size(1)))));
+                .forEach((name, method) ->
+                        add(name, true, (x, s) -> method.apply(x, s.array(x.dataType(), x.size(1)))));
         sorted(Map.of("addColumnVector", INDArray::addColumnVector, "subColumnVector", INDArray::subColumnVector,
                 "mulColumnVector", INDArray::mulColumnVector, "divColumnVector", INDArray::divColumnVector,
                 "rsubiColumnVector", INDArray::rsubiColumnVector, "putiColumnVector", INDArray::putiColumnVector))
-                .forEach((name, method) -> add(name, true, (x, s) -> method.apply(x, s.array(x.dataType(), x.size(0), 1))));
+                .forEach((name, method) ->
+                        add(name, true, (x, s) -> method.apply(x, s.array(x.dataType(), x.size(0), 1))));
         add("mmul", true, (x, s) -> x.mmul(s.array(x.dataType(), x.size(1), 1 + s.random.nextInt(4))));
         add("mmul-vector", true, (x, s) -> x.mmul(s.array(x.dataType(), x.size(1))));
         add("mmuli", true, (x, s) -> x.mmuli(s.array(x.dataType(), x.size(1), x.size(1))));
@@ -96,16 +99,20 @@ final class ArrayMethods {
             int[] axes = s.axes(x.rank());
             return x.tensorAlongDimension(s.random.nextInt((int) x.tensorsAlongDimension(axes)), axes);
         });
-        add("rows", true, (x, s) -> new INDArray[] {x.getRow(1), x.getColumn(1), x.getRows(1, 0), x.get(all(), interval(1, 2))});
+        add("rows", true,
+                (x, s) -> new INDArray[] {x.getRow(1), x.getColumn(1), x.getRows(1, 0), x.get(all(), interval(1, 2))});
         add("copies", false, (x, s) -> new INDArray[] {x.dup('f'), x.castTo(DataType.INT64), x.ulike(), x.ravel()});
         add("tadPack", false, (x, s) -> {
             INDArray array = x.dup(s.random.nextBoolean() ? 'c' : 'f').swapAxes(0, s.random.nextInt(x.rank()));
-            Pair<DataBuffer, DataBuffer> pack = Nd4j.getExecutioner().getTADManager().getTADOnlyShapeInfo(array, s.axes(x.rank()));
-            return new INDArray[] {Nd4j.createFromArray(pack.getFirst().asLong()), Nd4j.createFromArray(pack.getSecond().asLong())};
+            Pair<DataBuffer, DataBuffer> pack =
+                    Nd4j.getExecutioner().getTADManager().getTADOnlyShapeInfo(array, s.axes(x.rank()));
+            return new INDArray[] {Nd4j.createFromArray(pack.getFirst().asLong()),
+                    Nd4j.createFromArray(pack.getSecond().asLong())};
         });
         add("shapeInfo", false, (x, s) -> {
             long[] shape = s.random.longs(s.random.nextInt(4), 0, 3).toArray();
-            return Nd4j.createFromArray(Nd4j.create(x.dataType(), shape, s.random.nextBoolean() ? 'c' : 'f').shapeInfoJava());
+            return Nd4j.createFromArray(Nd4j.create(x.dataType(), shape, s.random.nextBoolean() ? 'c' : 'f')
+                    .shapeInfoJava());
         });
     }
 
@@ -130,7 +137,8 @@ final class ArrayMethods {
 
     private void generators() {
         for (DataType type : List.of(DataType.FLOAT, DataType.DOUBLE)) {
-            program.add("exact-uniform " + type, samples -> new INDArray[] {Nd4j.rand(type, 7, 9), Nd4j.rand(type, 50_000)});
+            program.add("exact-uniform " + type,
+                    samples -> new INDArray[] {Nd4j.rand(type, 7, 9), Nd4j.rand(type, 50_000)});
             program.add("normal " + type, samples -> new INDArray[] {Nd4j.randn(type, 7, 9), Nd4j.randn(type, 50_001)});
         }
         program.add("exact-draws DOUBLE", samples -> Nd4j.createFromArray(new double[] {

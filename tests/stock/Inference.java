@@ -49,7 +49,8 @@ final class Inference {
     public static void main(String[] args) throws IOException {
         Inference inference = new Inference();
         Program program = new Program();
-        program.add("alone", samples -> inference.requests.stream().map(inference.net::output).toArray(INDArray[]::new));
+        program.add("alone",
+                samples -> inference.requests.stream().map(inference.net::output).toArray(INDArray[]::new));
         program.add("copies", samples -> inference.together(() -> inference.net.clone()::output));
         for (InferenceMode mode : List.of(InferenceMode.SEQUENTIAL, InferenceMode.BATCHED, InferenceMode.INPLACE)) {
             program.add(mode.name(), samples -> inference.served(mode));
@@ -58,7 +59,8 @@ final class Inference {
     }
 
     private INDArray[] served(InferenceMode mode) throws Exception {
-        ParallelInference server = new ParallelInference.Builder(net).inferenceMode(mode).workers(3).batchLimit(4).build();
+        ParallelInference server =
+                new ParallelInference.Builder(net).inferenceMode(mode).workers(3).batchLimit(4).build();
         try {
             return together(() -> server::output);
         } finally {

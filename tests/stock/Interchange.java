@@ -76,19 +76,22 @@ final class Interchange {
     }
 
     private void arrays() {
-        for (DataType type : List.of(DataType.FLOAT, DataType.DOUBLE, DataType.FLOAT16, DataType.BFLOAT16, DataType.BOOL,
-                DataType.INT8, DataType.UINT8, DataType.INT16, DataType.INT32, DataType.INT64)) {
+        for (DataType type : List.of(DataType.FLOAT, DataType.DOUBLE, DataType.FLOAT16, DataType.BFLOAT16,
+                DataType.BOOL, DataType.INT8, DataType.UINT8, DataType.INT16, DataType.INT32, DataType.INT64)) {
             program.add("exact-" + type, samples -> new INDArray[] {
                 exchanged(type + ".bin", samples.array(type, 3, 4), Nd4j::saveBinary, Nd4j::readBinary),
-                exchanged(type + ".serde", samples.array(type, 3, 4), BinarySerde::writeArrayToDisk, BinarySerde::readFromDisk),
+                exchanged(type + ".serde", samples.array(type, 3, 4), BinarySerde::writeArrayToDisk,
+                        BinarySerde::readFromDisk),
                 (INDArray) serialised(type + ".array", samples.array(type, 3, 4)),
                 Nd4j.create((DataBuffer) serialised(type + ".buffer", samples.array(type, 6).dup().data())),
             });
         }
         program.add("exact-npy", samples ->
-                exchanged("x.npy", samples.array(DataType.FLOAT, 3, 4).dup('c'), Nd4j::writeAsNumpy, Nd4j::createFromNpyFile));
+                exchanged("x.npy", samples.array(DataType.FLOAT, 3, 4).dup('c'), Nd4j::writeAsNumpy,
+                        Nd4j::createFromNpyFile));
         program.add("exact-gzip", samples -> Nd4j.getCompressor().decompress(exchanged("x.gzip",
-                Nd4j.getCompressor().compress(samples.array(DataType.FLOAT, 3, 4).dup('c'), "GZIP"), Nd4j::saveBinary, Nd4j::readBinary)));
+                Nd4j.getCompressor().compress(samples.array(DataType.FLOAT, 3, 4).dup('c'), "GZIP"),
+                Nd4j::saveBinary, Nd4j::readBinary)));
     }
 
     private static DataSet batch(Samples samples, long... shape) {
@@ -101,7 +104,8 @@ final class Interchange {
 
     private INDArray[] network(Samples samples) throws Exception {
         DataSet batch = batch(samples, 6, 2, 8, 8);
-        MultiLayerNetwork net = new MultiLayerNetwork(new NeuralNetConfiguration.Builder().seed(1).updater(new Adam(0.01)).list()
+        MultiLayerNetwork net = new MultiLayerNetwork(new NeuralNetConfiguration.Builder().seed(1)
+                .updater(new Adam(0.01)).list()
                 .layer(new ConvolutionLayer.Builder(3, 3).nOut(4).hasBias(false).activation(Activation.TANH).build())
                 .layer(new BatchNormalization.Builder().build())
                 .layer(new SubsamplingLayer.Builder().kernelSize(2, 2).stride(2, 2).build())
@@ -111,7 +115,8 @@ final class Interchange {
         for (int step = 0; step < 3 && writes; step++) {
             net.fit(batch);
         }
-        net = exchanged("network.zip", net, (model, file) -> model.save(file, true), file -> MultiLayerNetwork.load(file, true));
+        net = exchanged("network.zip", net, (model, file) -> model.save(file, true),
+                file -> MultiLayerNetwork.load(file, true));
         INDArray before = net.output(batch.getFeatures()), state = net.getUpdater().getStateViewArray().dup();
         net.fit(batch);
         return new INDArray[] {before, state, net.output(batch.getFeatures()), net.params()};
@@ -123,13 +128,16 @@ final class Interchange {
         SDVariable hidden = graph.nn.tanh(graph.placeHolder("x", DataType.FLOAT, -1, 5)
                 .mmul(graph.var("w", samples.array(DataType.FLOAT, 5, 3).mul(0.2))));
         SDVariable logits = hidden.add("logits", graph.var("b", Nd4j.zeros(DataType.FLOAT, 3)));
-        graph.loss.softmaxCrossEntropy("loss", graph.placeHolder("y", DataType.FLOAT, -1, 3), logits, null).markAsLoss();
+        graph.loss.softmaxCrossEntropy("loss", graph.placeHolder("y", DataType.FLOAT, -1, 3), logits, null)
+                .markAsLoss();
         graph.setTrainingConfig(
-                TrainingConfig.builder().updater(new Adam(0.05)).dataSetFeatureMapping("x").dataSetLabelMapping("y").build());
+                TrainingConfig.builder().updater(new Adam(0.05)).dataSetFeatureMapping("x").dataSetLabelMapping("y")
+                        .build());
         for (int step = 0; step < 3 && writes; step++) {
             graph.fit(batch);
         }
-        graph = exchanged("graph.fb", graph, (model, file) -> model.save(file, true), file -> SameDiff.load(file, true));
+        graph = exchanged("graph.fb", graph, (model, file) -> model.save(file, true),
+                file -> SameDiff.load(file, true));
         INDArray before = graph.outputSingle(Map.of("x", batch.getFeatures()), "logits").dup();
         graph.fit(batch);
         return new INDArray[] {before, graph.outputSingle(Map.of("x", batch.getFeatures()), "logits")};

@@ -13,14 +13,16 @@ final class Lifetimes {
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "binding":
-                NativeOps ops = (NativeOps) Class.forName("dev.nativeops.NativeOpsBinding").getConstructor().newInstance();
+                NativeOps ops =
+                        (NativeOps) Class.forName("dev.nativeops.NativeOpsBinding").getConstructor().newInstance();
                 System.out.println(ops.buildInfo());
                 break;
             case "garbage":
                 System.out.println(peakMegabytesWhileDropping());
                 break;
             default:
-                System.out.println(Nd4j.getBackend().getClass().getSimpleName() + " " + Nd4j.ones(3).add(1).sumNumber());
+                System.out.println(Nd4j.getBackend().getClass().getSimpleName() + " "
+                        + Nd4j.ones(3).add(1).sumNumber());
         }
     }
 

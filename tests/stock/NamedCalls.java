@@ -21,7 +21,8 @@ final class NamedCalls {
     }
 
     private static INDArray[] run(JsonNode call, Samples samples) {
-        INDArray[] inputs = Program.mapped(call.get("inputs"), input -> samples.arranged(array(input))).toArray(new INDArray[0]);
+        INDArray[] inputs =
+                Program.mapped(call.get("inputs"), input -> samples.arranged(array(input))).toArray(new INDArray[0]);
         DynamicCustomOp op = new DynamicCustomOp(call.get("op").asText(), inputs, null);
         call.get("ints").forEach(value -> op.addIArgument(value.asLong()));
         call.get("floats").forEach(value -> op.addTArgument(Double.longBitsToDouble(value.asLong())));

@@ -22,7 +22,10 @@ import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.conditions.Condition;
 import org.nd4j.linalg.indexing.conditions.Conditions;
 
-/** Calls every class of numbered op that ND4J has, through its fullest constructor, with seeded arrays, axes and constants. */
+/**
+ * Calls every class of numbered op that ND4J has, through its fullest constructor, with seeded arrays, axes and
+ * constants.
+ */
 final class NumberedCalls {
     private static final DataType[] TYPES = {
         DataType.FLOAT, DataType.DOUBLE, DataType.FLOAT16, DataType.INT32, DataType.INT64, DataType.UINT8, DataType.BOOL
@@ -60,10 +63,12 @@ final class NumberedCalls {
         try (JarFile jar = new JarFile(Op.class.getProtectionDomain().getCodeSource().getLocation().getPath())) {
             for (String file : jar.stream().map(ZipEntry::getName).sorted().toArray(String[]::new)) {
                 // MaxOut has no number, and the meta and grid ops are for GPUs.
-                if (!file.matches("org/nd4j/linalg/api/ops/[\\w/]+\\.class") || file.matches(".*/(meta|grid|MaxOut)\\W.*")) {
+                if (!file.matches("org/nd4j/linalg/api/ops/[\\w/]+\\.class")
+                        || file.matches(".*/(meta|grid|MaxOut)\\W.*")) {
                     continue;
                 }
-                Class<?> type = Class.forName(file.replace(".class", "").replace('/', '.'), false, Op.class.getClassLoader());
+                Class<?> type =
+                        Class.forName(file.replace(".class", "").replace('/', '.'), false, Op.class.getClassLoader());
                 if (BaseOp.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
                     Arrays.stream(type.getConstructors())
                             .filter(each -> arrays(each) > 0 && FILLABLE.containsAll(List.of(each.getParameterTypes())))

@@ -12,9 +12,9 @@ import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.shade.jackson.databind.ObjectMapper;
 
 /**
- * A list of labelled calls that runs on whichever backend the class path holds. For each it appends two lines of JSON to
- * the file that the property {@code results} names: its label, and then its arrays or its exception. It starts at call
- * number {@code first}, so that the calls after one that killed the JVM can still run.
+ * A list of labelled calls that runs on whichever backend the class path holds. For each it appends two lines of JSON
+ * to the file that the property {@code results} names: its label, and then its arrays or its exception. It starts at
+ * call number {@code first}, so that the calls after one that killed the JVM can still run.
  */
 final class Program {
     static final ObjectMapper JSON = new ObjectMapper();
@@ -32,7 +32,8 @@ final class Program {
 
     void run() throws IOException {
         System.out.println(Nd4j.getBackend().getClass().getSimpleName());
-        try (PrintStream out = new PrintStream(new FileOutputStream(System.getProperty("results"), true), true, "UTF-8")) {
+        try (PrintStream out =
+                new PrintStream(new FileOutputStream(System.getProperty("results"), true), true, "UTF-8")) {
             for (Map.Entry<String, Body> call : calls.subList(Integer.getInteger("first", 0), calls.size())) {
                 out.println(JSON.writeValueAsString(call.getKey()));
                 out.println(JSON.writeValueAsString(outcome(call.getKey(), call.getValue())));
@@ -45,7 +46,8 @@ final class Program {
             Nd4j.getRandom().setSeed(12345);
             Object result = body.run(new Samples(label.hashCode()));
             INDArray[] arrays = result instanceof INDArray[] ? (INDArray[]) result
-                    : new INDArray[] {result instanceof Number ? Nd4j.scalar(((Number) result).doubleValue()) : (INDArray) result};
+                    : new INDArray[] {result instanceof Number
+                            ? Nd4j.scalar(((Number) result).doubleValue()) : (INDArray) result};
             return Map.of("arrays", mapped(List.of(arrays), Program::describe));
         } catch (Exception | Error failure) {
             StringBuilder causes = new StringBuilder();

@@ -5,7 +5,9 @@ import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 
-/** Seeded choices, values and layouts. With the property {@code dense}, the same values always lie in row-major order. */
+/**
+ * Seeded choices, values and layouts. With the property {@code dense}, the same values always lie in row-major order.
+ */
 final class Samples {
     private static final boolean DENSE = Boolean.getBoolean("dense");
 

@@ -17,6 +17,7 @@ public final class Neighbours {
         INDArray distances = Transforms.allEuclideanDistances(unknown.getFeatures(), known.getFeatures(), 1);
         INDArray guesses = Nd4j.pullRows(known.getLabels(), 1, Nd4j.argMin(distances, 1).toIntVector());
         double right = guesses.mul(unknown.getLabels()).sumNumber().doubleValue();
-        System.out.printf("%s: %.0f of %d digits right%n", Nd4j.getBackend().getClass().getSimpleName(), right, guesses.rows());
+        System.out.printf("%s: %.0f of %d digits right%n", Nd4j.getBackend().getClass().getSimpleName(), right,
+                guesses.rows());
     }
 }

@@ -26,7 +26,9 @@ import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.learning.config.Adam;
 import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
 
-/** Trains on the digits by parameter averaging. It fails unless two executors ran on nativeops and the network learnt. */
+/**
+ * Trains on the digits by parameter averaging. It fails unless two executors ran on nativeops and the network learnt.
+ */
 public final class SparkDigits {
     private static final int BATCH = 24;
     private static final int EPOCHS = 8;
@@ -73,7 +75,8 @@ public final class SparkDigits {
     private static MultiLayerConfiguration network() {
         return new NeuralNetConfiguration.Builder().seed(1).updater(new Adam(0.01)).list()
                 .layer(new DenseLayer.Builder().nIn(64).nOut(128).activation(Activation.RELU).build())
-                .layer(new OutputLayer.Builder(LossFunction.MCXENT).nIn(128).nOut(10).activation(Activation.SOFTMAX).build())
+                .layer(new OutputLayer.Builder(LossFunction.MCXENT).nIn(128).nOut(10).activation(Activation.SOFTMAX)
+                        .build())
                 .build();
     }
 }

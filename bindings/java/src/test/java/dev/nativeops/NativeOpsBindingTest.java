@@ -55,7 +55,8 @@ class NativeOpsBindingTest {
 
     @Test
     void aPathEndsAtItsLimitAndStaysText() {
-        ByteBuffer memory = ByteBuffer.allocateDirect(64).put("/nowhere/données.npy!!!".getBytes(StandardCharsets.UTF_8));
+        ByteBuffer memory =
+                ByteBuffer.allocateDirect(64).put("/nowhere/données.npy!!!".getBytes(StandardCharsets.UTF_8));
         BytePointer path = new BytePointer(memory.limit(memory.position() - 3).rewind());
         String message = assertThrows(RuntimeException.class, () -> ops.numpyFromFile(path)).getMessage();
         assertTrue(message.contains("/nowhere/données.npy: "), message);

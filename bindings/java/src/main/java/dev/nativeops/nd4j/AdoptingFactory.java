@@ -10,8 +10,8 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.cpu.nativecpu.CpuNDArrayFactory;
 
 /**
- * Stock's factory, with each array that it builds turned into a {@link NativeArray}. All arrays must have that one class,
- * since Kryo, and so Spark, registers a serialiser for the backend's array class alone.
+ * Stock's factory, with each array that it builds turned into a {@link NativeArray}. All arrays must have that one
+ * class, since Kryo, and so Spark, registers a serialiser for the backend's array class alone.
  */
 @SuppressWarnings("deprecation") // Some of these overloads are.
 abstract class AdoptingFactory extends CpuNDArrayFactory {

@@ -76,7 +76,8 @@ public final class ArrayFactory extends AdoptingFactory {
     @Override
     public INDArray create(DataBuffer data, long[] shape, long[] strides, long offset, long ews, char order) {
         Shape.assertValidOrder(order);
-        return NativeArray.view(data, offset, shape, strides, ShapeInfo.of(shape, strides, ews, order, data.dataType(), false));
+        return NativeArray.view(data, offset, shape, strides,
+                ShapeInfo.of(shape, strides, ews, order, data.dataType(), false));
     }
 
     @Override

@@ -8,8 +8,9 @@ import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 
 /**
- * The operands of one call of CBLAS or LAPACKE, as dense column-major copies in single or double precision. So a routine
- * sees a matrix as it is indexed, whatever its order, strides and floating dtype, and cannot reach past its memory.
+ * The operands of one call of CBLAS or LAPACKE, as dense column-major copies in single or double precision. So a
+ * routine sees a matrix as it is indexed, whatever its order, strides and floating dtype, and cannot reach past its
+ * memory.
  */
 final class ColumnMajor {
     /** CBLAS's word for this layout. */

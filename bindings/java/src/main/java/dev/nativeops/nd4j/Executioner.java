@@ -71,7 +71,8 @@ public final class Executioner extends DefaultOpExecutioner {
     }
 
     private static boolean needsHooks(Op op) {
-        return Profiling.isOn() || Profiling.isSuspect(op.x()) || Profiling.isSuspect(op.y()) || Profiling.isSuspect(op.z());
+        return Profiling.isOn() || Profiling.isSuspect(op.x()) || Profiling.isSuspect(op.y())
+                || Profiling.isSuspect(op.z());
     }
 
     private static INDArray run(Op op, OpContext context) {
@@ -124,7 +125,8 @@ public final class Executioner extends DefaultOpExecutioner {
     }
 
     private INDArray[] watch(CustomOp op, OpContext context, Arguments arguments, Supplier<INDArray[]> run) {
-        if (!Profiling.isOn() && !Profiling.isAnySuspect(arguments.inputs) && !Profiling.isAnySuspect(arguments.outputs)) {
+        if (!Profiling.isOn() && !Profiling.isAnySuspect(arguments.inputs)
+                && !Profiling.isAnySuspect(arguments.outputs)) {
             return run.get();
         }
         long start = profilingConfigurableHookIn(op, context);
@@ -150,7 +152,8 @@ public final class Executioner extends DefaultOpExecutioner {
     @Override public String getString(DataBuffer buffer, long index) { return ((Utf8Buffer) buffer).getString(index); }
 
     @Override
-    public void scatterUpdate(ScatterUpdate.UpdateOp op, INDArray array, INDArray indices, INDArray updates, int[] axes) {
+    public void scatterUpdate(ScatterUpdate.UpdateOp op, INDArray array, INDArray indices, INDArray updates,
+            int[] axes) {
         long[] rows = indices.dup('c').data().asLong();
         long given = tads.getTADOnlyShapeInfo(updates, axes).getSecond().length();
         if (given != rows.length) {

@@ -19,9 +19,9 @@ final class Heap {
             && !Boolean.getBoolean("org.bytedeco.javacpp.nopointergc");
 
     private static final long LEAST_ALLOWANCE = 32 << 20;
-    /** The allowance that each nanosecond of a collection earns, so that collecting takes a bounded share of the time. */
+    /** The allowance that a nanosecond of collecting earns, which bounds its share of the time. */
     private static final long BYTES_PER_NANOSECOND = 10;
-    /** What the library's cache of blocks holds with room to spare. Beyond it, bytes cost page faults, and earn less. */
+    /** What the library's block cache holds with ease. Beyond it, bytes cost page faults, and earn less. */
     private static final long RECYCLED = 96 << 20;
     private static final long FRESH_BYTES_PER_NANOSECOND = 2;
 
@@ -161,7 +161,8 @@ final class Heap {
             }
         }
         if (!fits(bytes)) {
-            String message = "Allocation failed: " + bytes + " bytes, beside " + LIVE.get() + " in use, would pass the ";
+            String message =
+                    "Allocation failed: " + bytes + " bytes, beside " + LIVE.get() + " in use, would pass the ";
             if (limit > 0 && limit == hardLimit()) {
                 throw new IllegalStateException(message + "device limit of " + limit);
             }

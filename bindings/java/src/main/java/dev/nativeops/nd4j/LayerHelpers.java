@@ -24,7 +24,7 @@ public final class LayerHelpers {
         System.getProperties().putIfAbsent(DISABLE, "false");
     }
 
-    /** Whether the layer that is being made may keep its helper. DL4J does not say which that is, but the stack does. */
+    /** Whether the layer being made may keep its helper. DL4J does not say which that is, but the stack does. */
     public static boolean servesCaller() {
         Set<String> callers = StackWalker.getInstance()
                 .walk(frames -> frames.map(StackWalker.StackFrame::getClassName).collect(Collectors.toSet()));

@@ -39,7 +39,8 @@ public final class NativeArray extends NDArray {
 
     /** The same array as one that stock's factory has just made. */
     static INDArray of(INDArray made) {
-        return made instanceof NativeArray ? made : new NativeArray(made.data(), made.shapeInfoDataBuffer(), made.shapeInfoJava());
+        return made instanceof NativeArray
+                ? made : new NativeArray(made.data(), made.shapeInfoDataBuffer(), made.shapeInfoJava());
     }
 
     static NativeArray allocate(DataType type, long[] shape, char order, boolean zeroed, MemoryWorkspace workspace) {
@@ -55,7 +56,8 @@ public final class NativeArray extends NDArray {
 
     /** An array over {@code buffer}; an {@code offset} above 0 counts from the start of its storage. */
     static NativeArray view(DataBuffer buffer, long offset, long[] shape, long[] strides, ShapeInfo info) {
-        return new NativeArray(offset > 0 ? Nd4j.createBuffer(buffer, offset, Shape.lengthOfBuffer(shape, strides)) : buffer, info);
+        return new NativeArray(
+                offset > 0 ? Nd4j.createBuffer(buffer, offset, Shape.lengthOfBuffer(shape, strides)) : buffer, info);
     }
 
     boolean isOrdinary() {
@@ -88,7 +90,8 @@ public final class NativeArray extends NDArray {
         NativeArray view = new NativeArray(data, tads.shape);
         long offset = offset() + tads.offset(index);
         if (offset > 0) {
-            view.data = new NativeBuffer((NativeBuffer) data, offset, Shape.lengthOfBuffer(view.shape(), view.stride()));
+            view.data = new NativeBuffer((NativeBuffer) data, offset,
+                    Shape.lengthOfBuffer(view.shape(), view.stride()));
         }
         return view;
     }
@@ -115,7 +118,8 @@ public final class NativeArray extends NDArray {
 
     @Override
     public INDArray rsubi(INDArray other, INDArray result) {
-        return Shortcuts.arithmetic(REVERSE_SUBTRACT, this, other, result) != null ? result : super.rsubi(other, result);
+        return Shortcuts.arithmetic(REVERSE_SUBTRACT, this, other, result) != null
+                ? result : super.rsubi(other, result);
     }
 
     @Override

@@ -99,7 +99,8 @@ final class NumberedOps {
         } else if (y != null) {
             if (x.dataType() != y.dataType() && y.dataType() != DataType.BOOL) {
                 throw new IllegalArgumentException(
-                        "Op [" + op.opName() + "] needs one dtype, but x is " + x.dataType() + " and y " + y.dataType());
+                        "Op [" + op.opName() + "] needs one dtype, but x is " + x.dataType() + " and y "
+                                + y.dataType());
             }
             return run(Kind.PAIRWISE, y, ALL_AXES, false);
         }
@@ -144,7 +145,8 @@ final class NumberedOps {
         long[] shape = Shape.reductionShape(x, axes, true, reduction.isKeepDims());
         for (int axis = 0; axis < x.rank() && x.isEmpty(); axis++) {
             if (x.shape()[axis] == 0 && (Tads.axes(x.rank(), axes) >> axis & 1) != 0) {
-                throw new IllegalArgumentException("Op [" + op.opName() + "] cannot search axis " + axis + " of size 0");
+                throw new IllegalArgumentException("Op [" + op.opName() + "] cannot search axis " + axis
+                        + " of size 0");
             }
         }
         if (z == null || z == x) {

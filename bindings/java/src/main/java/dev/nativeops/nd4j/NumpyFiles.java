@@ -21,7 +21,9 @@ import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.api.shape.options.ArrayOptionsHelper;
 import org.nd4j.linalg.cpu.nativecpu.buffer.BaseCpuDataBuffer;
 
-/** Reads and writes NumPy's files through the library's own readers. A loaded array keeps the memory it was read into. */
+/**
+ * Reads and writes NumPy's files through the library's own readers. A loaded array keeps the memory it was read into.
+ */
 final class NumpyFiles {
     /** The bit of a shapeInfo's extras that marks complex numbers. */
     private static final long COMPLEX = 512;
@@ -68,7 +70,8 @@ final class NumpyFiles {
                 long index = next++;
                 long text = stored(result -> Internal.nd_archive_name(archive, index, result));
                 String name = new String(Pointers.bytes(text, 0).getStringBytes(), StandardCharsets.UTF_8);
-                arrays.put(name, take(file + ": \"" + name + "\"", array -> Internal.nd_archive_load_at(archive, index, array)));
+                arrays.put(name,
+                        take(file + ": \"" + name + "\"", array -> Internal.nd_archive_load_at(archive, index, array)));
             }
             return arrays;
         } finally {

@@ -10,8 +10,8 @@ import org.nd4j.linalg.api.shape.options.ArrayOptionsHelper;
 import org.nd4j.linalg.factory.Nd4j;
 
 /**
- * A shapeInfo, as words and as a buffer. Recent ones are cached; unlike the library's own, they are freed when they have
- * left the cache and no array has them.
+ * A shapeInfo, as words and as a buffer. Recent ones are cached; unlike the library's own, they are freed when they
+ * have left the cache and no array has them.
  */
 final class ShapeInfo {
     static final long EMPTY = 8;
@@ -22,7 +22,7 @@ final class ShapeInfo {
     private static final long[] NONE = {};
 
     private static final AtomicReferenceArray<ShapeInfo> CACHE = new AtomicReferenceArray<>(SLOTS);
-    /** By shape, order and dtype alone, which saves working out the strides. Entries are immutable, so races are harmless. */
+    /** By shape, order and dtype, which saves working out strides. Entries are immutable, so races are harmless. */
     private static final ShapeInfo[] DENSE = new ShapeInfo[SLOTS];
     private static final AtomicLong CACHED_BYTES = new AtomicLong();
     /** Apart from the threads' slabs, so that the cache holds on to nothing else. */

@@ -113,10 +113,13 @@ final class Shortcuts {
 
     /** A row-major copy that no profiler sees. */
     static INDArray plainCopy(INDArray array) {
-        return array.isEmpty() ? array : copy(array, NativeArray.allocate(array.dataType(), array.shape(), 'c', false, null));
+        return array.isEmpty()
+                ? array : copy(array, NativeArray.allocate(array.dataType(), array.shape(), 'c', false, null));
     }
 
-    /** Combines each row ({@code axis} 1) or column (0) of a matrix with {@code vector}, in a new array if z is null. */
+    /**
+     * Combines each row ({@code axis} 1) or column (0) of a matrix with {@code vector}, in a new array if z is null.
+     */
     static INDArray alongAxis(Arithmetic op, INDArray x, INDArray vector, int axis, INDArray z) {
         if (!canStart(x) || !joins(x, vector) || x.rank() != 2 || vector.length() != x.shape()[axis]
                 || !(axis == 1 ? vector.isRowVector() : vector.isColumnVector())) {

@@ -48,7 +48,9 @@ final class Tads {
         return cached;
     }
 
-    /** The bits of the axes in {@code list}. None, or {@code Integer.MAX_VALUE}, means all; -1 if one does not exist. */
+    /**
+     * The bits of the axes in {@code list}. None, or {@code Integer.MAX_VALUE}, means all; -1 if one does not exist.
+     */
     static long axes(int rank, int[] list) {
         if (list == null || list.length == 0 || rank == 0 || list[0] == Integer.MAX_VALUE) {
             return (1L << rank) - 1;

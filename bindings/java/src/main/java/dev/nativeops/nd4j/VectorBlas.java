@@ -48,7 +48,8 @@ final class VectorBlas implements Level1 {
     private static void admit(INDArray x, INDArray y) {
         Profiling.blasCall(false, x, y);
         if (x.dataType() != y.dataType()) {
-            throw new ND4JIllegalStateException("The vectors differ in dtype: " + x.dataType() + " and " + y.dataType());
+            throw new ND4JIllegalStateException("The vectors differ in dtype: " + x.dataType() + " and "
+                    + y.dataType());
         }
     }
 
@@ -92,7 +93,12 @@ final class VectorBlas implements Level1 {
     @Override public double asum(long n, DataBuffer x, int offset, int inc) { return asum(strided(n, x, offset, inc)); }
     @Override public int iamax(INDArray x) { return (int) of(Kind.IAMAX, first(x.length(), x)); }
     @Override public int iamax(long n, INDArray x, int stride) { return iamax(n, x.data(), 0, stride); }
-    @Override public int iamax(long n, DataBuffer x, int offset, int inc) { return (int) of(Kind.IAMAX, strided(n, x, offset, inc)); }
+
+    @Override
+    public int iamax(long n, DataBuffer x, int offset, int inc) {
+        return (int) of(Kind.IAMAX, strided(n, x, offset, inc));
+    }
+
     @Override public boolean supportsDataBufferL1Ops() { return true; }
 
     @Override

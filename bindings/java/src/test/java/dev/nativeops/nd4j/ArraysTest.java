@@ -54,7 +54,8 @@ class ArraysTest {
         INDArray[] pieces = Collections.nCopies(3000, counting(FLOAT, 1, 2)).toArray(new INDArray[0]);
         INDArray joined = Nd4j.concat(0, pieces);
         assertHolds(joined.sum(0), 0, 3000);
-        INDArray[] rows = Nd4j.exec(DynamicCustomOp.builder("unstack").addInputs(joined).addIntegerArguments(0).build());
+        INDArray[] rows =
+                Nd4j.exec(DynamicCustomOp.builder("unstack").addInputs(joined).addIntegerArguments(0).build());
         assertEquals(3000, rows.length);
         assertHolds(rows[2999], 0, 1);
     }
@@ -81,7 +82,8 @@ class ArraysTest {
                 Nd4j.exec(op, context);
                 assertNotEquals(4, context.getRngStates().getSecond());
             } else {
-                NativeOpsHolder.getInstance().getDeviceNativeOps().execCustomOp2(null, op.opHash(), context.contextPointer());
+                NativeOpsHolder.getInstance().getDeviceNativeOps()
+                        .execCustomOp2(null, op.opHash(), context.contextPointer());
             }
         }
         assertNotEquals(0, draws[0].getFloat(0));

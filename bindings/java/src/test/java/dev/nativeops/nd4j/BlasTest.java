@@ -134,15 +134,18 @@ class BlasTest {
         assertBecomes(zeros, c -> level3.syrk('f', 'U', 'N', 1, b, 0, c), 5, 14, 0, 50);
         assertBecomes(zeros, c -> level3.syr2k('f', 'L', 'N', 1, b, b, 0, c), 10, 0, 28, 100);
         assertBecomes(b, c -> level3.trmm('f', 'L', 'U', 'N', 'N', 1, a, c, null), 3, 6, 9, 12, 16, 20);
-        assertBecomes(matrix(type, 2, 3, 6, 9, 12, 16, 20), c -> level3.trsm('f', 'L', 'U', 'N', 'N', 1, a, c), values(b));
+        assertBecomes(matrix(type, 2, 3, 6, 9, 12, 16, 20), c -> level3.trsm('f', 'L', 'U', 'N', 'N', 1, a, c),
+                values(b));
         assertRefused("does not give", () -> level3.gemm('f', 'N', 'N', 1, b, b, 0, zeros));
     }
 
     @Test
     void luAndInverse() {
         for (char order : new char[] {'c', 'f'}) {
-            INDArray a = matrix(FLOAT, 3, 1, 2, 0, 0, 1, 3, 4, 0, 1), factors = a.dup(order), pivots = lapack.getrf(factors);
-            assertHolds(lapack.getPFactor(3, pivots).mmul(lapack.getLFactor(factors)).mmul(lapack.getUFactor(factors)), values(a));
+            INDArray a = matrix(FLOAT, 3, 1, 2, 0, 0, 1, 3, 4, 0, 1), factors = a.dup(order),
+                    pivots = lapack.getrf(factors);
+            assertHolds(lapack.getPFactor(3, pivots).mmul(lapack.getLFactor(factors)).mmul(lapack.getUFactor(factors)),
+                    values(a));
             lapack.getri(3, factors, 3, pivots.toIntVector(), null, 0, 0);
             assertHolds(factors.mmul(a), 1, 0, 0, 0, 1, 0, 0, 0, 1);
         }

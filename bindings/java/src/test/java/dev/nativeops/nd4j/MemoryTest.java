@@ -124,7 +124,8 @@ class MemoryTest {
     void aMappedWorkspaceWritesToItsFile(@TempDir Path folder) throws Exception {
         Path file = folder.resolve("données.bin");
         INDArray leaked = inWorkspace(WorkspaceConfiguration.builder().initialSize(4096)
-                .policyLocation(LocationPolicy.MMAP).tempFilePath(file.toString()), any -> Nd4j.create(FLOAT, 4).addi(5));
+                .policyLocation(LocationPolicy.MMAP).tempFilePath(file.toString()),
+                any -> Nd4j.create(FLOAT, 4).addi(5));
         assertEquals(5, ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.nativeOrder()).getFloat(12));
         assertRefused("workspace", () -> leaked.getDouble(1));
     }

@@ -70,7 +70,8 @@ class ProfilingTest {
                 () -> Nd4j.create(new float[256][256]))) {
             PerformanceTracker.getInstance().clear();
             copy.run();
-            assertTrue(PerformanceTracker.getInstance().getCurrentBandwidth().get(0).get(MemcpyDirection.HOST_TO_HOST) > 0);
+            assertTrue(PerformanceTracker.getInstance().getCurrentBandwidth().get(0)
+                    .get(MemcpyDirection.HOST_TO_HOST) > 0);
         }
     }
 
@@ -78,6 +79,7 @@ class ProfilingTest {
     void inspection() {
         INDArrayStatistics found = Nd4j.getExecutioner().inspectArray(vector(FLOAT, -1, 0, 2, 3));
         assertEquals(List.of(-1.0, 3.0, 1.0), List.of(found.getMinValue(), found.getMaxValue(), found.getMeanValue()));
-        assertEquals(List.of(1L, 2L, 1L), List.of(found.getCountZero(), found.getCountPositive(), found.getCountNegative()));
+        assertEquals(List.of(1L, 2L, 1L),
+                List.of(found.getCountZero(), found.getCountPositive(), found.getCountNegative()));
     }
 }
