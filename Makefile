@@ -190,10 +190,11 @@ ND4J_API := target/java/nd4j-api-1.0.0-M2.1.jar
 $(ND4J_API):
 	mvn --batch-mode --quiet dependency:copy -Dartifact=org.nd4j:nd4j-api:1.0.0-M2.1 -DoutputDirectory=$(@D)
 
-lint-java: $(ND4J_API) $(STOCK)/jars ## Lint the JNI glue, and the Java that no test compiles; needs a JDK and Maven
+lint-java: $(ND4J_API) ## Lint the JNI glue, and the Java that no test compiles; needs a JDK and Maven
 	$(CXX) -std=c++11 $(WARNINGS) -Iinclude -fsyntax-only -x c++ bindings/java/src/main/cpp/glue.h
 	javac -Xlint:all,-path -Werror -cp $< -d target/java tests/streams/*.java
-	$(JAVAC) -cp '$(STOCK)/jars/*' -d target/java benches/java/*.java
+	$(MVN) --file benches/java/pom.xml dependency:build-classpath -Dmdep.outputFile=$(CURDIR)/target/java/jars
+	$(JAVAC) -cp "$$(cat target/java/jars)" -d target/java benches/java/*.java
 
 format: $(VENV)/ready ## Format the Rust and Python code
 	$(CARGO) fmt --all
