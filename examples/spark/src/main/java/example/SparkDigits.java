@@ -38,12 +38,13 @@ public final class SparkDigits {
     public static void main(String[] args) throws Exception {
         Map<String, INDArray> file = Nd4j.createFromNpzFile(new File(args[0]));
         INDArray pixels = file.get("images").castTo(DataType.FLOAT).reshape(-1, 64).divi(16);
-        SplitTestAndTrain digits = new DataSet(pixels, Nd4j.eye(10).getRows(file.get("labels").toIntVector()))
-                .splitTestAndTrain(1440);
+        DataSet all = new DataSet(pixels, Nd4j.eye(10).getRows(file.get("labels").toIntVector()));
+        all.shuffle(1);
+        SplitTestAndTrain digits = all.splitTestAndTrain(1440);
 
         try (JavaSparkContext spark = new JavaSparkContext(new SparkConf().setAppName("digits"))) {
             spark.setLogLevel("WARN");
-            JavaRDD<DataSet> batches = spark.parallelize(digits.getTrain().batchBy(BATCH)).cache();
+            JavaRDD<DataSet> batches = spark.parallelize(digits.getTrain().batchBy(BATCH));
             SparkDl4jMultiLayer net = new SparkDl4jMultiLayer(spark, network(),
                     new ParameterAveragingTrainingMaster.Builder(BATCH)
                             .batchSizePerWorker(BATCH)
@@ -66,14 +67,14 @@ public final class SparkDigits {
             new TreeSet<>(executors).forEach(System.out::println);
             if (executors.size() != 2 || !executors.stream().allMatch(line -> line.contains(": nativeops "))) {
                 throw new IllegalStateException("Expected two executors on nativeops");
-            } else if (accuracy < 0.85) {
+            } else if (accuracy < 0.9) {
                 throw new IllegalStateException("The accuracy is only " + accuracy);
             }
         }
     }
 
     private static MultiLayerConfiguration network() {
-        return new NeuralNetConfiguration.Builder().seed(1).updater(new Adam(0.01)).list()
+        return new NeuralNetConfiguration.Builder().seed(1).updater(new Adam(0.005)).list()
                 .layer(new DenseLayer.Builder().nIn(64).nOut(128).activation(Activation.RELU).build())
                 .layer(new OutputLayer.Builder(LossFunction.MCXENT).nIn(128).nOut(10).activation(Activation.SOFTMAX)
                         .build())
