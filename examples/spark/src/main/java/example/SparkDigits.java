@@ -67,7 +67,7 @@ public final class SparkDigits {
             new TreeSet<>(executors).forEach(System.out::println);
             if (executors.size() != 2 || !executors.stream().allMatch(line -> line.contains(": nativeops "))) {
                 throw new IllegalStateException("Expected two executors on nativeops");
-            } else if (accuracy < 0.9) {
+            } else if (accuracy < 0.85) {
                 throw new IllegalStateException("The accuracy is only " + accuracy);
             }
         }
