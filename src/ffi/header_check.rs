@@ -22,6 +22,7 @@ fn the_committed_header_is_current() {
 }
 
 #[test]
+#[expect(clippy::unnecessary_cast, reason = "the generated table casts constants of every type")]
 fn c_and_rust_agree_on_every_constant_and_layout() {
     let facts: &[(&str, i64)] = &include!(concat!(env!("OUT_DIR"), "/header_check.rs"));
     assert!(facts.iter().any(|&(fact, _)| fact == "offsetof(nd_info, data)"));

@@ -80,11 +80,14 @@ final class Interchange {
                 DataType.BOOL, DataType.INT8, DataType.UINT8, DataType.INT16, DataType.INT32, DataType.INT64)) {
             program.add("exact-" + type, samples -> new INDArray[] {
                 exchanged(type + ".bin", samples.array(type, 3, 4), Nd4j::saveBinary, Nd4j::readBinary),
-                exchanged(type + ".serde", samples.array(type, 3, 4), BinarySerde::writeArrayToDisk,
-                        BinarySerde::readFromDisk),
-                (INDArray) serialised(type + ".array", samples.array(type, 3, 4)),
+                (INDArray) serialised(type + ".array", samples.array(type, 3, 4).dup()),
                 Nd4j.create((DataBuffer) serialised(type + ".buffer", samples.array(type, 6).dup().data())),
             });
+            // Stock does not read these two back.
+            if (type != DataType.BOOL && type != DataType.BFLOAT16) {
+                program.add("exact-serde-" + type, samples -> exchanged(type + ".serde", samples.array(type, 3, 4),
+                        BinarySerde::writeArrayToDisk, BinarySerde::readFromDisk));
+            }
         }
         program.add("exact-npy", samples ->
                 exchanged("x.npy", samples.array(DataType.FLOAT, 3, 4).dup('c'), Nd4j::writeAsNumpy,

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.ndimage import map_coordinates
 
-from abi import NUMBERS
+from abi import INTEGERS, NUMBERS
 from layouts import sample
 from named import Case, Refusal
 
@@ -25,10 +25,11 @@ def crops(order, outside=0.0):
 BOXES = np.array([[0, 0, 8, 8], [1, 2, 5, 7], [8, 7, 0, 1], [-2, 3, 6, 11]], "f4") / 8
 IMAGES, INDICES = sample(2, 6, 7, 3), np.array([1, 0, 0, 1], "i4")
 INPUTS = [IMAGES, BOXES, INDICES, np.array([5, 3])]
+ANY_DTYPE = {"dtypes": NUMBERS, "stock": "truncates the boxes", "stock_dtypes": INTEGERS}
 
 CASES = [
-    Case("crop_and_resize", INPUTS, crops(1), dtypes=NUMBERS, ulps=4, scale=9),
-    Case("crop_and_resize", INPUTS, crops(0, 3), ints=[1], floats=[3], dtypes=NUMBERS),
+    Case("crop_and_resize", INPUTS, crops(1), ulps=4, scale=9, **ANY_DTYPE),
+    Case("crop_and_resize", INPUTS, crops(0, 3), ints=[1], floats=[3], **ANY_DTYPE),
     Case("crop_and_resize", [*INPUTS[:3], np.array([1, 1])], crops(1), ulps=4, scale=9),
     Case("crop_and_resize", [IMAGES, BOXES[:1], INDICES[:1], np.array([50, 12])], crops(1), ulps=2**32, scale=9),
     Case("crop_and_resize", [IMAGES, BOXES[:0], INDICES[:0], np.array([2, 2])], crops(1)),

@@ -20,7 +20,7 @@ CASES = [
     Case("tri", [], lambda: np.tri(3, dtype="f4"), ints=[3]),
     *(Case("tri", [], lambda k=k: np.tri(4, 6, k, "f4"), ints=[4, 6, k]) for k in (-9, -1, 2, 9)),
     *(Case("tri", [], lambda t=t: np.tri(40, 30).astype(t), ints=[40, 30], dargs=[t]) for t in ALL),
-    Case("tri", [], lambda: np.ones((2, 2), "f4"), ints=[2, 2, 2**63 - 1]),
+    Case("tri", [], lambda: np.ones((2, 2), "f4"), ints=[2, 2, 2**63 - 1], stock="overflows"),
     Case("tri", [], lambda: np.tri(0, 3, dtype="f4"), ints=[0, 3]),
     Refusal("tri", [], "negative", ints=[2, -3]),
     Case("triu", [sample(40, 30)], np.triu, dtypes=ALL),

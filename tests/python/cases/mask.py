@@ -64,7 +64,16 @@ CASES = [
     Case("where_np", [ROWS, X, Y], by_rows),
     Refusal("where_np", [MASK, X, sample(2)], "too few values"),
     *(
-        Case("choose", [SPECIAL], lambda x, test=test: kept(x, test(x, 2)), ints=[mode], floats=[2], dtypes=FLOATS)
+        Case(
+            "choose",
+            [SPECIAL],
+            lambda x, test=test: kept(x, test(x, 2)),
+            ints=[mode],
+            floats=[2],
+            dtypes=FLOATS,
+            stock="misses NaN" if mode in (9, 14, 15) else "",
+            stock_dtypes=[np.dtype("f2")],
+        )
         for mode, test in enumerate(CONDITIONS)
     ),
     Case("choose", [X, Y], lambda x, y: kept(x, x > y), ints=[3], dtypes=FLOATS),

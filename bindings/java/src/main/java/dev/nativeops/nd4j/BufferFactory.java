@@ -1,5 +1,6 @@
 package dev.nativeops.nd4j;
 
+import java.nio.ByteBuffer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
@@ -31,6 +32,23 @@ public final class BufferFactory extends DefaultDataBufferFactory {
         return parent instanceof NativeBuffer
                 ? new NativeBuffer((NativeBuffer) parent, offset, length)
                 : super.create(parent, offset, length);
+    }
+
+    /** Stock's classes leave booleans, bfloat16 and the wider unsigned integers uncopied. */
+    @Override
+    public DataBuffer create(ByteBuffer bytes, DataType type, long length, long offset) {
+        if (!Pointers.isPlain(type) || length == 0) {
+            return super.create(bytes, type, length, offset);
+        }
+        int width = type.width();
+        if (length < 0 || offset < 0 || length > bytes.remaining() / width - offset) {
+            throw new IllegalArgumentException(length + " elements of " + type + " at offset " + offset
+                    + " do not lie within the " + bytes.remaining() + " bytes that are left");
+        }
+        ByteBuffer source = bytes.slice().position((int) offset * width).limit((int) (offset + length) * width);
+        DataBuffer buffer = create(type, length, false);
+        Pointers.bytes(buffer.addressPointer().address(), length * width).asByteBuffer().put(source);
+        return buffer;
     }
 
     @Override

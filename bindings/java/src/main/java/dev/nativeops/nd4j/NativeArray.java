@@ -65,9 +65,10 @@ public final class NativeArray extends NDArray {
         return buffer instanceof NativeBuffer && jvmShapeInfo.getLength() > 0 && ((NativeBuffer) buffer).isSound();
     }
 
-    /** Java's serialisation writes what it writes on stock. */
+    /** Java's serialisation writes stock's proxy, which keeps the order but not the strides. */
     private Object writeReplace() {
-        return new BaseNDArrayProxy(this);
+        boolean dense = isEmpty() || isS() || Shape.hasDefaultStridesForShape(this);
+        return new BaseNDArrayProxy(dense ? this : dup(ordering()));
     }
 
     @Override
