@@ -12,7 +12,7 @@ use crate::runtime::{self, settings};
 
 /// How many rows of the left factor are multiplied at once, and about how many share one packing of the right.
 const HEIGHT: usize = 48;
-const BLOCK_HEIGHT: usize = 512;
+const BLOCK_HEIGHT: usize = 2048;
 /// A factor that spans at most this many bytes is quick to read in any order.
 const COMPACT: usize = 16 << 10;
 /// The processor prefetches along this many distant rows at once.
@@ -121,7 +121,8 @@ impl<T: Real> Product<'_, T> {
     /// Shares out blocks of `c`, which may follow the thread count.
     fn in_blocks(self, plan: Plan) -> Result<()> {
         let [m, k, n] = self.sizes();
-        let widest = WIDTH_BYTES / size_of::<T>() * if plan.packs_b { 1 } else { 2 };
+        // Each block of columns reads all of `a` again, which costs more than the cache does once `a` is tall.
+        let widest = WIDTH_BYTES / size_of::<T>() * if plan.packs_b && m <= DEPTH { 1 } else { 2 };
         let threads = if runtime::worth_splitting(2, cost::<T>(m, k, n) / 4) { settings::threads() } else { 1 };
         if threads == 1 && n <= widest && m <= BLOCK_HEIGHT {
             return self.block(plan);
