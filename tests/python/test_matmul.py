@@ -59,7 +59,7 @@ def test_no_layout_is_copied(dtype):
 
 
 # Few rows, few columns, a deep inner axis, many blocks, and sizes that leave part of a register.
-PRODUCTS = [(7, 300, 203), (48, 70, 1100), (1100, 70, 33), (25, 4500, 20), (530, 270, 290), (64, 40, 64), (2, 3, 2)]
+PRODUCTS = [(7, 300, 203), (48, 70, 1100), (2100, 70, 33), (25, 4500, 20), (270, 260, 530), (64, 40, 64), (2, 3, 2)]
 
 
 @pytest.mark.parametrize("dtype", [np.dtype("f4"), np.dtype("f8")], ids=str)
