@@ -113,6 +113,8 @@ class Gradient(Call):
     of: Sequence[int | None] | None = None
     # Relative to the largest element of each gradient, or to 1.
     tolerance: float = 1e-6
+    # Whether the op takes the shape of input 0 in place of its values.
+    takes_shape: bool = False
 
     def run_forward(self, inputs):
         if callable(self.forward):
@@ -125,7 +127,10 @@ class Gradient(Call):
         outputs = self.run_forward(forward)
         numbers = [x.output for x in self.inputs if isinstance(x, Dy)]
         incoming = {k: sample(*outputs[k].shape, low=-1, high=1, seed=100 + k) for k in numbers}
-        return forward, incoming or {0: 1.0}, [incoming[x.output] if isinstance(x, Dy) else x for x in self.inputs]
+        inputs = [incoming[x.output] if isinstance(x, Dy) else x for x in self.inputs]
+        if self.takes_shape:
+            inputs[0] = np.array(inputs[0].shape, "i4")
+        return forward, incoming or {0: 1.0}, inputs
 
 
 @functools.cache

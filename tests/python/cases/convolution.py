@@ -135,6 +135,7 @@ CASES = [
     Case("conv2d_bp", [X[:0], W, unit(0, 4, 7, 8)], lambda x, w, _: [x, w * 0], ints=INTS),
     Case("conv2d", [X, W], lambda x, w: dense(PLAIN, x, w.transpose(3, 2, 0, 1)), ints=[-1, 0, *INTS[2:]], **CLOSE),
     from_shape("conv2d_input_bp", STRIDED),
+    Gradient("conv2d_input_bp", [X, W, DY], ints=STRIDED.ints(), forward="conv2d", takes_shape=True),
     from_shape("deconv2d_tf", PLAIN),
     from_shape("deconv2d_tf", STRIDED),
     Case("dilation2d", MORPHED, dilated(MORPHING), ints=[0, *STEPS], dtypes=FLOATS, ulps=1),
