@@ -168,7 +168,7 @@ test-stock: $(QUICK)/$(JAR) $(STOCK)/classes $(VENV)/ready ## Compare the backen
 	$(PYTEST) -m stock -k '$(ONLY)'
 
 test-blas: quick $(VENV)/ready ## Run the BLAS and LAPACK tests with Netlib's testers (Debian: libblas-test); takes BLAS=openblas
-	EXPECTED_BLAS=$(BLAS) $(PYTEST) -m 'not shared' -k 'blas or lapack or netlib or matmul or tensormmul'
+	EXPECTED_BLAS=$(BLAS) $(PYTEST) -m 'not shared and not stock' -k 'blas or lapack or netlib or matmul or tensormmul'
 
 test-shared: quick $(VENV)/ready ## Run the acceptance checks, which read ../shared
 	$(PYTEST) -m shared
