@@ -26,7 +26,7 @@ QUICK := $(TARGET)/quick
 RELEASE := $(TARGET)/release
 PYTEST := NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python -m pytest
 
-.PHONY: all help quick header reference jar install-jar demo demo-java demo-dl4j spark bench lint lint-java format clean
+.PHONY: all help quick header reference demo demo-java demo-dl4j spark bench lint lint-java format clean
 .PHONY: test test-rust test-c test-python test-levels test-java test-stock test-blas test-shared test-shared-java
 
 all: ## Build target/release/libnativeops.so
@@ -44,25 +44,10 @@ header: quick ## Regenerate include/nativeops.h from src/ffi
 reference: ## Regenerate docs/ops.md from the registry
 	WRITE_REFERENCE=1 $(CARGO) test --profile quick --test op_reference
 
-MVN := mvn --batch-mode --quiet
-# $(call maven,FOLDER) builds the backend on the library in FOLDER, and under that folder.
-maven = $(MVN) --file bindings/java/pom.xml -Dnativeops.library=$(1) -Dnativeops.build=$(1)/java
-JAR := java/nd4j-nativeops.jar
-
 $(QUICK)/libnativeops.so: quick ;
 $(RELEASE)/libnativeops.so: all ;
 
-%/$(JAR): %/libnativeops.so include/nativeops.h $(shell find bindings/java/pom.xml bindings/java/src/main -type f)
-	rm -rf $*/java/classes
-	$(call maven,$*) -Dmaven.test.skip package
-
-jar: $(RELEASE)/$(JAR) ## Build the ND4J backend, dist/nd4j-nativeops.jar; needs a JDK, Maven and g++
-	mkdir -p dist
-	cp $< dist/
-
-install-jar: jar ## Install it into the local Maven repository as dev.nativeops:nd4j-nativeops
-	$(MVN) org.apache.maven.plugins:maven-install-plugin:3.1.2:install-file \
-	    -Dfile=dist/nd4j-nativeops.jar -DpomFile=bindings/java/pom.xml
+include bindings/java/java.mk
 
 $(VENV)/ready: tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)
