@@ -25,7 +25,11 @@ fn main() {
         declarations("src/ffi/nativeops/mod.rs", RenameRule::CamelCase),
     );
     fs::write(out.join("nativeops.h"), &header).expect("OUT_DIR is writable");
-    compile_check(&header, &out);
+    write_check(&header, &out);
+    // A cross build runs no tests, and may have no C compiler.
+    if env::var("HOST") == env::var("TARGET") {
+        compile_check(&out);
+    }
 }
 
 /// Without this, a missing OpenBLAS would show only at the end of the build, as an error of the linker.
@@ -56,14 +60,18 @@ fn declarations(module: &str, parameters: RenameRule) -> String {
     };
     config.function.rename_args = parameters;
     config.export.rename.insert("CBool".into(), "bool".into());
+    // Without a typedef, which C99 would not let `dlpack.h` repeat.
+    for name in ["DLManagedTensor", "DLManagedTensorVersioned"] {
+        config.export.rename.insert(name.into(), format!("struct {name}"));
+    }
     let mut text = Vec::new();
     let bindings = Builder::new().with_config(config).with_src(module).generate();
     bindings.unwrap_or_else(|error| panic!("cannot generate the header from {module}: {error}")).write(&mut text);
     String::from_utf8(text).expect("the sources are UTF-8")
 }
 
-/// Writes each fact of the header as a C and as a Rust expression, and compiles the C ones.
-fn compile_check(header: &str, out: &Path) {
+/// Writes each fact of the header as a C and as a Rust expression.
+fn write_check(header: &str, out: &Path) {
     let mut facts = Vec::new();
     let mut inside = None;
     for line in header.lines().map(str::trim) {
@@ -87,7 +95,10 @@ fn compile_check(header: &str, out: &Path) {
     let table = format!("#include \"nativeops.h\"\nconst int64_t nd_header_facts[] = {{\n{c}}};\n");
     fs::write(out.join("header_check.c"), table).expect("OUT_DIR is writable");
     fs::write(out.join("header_check.rs"), format!("[\n{rust}]")).expect("OUT_DIR is writable");
-    // Only the test links the table, so it does not become part of the library.
+}
+
+/// Only the test links the table, so it does not become part of the library.
+fn compile_check(out: &Path) {
     println!("cargo::rustc-link-search=native={}", out.display());
     cc::Build::new()
         .file(out.join("header_check.c"))

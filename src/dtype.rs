@@ -27,7 +27,7 @@ pub enum DType {
     U32 = 13,
     U64 = 14,
     BF16 = 17,
-    /// Strings of any length: `n + 1` offsets, then the bytes. See [`crate::array::Array::strings`].
+    /// Strings of any length: `n + 1` offsets, then the bytes.
     Utf8 = 50,
     /// Two `f32`: the real part, then the imaginary.
     C64 = 60,
@@ -194,6 +194,12 @@ impl From<bool> for Bool {
     #[inline(always)]
     fn from(value: bool) -> Self {
         Self(u8::from(value))
+    }
+}
+
+impl From<Bool> for bool {
+    fn from(value: Bool) -> Self {
+        value.get()
     }
 }
 

@@ -32,6 +32,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     /// Builds an error. The `fail!` and `ensure!` macros are the usual way here.
+    #[doc(hidden)]
     #[cold]
     #[inline(never)]
     pub fn new(kind: ErrorKind, message: fmt::Arguments<'_>) -> Self {

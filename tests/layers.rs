@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up. Modules on one line are peers, and do not import each other.
 const LAYERS: &[&[&str]] = &[
-    &["error"],
+    &["error", "sync"],
     &["dtype", "os", "stats"],
     &["layout"],
     &["buffer"],
@@ -15,7 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["iter"],
     &["kernels"],
     &["ops", "io"],
-    &["ffi"],
+    &["api", "ffi"],
 ];
 
 fn layer(module: &str) -> usize {
@@ -54,8 +54,9 @@ fn modules_import_only_from_below() {
 }
 
 #[test]
-fn ops_and_io_forbid_unsafe_code() {
-    for text in [include_str!("../src/ops/mod.rs"), include_str!("../src/io/mod.rs")] {
+fn ops_io_and_the_api_forbid_unsafe_code() {
+    for text in [include_str!("../src/ops/mod.rs"), include_str!("../src/io/mod.rs"), include_str!("../src/api/mod.rs")]
+    {
         assert!(text.contains("#![forbid(unsafe_code)]"));
     }
 }

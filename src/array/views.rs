@@ -88,6 +88,18 @@ impl Array {
         self.view(layout, offset)
     }
 
+    /// The view of one `index` along `axis`, without that axis. Negative numbers count from the end.
+    pub fn indexed(&self, axis: i64, index: i64) -> Result<Self> {
+        let chosen = Axes::one(axis, self.rank())?;
+        let size = chosen.count(self.shape()) as i64;
+        ensure!(
+            (-size..size).contains(&index),
+            Argument,
+            "index {index} is out of range for axis {axis} of size {size}"
+        );
+        self.slice_along(chosen.others(), index.rem_euclid(size) as usize)
+    }
+
     /// The view stretched to `shape`.
     pub fn broadcast(&self, shape: &[usize]) -> Result<Self> {
         self.view(self.layout.broadcast(shape)?, 0)

@@ -47,6 +47,7 @@ impl Block {
         if bytes == 0 {
             return Ok(Self { address: ptr::null_mut(), bytes, owner: Owner::Foreign(None) });
         }
+        admit(bytes)?;
         let class = Class::of(bytes);
         let recycled = class.and_then(recycle::take);
         let start = recycled.map_or_else(|| from_heap(class.map_or(bytes, Class::bytes), fill), Ok)?;
@@ -111,7 +112,13 @@ impl Drop for Block {
 /// Room for `bytes` that start at a multiple of [`ALIGNMENT`]. They are aligned by hand: `posix_memalign` is slow and
 /// has no form that gives untouched zero pages.
 fn from_heap(bytes: usize, fill: Fill) -> Result<*mut libc::c_void> {
-    admit(bytes)?;
+    if cfg!(sanitized) {
+        // No slack, so that the sanitizer sees the first byte out of bounds.
+        let start = NonNull::new(os::allocate_aligned(bytes, ALIGNMENT)).ok_or_else(|| out_of_memory(bytes))?;
+        // SAFETY: the block has that many bytes.
+        unsafe { start.cast::<u8>().write_bytes(if fill == Fill::Zeros { 0 } else { 0xA5 }, bytes) };
+        return Ok(start.as_ptr());
+    }
     // SAFETY: plain allocations, of a size that `admit` has bounded.
     let attempt = || unsafe {
         NonNull::new(match fill {
@@ -135,16 +142,20 @@ fn out_of_memory(bytes: usize) -> crate::error::Error {
 }
 
 /// Refuses a request that could never be backed by memory, even where the system would pretend otherwise.
+#[inline]
 pub fn admit(bytes: usize) -> Result<()> {
+    #[cfg(debug_assertions)]
+    if super::fault::strikes(bytes) {
+        return Err(out_of_memory(bytes));
+    }
     if bytes < HUGE || bytes <= os::memory_limit() { Ok(()) } else { Err(out_of_memory(bytes)) }
 }
 
-/// A block that holds anything, for a caller who releases it with C's `free`. Never null, even for no bytes.
+/// A block that holds anything, for a caller who releases it with [`os::free_aligned`]. Never null, even for no bytes.
 pub fn allocate_for_c(bytes: usize) -> Result<*mut libc::c_void> {
     admit(bytes)?;
-    let mut address = ptr::null_mut();
-    // SAFETY: a plain allocation, with an alignment that is a power of two.
-    if unsafe { libc::posix_memalign(&raw mut address, ALIGNMENT, bytes.max(1)) } != 0 {
+    let address = os::allocate_aligned(bytes.max(1), ALIGNMENT);
+    if address.is_null() {
         return Err(out_of_memory(bytes));
     }
     if bytes >= HUGE {

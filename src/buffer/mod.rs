@@ -1,6 +1,8 @@
 //! Owned and foreign storage, and fallible allocation.
 
 mod block;
+#[cfg(debug_assertions)]
+pub mod fault;
 mod recycle;
 mod storage;
 

@@ -4,7 +4,8 @@
 //! The lock is only ever tried: a thread that finds it taken, as the child of a `fork` may for ever, uses the heap.
 
 use std::ffi::c_void;
-use std::sync::Mutex;
+
+use crate::sync::{Mutex, global};
 
 /// The heap itself is quick for smaller blocks.
 const SMALLEST: usize = 1 << 10;
@@ -22,10 +23,10 @@ const CLASSES: usize = (LARGEST / SMALLEST).ilog2() as usize * STEPS + 1;
 pub struct Class(usize);
 
 impl Class {
-    /// The class of a block of `bytes`, if such blocks are cached.
+    /// The class of a block of `bytes`, if such blocks are cached. A sanitizer must see every block freed.
     #[inline]
     pub fn of(bytes: usize) -> Option<Self> {
-        (SMALLEST..=LARGEST).contains(&bytes).then(|| {
+        ((SMALLEST..=LARGEST).contains(&bytes) && !cfg!(sanitized)).then(|| {
             let doublings = (bytes / SMALLEST).ilog2() as usize;
             let floor = SMALLEST << doublings;
             Self(doublings * STEPS + (bytes - floor).div_ceil(floor / STEPS))
@@ -59,7 +60,7 @@ struct Cache {
     victim: usize,
 }
 
-static CACHE: Mutex<Cache> = Mutex::new(Cache { classes: [const { Vec::new() }; CLASSES], bytes: 0, victim: 0 });
+global!(CACHE: Mutex<Cache> = Mutex::new(Cache { classes: [const { Vec::new() }; CLASSES], bytes: 0, victim: 0 }));
 
 impl Cache {
     fn pop(&mut self, class: Class) -> Option<Idle> {
@@ -104,7 +105,7 @@ pub fn clear() {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(loom)))]
 mod tests {
     use super::*;
 

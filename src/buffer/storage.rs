@@ -5,12 +5,13 @@
 //! retired" share one word, so a call costs two atomic operations for each array and takes no lock.
 
 use std::ptr::{self, NonNull};
-use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::PoisonError;
+use std::sync::atomic::Ordering::SeqCst;
 
 use super::Block;
 use crate::dtype::DType;
 use crate::error::{Error, Result, error};
+use crate::sync::{AtomicPtr, AtomicU64, Mutex, MutexGuard};
 
 const PIN: u64 = 1;
 const HANDLE: u64 = 1 << 32;
@@ -45,7 +46,7 @@ impl Shared {
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        drop(Retired(*self.current.get_mut()));
+        drop(Retired(self.current.load(SeqCst)));
     }
 }
 
@@ -222,7 +223,7 @@ impl Drop for Pin {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(loom)))]
 mod tests {
     use std::sync::Arc;
 

@@ -9,6 +9,7 @@
 #![expect(clippy::undocumented_unsafe_blocks, reason = "an export's unsafe block only passes that contract on")]
 
 mod blas;
+mod dlpack;
 mod guard;
 pub mod handles;
 #[cfg(feature = "nativeops")]

@@ -91,7 +91,7 @@ pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
 
 /// A C string that names a file.
 pub unsafe fn path<'a>(pointer: *const c_char, name: &str) -> Result<&'a Path> {
-    unsafe { bytes(pointer, name) }.map(os::path_from_bytes)
+    unsafe { bytes(pointer, name) }.and_then(os::path_from_bytes)
 }
 
 /// The bytes from `start` on, of which a reader takes as many as it needs, and at most `limit`.

@@ -2,7 +2,7 @@
  *
  * Generated from the doc comments in src/ffi by `make header`. Do not edit.
  *
- * Linking   -lnativeops, or dlopen. The library is never unloaded, since its threads outlive dlclose.
+ * Linking   pkg-config nativeops, or dlopen. The library is never unloaded, since its threads outlive dlclose.
  * Errors    An nd_ function returns an nd_status, and nd_last_error gives the message. A NativeOps function sets
  *           lastErrorCode and returns 0 or null. Errors are per thread. A failed call leaves its outputs as they were.
  * Pointers  Every pointer is either null, which is checked, or valid for what its function says. A handle must not
@@ -26,3 +26,7 @@ typedef struct OpaqueDataBuffer OpaqueDataBuffer;
 
 /* A random generator. One thread uses it at a time. */
 typedef struct OpaqueRandomGenerator OpaqueRandomGenerator;
+
+/* DLPack's tensors. Include dlpack.h, before or after this header, to look inside them. */
+struct DLManagedTensor;
+struct DLManagedTensorVersioned;

@@ -8,11 +8,12 @@
 use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};
 use std::slice;
-use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::atomic::Ordering;
 
 use crate::error::{Result, error};
 use crate::os;
 use crate::stats::CacheCounters;
+use crate::sync::AtomicPtr;
 
 /// The head of an entry. The key and then the value follow it in the same allocation.
 #[repr(C)]
@@ -154,7 +155,7 @@ fn hash(key: &[i64]) -> u64 {
     })
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(loom)))]
 mod tests {
     use super::*;
 

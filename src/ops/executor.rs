@@ -1,5 +1,7 @@
 //! Runs any op: checks the call, settles the outputs and their overlap with the inputs, then starts the kernel.
 
+use std::io::Write;
+
 use smallvec::SmallVec;
 
 use super::{Call, Outlines};
@@ -71,7 +73,8 @@ fn run(op: &dyn Operation, call: &Call<'_>, given: Outputs<'_>) -> Result<Outlin
         };
     }
     if settings::tracing() {
-        eprintln!("nativeops: {} {:?} -> {outputs:?}", op.name(), call.inputs);
+        // `eprintln!` would panic if standard error were a closed pipe.
+        _ = writeln!(std::io::stderr(), "nativeops: {} {:?} -> {outputs:?}", op.name(), call.inputs);
     }
 
     let overlaps = |input: &Array| outputs.iter().any(|output| input.aliasing(output) != Aliasing::Disjoint);

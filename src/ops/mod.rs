@@ -13,6 +13,7 @@ mod family;
 pub mod inspect;
 pub mod named;
 pub mod numbered;
+pub mod operators;
 pub mod random;
 pub mod reduction;
 pub mod registry;

@@ -10,6 +10,9 @@ use super::named::{Counts, FAMILIES, Op};
 use super::{Family, Operation, elementwise, random, reduction};
 use crate::error::{Result, error};
 
+/// The only op that writes to an input, its first, without being given it as an output.
+pub const CHANGES_ITS_INPUT: &str = "scatter_update";
+
 /// Every named op.
 pub fn named_ops() -> impl Iterator<Item = &'static Op> {
     FAMILIES.iter().copied().flatten()

@@ -8,16 +8,17 @@ use std::any::Any;
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
+use std::sync::PoisonError;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
-use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::settings;
 use crate::os;
+use crate::sync::{AtomicPtr, AtomicUsize, Condvar, Mutex, spin_loop};
 
 /// How many jobs can get help at once. Further callers work alone.
-const SLOTS: usize = 16;
+const SLOTS: usize = if cfg!(loom) { 2 } else { 16 };
 /// A job's tasks are dealt into at most this many lanes. Each thread starts on its own lane and then takes from
 /// the others, so that repeated calls give the same elements to the same core's cache.
 const LANES: usize = 16;
@@ -65,7 +66,7 @@ impl Job<'_> {
 
 #[derive(Default)]
 #[repr(align(64))]
-struct Slot {
+pub(super) struct Slot {
     state: AtomicUsize,
     /// Valid for a visitor: the owner does not return before all have left.
     job: AtomicPtr<()>,
@@ -73,9 +74,9 @@ struct Slot {
 }
 
 #[derive(Default)]
-struct Pool {
+pub(super) struct Pool {
     slots: [Slot; SLOTS],
-    workers: AtomicUsize,
+    pub(super) workers: AtomicUsize,
     sleepers: AtomicUsize,
     bed: Mutex<()>,
     alarm: Condvar,
@@ -93,14 +94,9 @@ pub(super) fn run(threads: usize, tasks: usize, work: &(dyn Fn(usize) + Sync)) {
     if threads < 2 || INSIDE.replace(true) {
         return (0..tasks).for_each(work);
     }
-    let job = Job { work, tasks, lanes: threads.min(LANES), claimed: Default::default(), panic: Mutex::new(None) };
-    let slot = Pool::get().post(&job, threads - 1);
-    job.drain(0);
-    if let Some(slot) = slot {
-        slot.retract();
-    }
+    let panicked = Pool::get().share(threads, tasks, work);
     INSIDE.set(false);
-    if let Some(payload) = job.panic.into_inner().unwrap_or_else(PoisonError::into_inner) {
+    if let Some(payload) = panicked {
         panic::resume_unwind(payload);
     }
 }
@@ -115,12 +111,22 @@ impl Slot {
         while self.state.load(SeqCst) & VISITORS != 0 {
             spins = spins.saturating_add(1);
             match spins {
-                ..1_000 => std::hint::spin_loop(),
+                ..1_000 => spin_loop(),
                 1_000..3_000 => std::thread::yield_now(),
                 _ => std::thread::sleep(Duration::from_micros(50)),
             }
         }
         self.state.store(0, Release);
+    }
+
+    /// Helps with the job, if it is still there.
+    pub(super) fn visit(&self) {
+        let enter = |state| self.has_room(state).then_some(state + 1);
+        let Ok(state) = self.state.fetch_update(SeqCst, SeqCst, enter) else { return };
+        // SAFETY: we are counted as a visitor of an open slot, so its owner is still in `share`.
+        unsafe { &*self.job.load(Relaxed).cast::<Job<'_>>() }.drain((state & VISITORS) + 1);
+        // Every task is claimed, so nobody else need come.
+        _ = self.state.fetch_update(SeqCst, SeqCst, |state| Some((state & !OPEN) - 1));
     }
 
     fn has_room(&self, state: usize) -> bool {
@@ -150,6 +156,22 @@ impl Pool {
             drop(unsafe { Box::from_raw(new) });
         }
         Self::get()
+    }
+
+    /// Runs the tasks with whatever help comes, and gives the payload of a panic in one.
+    pub(super) fn share(
+        &'static self,
+        threads: usize,
+        tasks: usize,
+        work: &(dyn Fn(usize) + Sync),
+    ) -> Option<Box<dyn Any + Send>> {
+        let job = Job { work, tasks, lanes: threads.min(LANES), claimed: Default::default(), panic: Mutex::new(None) };
+        let slot = self.post(&job, threads - 1);
+        job.drain(0);
+        if let Some(slot) = slot {
+            slot.retract();
+        }
+        job.panic.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// How many callers and workers are inside a job. Counted, not kept: a counter that every thread changes would
@@ -191,7 +213,7 @@ impl Pool {
         }
     }
 
-    fn vacancy(&self) -> Option<&Slot> {
+    pub(super) fn vacancy(&self) -> Option<&Slot> {
         let slot = self.slots.iter().find(|slot| slot.has_room(slot.state.load(SeqCst)))?;
         (self.busy() < settings::threads()).then_some(slot)
     }
@@ -199,13 +221,9 @@ impl Pool {
     fn serve(&self) {
         INSIDE.set(true);
         loop {
-            let Some(slot) = self.spin().or_else(|| self.sleep()) else { continue };
-            let enter = |state| slot.has_room(state).then_some(state + 1);
-            let Ok(state) = slot.state.fetch_update(SeqCst, SeqCst, enter) else { continue };
-            // SAFETY: we are counted as a visitor of an open slot, so its owner is still in `run`.
-            unsafe { &*slot.job.load(Relaxed).cast::<Job<'_>>() }.drain((state & VISITORS) + 1);
-            // Every task is claimed, so nobody else need come.
-            _ = slot.state.fetch_update(SeqCst, SeqCst, |state| Some((state & !OPEN) - 1));
+            if let Some(slot) = self.spin().or_else(|| self.sleep()) {
+                slot.visit();
+            }
         }
     }
 
@@ -216,7 +234,7 @@ impl Pool {
                 if let Some(slot) = self.vacancy() {
                     return Some(slot);
                 }
-                std::hint::spin_loop();
+                spin_loop();
             }
             // If the caller shares this core, spinning would only hold it up.
             std::thread::yield_now();
@@ -236,7 +254,7 @@ impl Pool {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(loom)))]
 mod tests {
     use super::*;
 

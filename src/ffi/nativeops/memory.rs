@@ -20,7 +20,7 @@ pub extern "C" fn mallocHost(memory_size: i64, _flags: i32) -> *mut c_void {
 /// Frees a block from `mallocHost`, on any thread, and returns 1. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn freeHost(pointer: *mut c_void) -> i32 {
-    unsafe { libc::free(pointer) };
+    unsafe { os::free_aligned(pointer) };
     1
 }
 

@@ -43,7 +43,7 @@ unsafe fn give_handle(
 }
 
 /// A list with one entry for each of `rank` axes.
-pub(super) unsafe fn per_axis<'a>(rank: i32, values: *const i64, name: &str) -> Result<&'a [i64]> {
+pub(in crate::ffi) unsafe fn per_axis<'a>(rank: i32, values: *const i64, name: &str) -> Result<&'a [i64]> {
     shape_info::word_count(rank.into())?;
     unsafe { list(values, rank, name) }
 }

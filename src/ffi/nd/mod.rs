@@ -12,7 +12,11 @@ pub mod print;
 
 pub mod exec;
 
+pub mod operator;
+
 pub mod file;
+
+pub mod exchange;
 
 pub mod packed;
 

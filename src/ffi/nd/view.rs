@@ -5,7 +5,6 @@ use std::ffi::c_char;
 use super::array::{give, nd_array, per_axis, pinned};
 use super::status::{nd_dtype, nd_status};
 use crate::dtype::DType;
-use crate::error::ensure;
 use crate::ffi::guard::status;
 use crate::ffi::pointers::{count, list, store};
 use crate::iter;
@@ -34,19 +33,8 @@ pub unsafe extern "C" fn nd_slice(
 /// A view of one `index` along `axis`, without that axis. Negative numbers count from the end.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_index(array: *const nd_array, axis: i32, index: i64, out: *mut *mut nd_array) -> nd_status {
-    unsafe {
-        give("nd_index", out, || {
-            let array = pinned(array, "array")?;
-            let chosen = Axes::one(axis.into(), array.rank())?;
-            let size = chosen.count(array.shape()) as i64;
-            ensure!(
-                (-size..size).contains(&index),
-                Argument,
-                "index {index} is out of range for axis {axis} of size {size}"
-            );
-            array.slice_along(chosen.others(), index.rem_euclid(size) as usize)
-        })
-    }
+    // SAFETY: `array` is null or a live handle, and `out` null or writable.
+    unsafe { give("nd_index", out, || pinned(array, "array")?.indexed(axis.into(), index)) }
 }
 
 /// A view of the real parts of a complex array. An array of real numbers gives a view of itself.

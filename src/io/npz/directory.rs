@@ -1,12 +1,13 @@
 //! Reading an archive.
 
 use std::collections::HashMap;
+use std::io::{Read, Seek, SeekFrom};
 
 use zip::read::{ArchiveOffset, Config};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::SUFFIX;
-use crate::error::{ErrorKind, Result};
+use super::{SUFFIX, admit_members};
+use crate::error::{ErrorKind, Result, ensure};
 use crate::io::cursor::Cursor;
 use crate::io::input::{DEFLATE_RATIO, Input};
 use crate::io::npy::MAGIC;
@@ -20,10 +21,34 @@ pub struct Directory {
     by_name: HashMap<String, usize>,
 }
 
+/// Checks the number of members that each end record claims, before `zip` believes one. A classic record cannot claim
+/// more than 65,535. A ZIP64 one is found through the locator that stands before the classic one.
+fn check_claims(mut file: Cursor) -> Result<()> {
+    /// The locator, the classic record, and the longest comment.
+    const TAIL_BYTES: u64 = 20 + 22 + (1 << 16);
+    /// A member's entry in the directory, without its name.
+    const ENTRY_BYTES: u64 = 46;
+    let word = |bytes: &[u8], at: usize| u64::from_le_bytes(bytemuck::pod_read_unaligned(&bytes[at..at + 8]));
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(file.len().saturating_sub(TAIL_BYTES)))?;
+    file.read_to_end(&mut tail)?;
+    for locator in tail.windows(24).filter(|bytes| bytes.starts_with(b"PK\x06\x07") && bytes.ends_with(b"PK\x05\x06")) {
+        let mut record = [0; 40];
+        file.seek(SeekFrom::Start(word(locator, 8)))?;
+        if file.read_exact(&mut record).is_ok() && record.starts_with(b"PK\x06\x06") {
+            let (count, bytes) = (word(&record, 24).max(word(&record, 32)), file.len());
+            ensure!(count <= bytes / ENTRY_BYTES, Format, "{bytes} bytes cannot hold the {count} members it claims");
+            admit_members(count)?;
+        }
+    }
+    Ok(())
+}
+
 impl Directory {
     /// Lists the archive that starts at `start`.
     pub fn read(start: Cursor) -> Result<Self> {
         let file_bytes = start.len();
+        check_claims(start.clone())?;
         // Left to search for the start, the reader could take an archive inside a cut one for the whole.
         let zip = ZipArchive::with_config(Config { archive_offset: ArchiveOffset::Known(0) }, start)?;
         let mut directory = Self { zip, file_bytes, arrays: Vec::new(), by_name: HashMap::new() };

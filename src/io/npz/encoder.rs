@@ -6,7 +6,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::SUFFIX;
+use super::{SUFFIX, admit_members};
 use crate::array::Array;
 use crate::error::{Result, Within, ensure};
 use crate::io::cursor::sought;
@@ -25,6 +25,7 @@ pub struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     pub fn new(arrays: &'a [(&'a str, Array)], compress: bool) -> Result<Self> {
+        admit_members(arrays.len() as u64)?;
         let (mut members, mut seen) = (Vec::new(), HashSet::new());
         for &(name, ref array) in arrays {
             let bytes = name.len();

@@ -9,13 +9,25 @@ pub use directory::Directory;
 pub use encoder::Encoder;
 use zip::result::ZipError;
 
-use crate::error::{Error, error};
+use crate::buffer::reserved;
+use crate::error::{Error, Result, ensure, error};
 
 /// How an archive starts: with a member, or with the end record if it has none.
 pub const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 
 /// What a member's name has beyond its array's.
 const SUFFIX: &str = ".npy";
+
+/// The most members that an archive may have.
+const MAX_MEMBERS: u64 = 1 << 24;
+
+/// Fails unless `count` members are within the limit, and there is room to list them: `zip` allocates its list
+/// infallibly, and so do our names.
+fn admit_members(count: u64) -> Result<()> {
+    const BYTES_TO_LIST_ONE: usize = 1024;
+    ensure!(count <= MAX_MEMBERS, Unsupported, "{count} members are above the limit of {MAX_MEMBERS}");
+    reserved::<[u8; BYTES_TO_LIST_ONE]>(count as usize).map(drop)
+}
 
 impl From<ZipError> for Error {
     fn from(error: ZipError) -> Self {

@@ -18,6 +18,14 @@ fn relative_error<T: Number>(x: T, y: T) -> T {
     if x == T::ZERO && y == T::ZERO { T::ZERO } else { (x - y).abs().over(x.abs() + y.abs()) }
 }
 
+/// Derived from the exact remainder, because `(x / y).floor()` can round up to the next integer first.
+#[inline(always)]
+fn floor_quotient<T: Number>(x: T, y: T) -> T {
+    let rest = x.fmod(y);
+    let whole = if y == T::ZERO { x.over(y) } else { (x - rest).over(y).rounded(f32::round, f64::round) };
+    whole - T::flag(rest != T::ZERO && (rest < T::ZERO) != (y < T::ZERO))
+}
+
 formulas! {
     Abs [TransformSame 0]: numbers, Tuned(1) .called("abs") => |x| x.abs();
     Sign [TransformSame 1]: numbers, Tuned(1) .called("sign") => |x| T::flag(x > T::ZERO) - T::flag(x < T::ZERO);
@@ -69,6 +77,8 @@ formulas! {
     FMod [Pairwise 15, Scalar 18]: numbers, Plain(60) .called("fmod") .divides_by(Integer(1)) => |x, y| x.fmod(y);
     FloorMod [Pairwise 19, Broadcast 18, Scalar 21]: numbers, Plain(80) .divides_by(Integer(1))
         => |x, y| if (x < T::ZERO) == (y < T::ZERO) { x.fmod(y) } else { (x.fmod(y) + y).fmod(y) };
+    /// The quotient that goes with `FloorMod`: Python's `//`.
+    FloorQuotient []: numbers, Plain(90) .divides_by(Integer(1)) => |x, y| floor_quotient(x, y);
     Remainder [Pairwise 14, Scalar 17]: numbers, Plain(80) .divides_by(Integer(1)) => |x, y| x.remainder(y);
     TruncateDiv [Pairwise 17, Broadcast 23, Scalar 19]: numbers, Plain(30) .divides_by(Truncated(1))
         => |x, y| as_i32(x, y, Number::over);

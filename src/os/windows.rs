@@ -1,0 +1,68 @@
+//! Files and memory on Windows.
+
+use std::ffi::c_void;
+use std::fs::{File, Metadata};
+use std::io;
+use std::os::windows::fs::FileExt;
+use std::os::windows::io::AsRawHandle;
+use std::path::Path;
+
+use crate::error::{Result, error};
+
+/// The path that a C caller spelt with these bytes, which are UTF-8.
+pub fn path_from_bytes(bytes: &[u8]) -> Result<&Path> {
+    let text = str::from_utf8(bytes).map_err(|_| error!(Argument, "\"{}\" is not UTF-8", bytes.escape_ascii()))?;
+    Ok(Path::new(text))
+}
+
+/// There is no `fork`.
+pub fn after_fork(_handler: extern "C" fn()) {}
+
+/// The `HANDLE` of an open file.
+pub fn descriptor(file: &File) -> i64 {
+    file.as_raw_handle().expose_provenance() as i64
+}
+
+/// Fills `buffer` from `offset` on, whatever the file's own position.
+pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match file.seek_read(&mut buffer[filled..], offset + filled as u64)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            count => filled += count,
+        }
+    }
+    Ok(())
+}
+
+/// Gives `file` the read-only flag of `model`. It inherits its access list from the folder.
+pub fn copy_access(model: &Metadata, file: &File) {
+    _ = file.set_permissions(model.permissions());
+}
+
+/// `bytes` bytes at a multiple of `alignment`, for [`free_aligned`]; or null.
+pub fn allocate_aligned(bytes: usize, alignment: usize) -> *mut c_void {
+    assert!(alignment.is_power_of_two());
+    // SAFETY: a plain allocation, with a valid alignment.
+    unsafe { libc::aligned_malloc(bytes, alignment) }
+}
+
+/// Frees a block.
+///
+/// # Safety
+/// `address` is null, or came from [`allocate_aligned`] and has no other owner.
+pub unsafe fn free_aligned(address: *mut c_void) {
+    // SAFETY: the counterpart of `aligned_malloc`.
+    unsafe { libc::aligned_free(address) }
+}
+
+/// The system does not overcommit: it refuses what it cannot back.
+pub fn read_memory_limit() -> Option<usize> {
+    None
+}
+
+/// Large pages need a privilege that programs seldom have.
+pub fn advise_huge_pages(_address: *mut u8, _bytes: usize) {}
+
+/// The heap gives its free pages back by itself.
+pub fn trim_heap() {}
