@@ -11,6 +11,7 @@
 mod blas;
 mod guard;
 pub mod handles;
+mod lists;
 #[cfg(feature = "nativeops")]
 mod nativeops;
 pub mod nd;

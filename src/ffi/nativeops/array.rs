@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::ffi::c_void;
 
 use crate::array::Array;
-use crate::buffer::reserved;
 use crate::error::{Result, Within, ensure};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::{CBool, OpaqueDataBuffer};
+use crate::ffi::lists::{List, collected};
 use crate::ffi::pointers::{buffer_array, count, described, list, raw_array, raw_dense, raw_view, store};
 use crate::iter;
 use crate::layout::Order;
@@ -15,13 +15,9 @@ use crate::layout::tad::TadPack;
 use crate::ops::tads::{self, Tads};
 use crate::ops::{self, Call, Outputs, ensemble, inspect, registry};
 
-/// What `each` makes of the numbers below `len`.
-fn collected<T>(len: usize, each: impl Fn(usize) -> Result<T>) -> Result<Vec<T>> {
-    let mut values = reserved(len)?;
-    for index in 0..len {
-        values.push(each(index).within(format_args!("array {index}"))?);
-    }
-    Ok(values)
+/// What `each` makes of the numbers of `len` arrays. An error names the number.
+fn per_array<T>(len: usize, each: impl Fn(usize) -> Result<T>) -> Result<List<T>> {
+    collected((0..len).map(|index| each(index).within(format_args!("array {index}"))))
 }
 
 /// The TADs of `array`. There are as many as fill it.
@@ -53,12 +49,12 @@ unsafe fn tads_at<'a>(
 }
 
 /// The `n` dense arrays at the addresses in `x`.
-unsafe fn ensemble_of(x: *mut *mut c_void, shape_info: *const i64, n: i32, length: i64) -> Result<Vec<Array>> {
+unsafe fn ensemble_of(x: *mut *mut c_void, shape_info: *const i64, n: i32, length: i64) -> Result<List<Array>> {
     let ((dtype, layout), addresses) = unsafe { (described(shape_info).within("x")?, list(x, n, "x")?) };
     let (shape, dense) = (layout.shape(), layout.is_dense(Order::C) || layout.is_dense(Order::F));
     ensure!(dense, Shape, "x with shape {shape:?} and strides {:?} is not dense", layout.strides());
     ensure!(layout.len() == count(length, "length")?, Shape, "length {length} is not that of x, of shape {shape:?}");
-    collected(addresses.len(), |index| unsafe { raw_view(addresses[index], dtype, layout.clone(), "x") })
+    per_array(addresses.len(), |index| unsafe { raw_view(addresses[index], dtype, layout.clone(), "x") })
 }
 
 /// Joins `numArrays` arrays along `dimension` into `results`, as the op "concat" does. The TAD pointers are not read.
@@ -76,7 +72,7 @@ pub unsafe extern "C" fn specialConcat(
 ) {
     guard("specialConcat", || unsafe {
         let (data, shapes) = (list(data, num_arrays, "data")?, list(input_shape_info, num_arrays, "inputShapeInfo")?);
-        let inputs = &collected(data.len(), |index| raw_array(data[index], shapes[index].cast(), "data"))?;
+        let inputs = &per_array(data.len(), |index| raw_array(data[index], shapes[index].cast(), "data"))?;
         let supplied = &[Some(raw_array(results, result_shape_info, "results")?)];
         let (ints, generator) = (&[dimension.into()], &Cell::default());
         let call = Call { inputs, ints, floats: &[], bools: &[], dtypes: &[], generator };
@@ -172,7 +168,7 @@ pub unsafe extern "C" fn shuffle(
     guard("shuffle", || unsafe {
         let (data, shapes) = (list(x, n, "x")?, list(x_shape_info, n, "xShapeInfo")?);
         let (tad_shapes, offsets) = (list(tad_shape_info, n, "tadShapeInfo")?, list(tad_offsets, n, "tadOffsets")?);
-        let arrays = collected(data.len(), |k| {
+        let arrays = per_array(data.len(), |k| {
             tads_of(raw_array(data[k], shapes[k].cast(), "x")?, tad_shapes[k].cast(), offsets[k].cast())
         })?;
         let count = arrays.first().map_or(0, |x| if x.array.rank() == 1 { x.array.len() } else { x.offsets.len() });
@@ -195,7 +191,7 @@ pub unsafe extern "C" fn tear(
     guard("tear", || unsafe {
         let source = tads_of(buffer_array(tensor, x_shape_info, "tensor")?, tad_shape_info, tad_offsets)?;
         let targets = list(targets, source.offsets.len(), "targets")?;
-        tads::tear(&source, &collected(targets.len(), |index| raw_array(targets[index], z_shape_info, "targets"))?)
+        tads::tear(&source, &per_array(targets.len(), |index| raw_array(targets[index], z_shape_info, "targets"))?)
     });
 }
 

@@ -1,6 +1,9 @@
 //! The context group: the arrays and arguments of one call of a named op, set one by one.
 
+use std::convert::identity;
 use std::ffi::c_void;
+
+use smallvec::SmallVec;
 
 use crate::array::{Array, ArrayHandle};
 use crate::buffer::{Buffer, Fill};
@@ -8,6 +11,7 @@ use crate::dtype::DType;
 use crate::error::{Error, Result, Within, ensure, error};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::{CBool, OpaqueDataBuffer, OpaqueRandomGenerator};
+use crate::ffi::lists::{List, collected, converted, reserve};
 use crate::ffi::pointers::{borrow, borrow_mut, boxed, count, described, list, release};
 use crate::ops::{self, Call, Operation, Outputs};
 
@@ -19,11 +23,11 @@ const MAX_ARRAYS: usize = 1 << 24;
 pub struct OpaqueContext {
     inputs: Slots,
     outputs: Slots,
-    ints: Vec<i64>,
-    floats: Vec<f64>,
-    bools: Vec<bool>,
+    ints: List<i64>,
+    floats: List<f64>,
+    bools: List<bool>,
     /// Checked when the op runs: Java looks for errors only then.
-    dtypes: Vec<i32>,
+    dtypes: List<i32>,
     in_place: bool,
     trusts_outputs: bool,
     generator: OpaqueRandomGenerator,
@@ -31,23 +35,23 @@ pub struct OpaqueContext {
 
 /// A slot keeps the error of a refused array, so that the op fails too instead of running without it.
 #[derive(Default)]
-struct Slots(Vec<Option<Result<ArrayHandle>>>);
+struct Slots(SmallVec<[Option<Result<ArrayHandle>>; 2]>);
 
 impl Slots {
     fn set(&mut self, index: i32, array: Result<ArrayHandle>) -> Result<()> {
         let index = count(index, "index")?;
         ensure!(index < MAX_ARRAYS, Argument, "index {index} is above the limit of {MAX_ARRAYS} arrays");
-        if index >= self.0.len() {
-            self.0.try_reserve(index + 1 - self.0.len()).map_err(|_| error!(Memory, "no memory for {index} arrays"))?;
+        if let Some(gap) = index.checked_sub(self.0.len()) {
+            reserve(&mut self.0, gap + 1)?;
             self.0.resize(index + 1, None);
         }
         self.0[index].insert(array).as_ref().map(drop).map_err(Error::clone)
     }
 
-    fn pin(&self, role: &str) -> Result<Vec<Option<Array>>> {
+    fn pin(&self, role: &str) -> Result<List<Option<Array>>> {
         let pin = |slot: &Result<ArrayHandle>| slot.as_ref().map_err(Error::clone)?.pin();
         let slots = self.0.iter().enumerate();
-        slots.map(|(index, slot)| slot.as_ref().map(pin).transpose().within(format_args!("{role} {index}"))).collect()
+        collected(slots.map(|(index, slot)| slot.as_ref().map(pin).transpose().within(format_args!("{role} {index}"))))
     }
 }
 
@@ -55,14 +59,10 @@ impl OpaqueContext {
     pub(super) fn execute(&self, op: &dyn Operation) -> Result<()> {
         let gather = || {
             let missing = |index| error!(Argument, "input {index} was never set");
-            let inputs = self
-                .inputs
-                .pin("input")?
-                .into_iter()
-                .enumerate()
-                .map(|(index, input)| input.ok_or_else(|| missing(index)));
+            let inputs = self.inputs.pin("input")?.into_iter().enumerate();
+            let inputs = collected(inputs.map(|(index, input)| input.ok_or_else(|| missing(index))))?;
             let dtypes = self.dtypes.iter().map(|&code| DType::from_code(code));
-            Ok((inputs.collect::<Result<Vec<_>>>()?, self.outputs.pin("output")?, dtypes.collect::<Result<Vec<_>>>()?))
+            Ok((inputs, self.outputs.pin("output")?, collected(dtypes)?))
         };
         let (inputs, supplied, dtypes) = &gather().within(op.name())?;
         let call = Call {
@@ -197,8 +197,9 @@ pub unsafe extern "C" fn setGraphContextTArguments(
 ) {
     unsafe {
         change("setGraphContextTArguments", ptr, |context| {
-            list(arguments, number_of_arguments, "arguments").map(|values| values.clone_into(&mut context.floats))
-        })
+            context.floats = converted(list(arguments, number_of_arguments, "arguments")?, identity)?;
+            Ok(())
+        });
     }
 }
 
@@ -211,8 +212,9 @@ pub unsafe extern "C" fn setGraphContextIArguments(
 ) {
     unsafe {
         change("setGraphContextIArguments", ptr, |context| {
-            list(arguments, number_of_arguments, "arguments").map(|values| values.clone_into(&mut context.ints))
-        })
+            context.ints = converted(list(arguments, number_of_arguments, "arguments")?, identity)?;
+            Ok(())
+        });
     }
 }
 
@@ -225,8 +227,9 @@ pub unsafe extern "C" fn setGraphContextDArguments(
 ) {
     unsafe {
         change("setGraphContextDArguments", ptr, |context| {
-            list(arguments, number_of_arguments, "arguments").map(|values| values.clone_into(&mut context.dtypes))
-        })
+            context.dtypes = converted(list(arguments, number_of_arguments, "arguments")?, identity)?;
+            Ok(())
+        });
     }
 }
 
@@ -239,7 +242,7 @@ pub unsafe extern "C" fn setGraphContextBArguments(
 ) {
     unsafe {
         change("setGraphContextBArguments", ptr, |context| {
-            context.bools = list(arguments, number_of_arguments, "arguments")?.iter().map(|&byte| byte != 0).collect();
+            context.bools = converted(list(arguments, number_of_arguments, "arguments")?, |byte| byte != 0)?;
             Ok(())
         });
     }

@@ -11,6 +11,7 @@ use crate::array::Array;
 use crate::error::{Result, Within, error};
 use crate::ffi::guard::{attempt, c_string, guard};
 use crate::ffi::handles::CBool;
+use crate::ffi::lists::{List, collected};
 use crate::ffi::nd::exec::nd_args;
 use crate::ffi::pointers::{borrow, boxed, described, list, raw_array, release};
 use crate::layout::shape_info::{self, Words};
@@ -20,10 +21,10 @@ use crate::ops::{self, Outputs, registry};
 const VALIDATION_FAILED: i32 = 20;
 
 /// The shapeInfos of an op's outputs.
-pub struct OpaqueShapeList(Vec<Words>);
+pub struct OpaqueShapeList(List<Words>);
 
 /// Arrays from lists of addresses and shapeInfos. Without addresses they are outlines.
-unsafe fn arrays(data: *mut *mut c_void, shapes: *mut *mut c_void, count: i32, role: &str) -> Result<Vec<Array>> {
+unsafe fn arrays(data: *mut *mut c_void, shapes: *mut *mut c_void, count: i32, role: &str) -> Result<List<Array>> {
     let array = |(index, &shape): (usize, &*mut c_void)| unsafe {
         let (dtype, layout) = described(shape.cast()).within(role)?;
         // Java leaves the slot of an empty array unwritten.
@@ -32,7 +33,7 @@ unsafe fn arrays(data: *mut *mut c_void, shapes: *mut *mut c_void, count: i32, r
         }
         raw_array(*data.add(index), shape.cast(), role)
     };
-    unsafe { list(shapes, count, "the list of shapes") }?.iter().enumerate().map(array).collect()
+    collected(unsafe { list(shapes, count, "the list of shapes") }?.iter().enumerate().map(array))
 }
 
 unsafe fn shape_list(
@@ -45,9 +46,8 @@ unsafe fn shape_list(
     let op = registry::by_hash(hash)?;
     let inputs = unsafe { arrays(data, shapes, count, "an input") }.within(op.name)?;
     let outlines = unsafe { args.with_call(&inputs, &Cell::default(), |call| ops::output_shapes(op, call)) }?;
-    Ok(boxed(OpaqueShapeList(
-        outlines.iter().map(|output| shape_info::encode(output.dtype(), output.layout())).collect(),
-    )))
+    let shapes = collected(outlines.iter().map(|output| Ok(shape_info::encode(output.dtype(), output.layout()))))?;
+    Ok(boxed(OpaqueShapeList(shapes)))
 }
 
 /// The catalogue of named ops: a record `name:hash:inputs:outputs:inplace:tArgs:iArgs:;` for each name and synonym.
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn execCustomOp(
         let op = registry::by_hash(op_hash_code)?;
         let inputs = arrays(input_buffers, input_shapes, num_input, "an input").within(op.name)?;
         let outputs = arrays(output_buffers, output_shapes, num_outputs, "an output").within(op.name)?;
-        let supplied: Vec<_> = outputs.into_iter().map(Some).collect();
+        let supplied = collected(outputs.into_iter().map(|output| Ok(Some(output))))?;
         let outputs = Outputs { supplied: &supplied, in_place: is_inplace != 0, any_shape: false };
         args.with_call(&inputs, &Cell::default(), |call| ops::execute(op, call, outputs))
     };

@@ -5,8 +5,9 @@ use std::ffi::c_void;
 use crate::dtype::DType;
 use crate::ffi::guard::guard;
 use crate::ffi::handles::CBool;
+use crate::ffi::lists::converted;
 use crate::ffi::pointers::{count, described, list, raw_array, raw_dense};
-use crate::layout::{Axes, Dims};
+use crate::layout::Axes;
 use crate::ops::sort as sorting;
 
 /// Sorts all elements of `x` in place as one sequence: in memory order if `x` is dense, else in row-major order.
@@ -42,7 +43,7 @@ pub unsafe extern "C" fn sortTad(
 ) {
     guard("sortTad", || unsafe {
         let x = raw_array(x, x_shape_info, "x")?;
-        let axes: Dims<i64> = list(dimension, dimension_length, "dimension")?.iter().map(|&axis| axis.into()).collect();
+        let axes = converted(list(dimension, dimension_length, "dimension")?, i64::from)?;
         sorting::sort(&x, Axes::parse(&axes, x.rank())?, descending != 0)
     });
 }

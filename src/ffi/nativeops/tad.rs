@@ -4,8 +4,8 @@ use std::ptr::{self, NonNull};
 
 use crate::error::{Result, error};
 use crate::ffi::guard::guard;
+use crate::ffi::lists::converted;
 use crate::ffi::pointers::{list, shape_words};
-use crate::layout::Dims;
 use crate::layout::intern::Entry;
 use crate::layout::tad::TadPack;
 
@@ -28,8 +28,9 @@ pub unsafe extern "C" fn tadOnlyShapeInfo(
 ) -> *mut OpaqueTadPack {
     guard("tadOnlyShapeInfo", || unsafe {
         let (words, listed) = (shape_words(shape_info)?, list(dimension, dimension_length, "dimension")?);
+        let mut axes = converted(listed, i64::from)?;
         // To compare each row of a matrix with a vector, Java asks for the vector's pack along axis 1 too.
-        let axes: Dims<i64> = listed.iter().map(|&axis| axis.into()).filter(|&axis| axis < words[0]).collect();
+        axes.retain(|axis| *axis < words[0]);
         Ok(TadPack::new(words, &axes)?.0.into_raw().as_ptr().cast())
     })
 }

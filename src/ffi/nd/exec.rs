@@ -1,6 +1,7 @@
 //! Running ops by name.
 
 use std::cell::Cell;
+use std::convert::identity;
 use std::ffi::{CString, c_char};
 
 use once_cell::race::OnceBox;
@@ -13,8 +14,8 @@ use crate::dtype::DType;
 use crate::error::{Result, Within, ensure};
 use crate::ffi::guard::{c_string, status};
 use crate::ffi::handles::CBool;
+use crate::ffi::lists::{collected, converted, reserve};
 use crate::ffi::pointers::{boxed, list, list_mut, store, text};
-use crate::layout::Dims;
 use crate::math::random::Generator;
 use crate::ops::{self, Call, Operation, Outputs, registry};
 
@@ -55,10 +56,9 @@ impl nd_args {
     ) -> Result<R> {
         let (ints, floats) =
             unsafe { (list(self.ints, self.int_count, "ints")?, list(self.floats, self.float_count, "floats")?) };
-        let bools: SmallVec<[bool; 8]> =
-            unsafe { list(self.bools, self.bool_count, "bools") }?.iter().map(|&byte| byte != 0).collect();
+        let bools = converted(unsafe { list(self.bools, self.bool_count, "bools") }?, |byte| byte != 0)?;
         let codes = unsafe { list(self.dtypes, self.dtype_count, "dtypes") }?;
-        let dtypes = codes.iter().map(|&code| DType::from_code(code)).collect::<Result<SmallVec<[DType; 8]>>>()?;
+        let dtypes = collected(codes.iter().map(|&code| DType::from_code(code)))?;
         work(&Call { inputs, ints, floats, bools: &bools, dtypes: &dtypes, generator })
     }
 }
@@ -71,6 +71,7 @@ unsafe fn with_call(
 ) -> Result<()> {
     let op = registry::by_name(unsafe { text(name, "op") }?)?;
     let mut arrays = SmallVec::<[Array; 2]>::new();
+    reserve(&mut arrays, inputs.len())?;
     for &input in inputs {
         arrays.push(unsafe { pinned(input, "an input") }.within(op.name())?);
     }
@@ -89,6 +90,7 @@ unsafe fn exec(
         let slots = unsafe { list_mut(outputs, output_count, "the output") }?;
         ensure!(!slots.is_empty(), Argument, "{}: there is no slot for an output", op.name());
         let mut supplied = SmallVec::<[Option<Array>; 1]>::new();
+        reserve(&mut supplied, slots.len())?;
         for &mut slot in &mut *slots {
             supplied
                 .push((!slot.is_null()).then(|| unsafe { pinned(slot, "an output") }).transpose().within(op.name())?);
@@ -167,9 +169,9 @@ pub unsafe extern "C" fn nd_reduce(
 ) -> nd_status {
     status("nd_reduce", || unsafe {
         // ND4J's `argmax` and `argmin` keep only axes that are listed.
-        let axes: Dims<i64> = match list(axes, axis_count, "axes")? {
+        let axes = match list(axes, axis_count, "axes")? {
             [] if keep_dims != 0 => (0..pinned(x, "x")?.rank() as i64).collect(),
-            listed => Dims::from_slice(listed),
+            listed => converted(listed, identity)?,
         };
         let (ints, int_count) = (axes.as_ptr(), axes.len() as i32);
         let args = nd_args { ints, int_count, bools: &raw const keep_dims, bool_count: 1, ..nd_args::default() };

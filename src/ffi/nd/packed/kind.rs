@@ -8,6 +8,7 @@ use super::{ND_PACKED_ANY_SHAPE, ND_PACKED_IN_PLACE};
 use crate::array::Array;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, Within, ensure, error, fail};
+use crate::ffi::lists::{collected, converted, reserve};
 use crate::iter;
 use crate::kernels::vectors;
 use crate::layout::Axes;
@@ -80,11 +81,9 @@ fn clear_blanks(call: &Message<'_>, outputs: &[Array]) -> Result<()> {
 fn with_named<R>(message: &Message<'_>, work: impl FnOnce(&dyn Operation, &Call<'_>) -> Result<R>) -> Result<R> {
     let (op, mut inputs) = (registry::by_hash(message.op)?, SmallVec::new());
     load_all(message.inputs, "input", &mut inputs).within(op.name)?;
-    let bools: SmallVec<[bool; 8]> = message.bools.iter().map(|&word| word != 0).collect();
-    let mut dtypes = SmallVec::<[DType; 8]>::new();
-    for &code in message.dtypes {
-        dtypes.push(DType::from_code(i32::try_from(code).unwrap_or(i32::MAX)).within(op.name)?);
-    }
+    let bools = converted(message.bools, |word| word != 0)?;
+    let dtype = |&code: &i64| DType::from_code(i32::try_from(code).unwrap_or(i32::MAX));
+    let dtypes = collected(message.dtypes.iter().map(dtype)).within(op.name)?;
     let (inputs, ints, floats) = (&inputs[..], message.ints, message.floats);
     message
         .with_generator(|generator| work(op, &Call { inputs, ints, floats, bools: &bools, dtypes: &dtypes, generator }))
@@ -94,6 +93,7 @@ fn with_named<R>(message: &Message<'_>, work: impl FnOnce(&dyn Operation, &Call<
 fn run_named(message: &Message<'_>) -> Result<()> {
     with_named(message, |op, call| {
         let mut supplied = SmallVec::<[Option<Array>; 3]>::new();
+        reserve(&mut supplied, message.outputs.len())?;
         for (index, operand) in message.outputs.iter().enumerate() {
             supplied.push(None);
             let output = supplied[index].insert(Array::default());

@@ -9,6 +9,7 @@ use crate::array::{Array, Flat};
 use crate::buffer::{Block, Pin};
 use crate::error::{Result, Within, error, fail};
 use crate::ffi::handles::{OpaqueDataBuffer, OpaqueRandomGenerator};
+use crate::ffi::lists::reserve;
 use crate::ffi::nd::exec::GENERATOR;
 use crate::ffi::pointers::{borrow, count};
 use crate::layout::shape_info;
@@ -116,6 +117,7 @@ impl Message<'_> {
         for count in &mut counts {
             *count = reader.length()?;
             for _ in 0..*count {
+                reserve(&mut operands, 1)?;
                 operands.push(unsafe { Operand::read(reader) }?);
             }
         }
@@ -142,6 +144,7 @@ impl Message<'_> {
 /// Appends `operands` to `arrays`. `role` names them in errors.
 #[inline(always)]
 pub fn load_all(operands: &[Operand<'_>], role: &str, arrays: &mut SmallVec<[Array; 4]>) -> Result<()> {
+    reserve(arrays, operands.len())?;
     for (index, operand) in operands.iter().enumerate() {
         let at = arrays.len();
         arrays.push(Array::default());

@@ -13,6 +13,7 @@ use crate::buffer::{Buffer, Fill};
 use crate::dtype::DType;
 use crate::ffi::guard::status;
 use crate::ffi::handles::{CBool, OpaqueDataBuffer};
+use crate::ffi::lists::reserve;
 use crate::ffi::pointers::{self, boxed, list, list_mut, store, text};
 use crate::layout::shape_info;
 
@@ -61,8 +62,11 @@ pub unsafe extern "C" fn nd_packed_shapes(
 ) -> nd_status {
     status("nd_packed_shapes", || unsafe {
         let outlines = Message::with(list(words, count, "words")?, kind::output_shapes)?;
-        let found: shape_info::Words =
-            outlines.iter().flat_map(|output| shape_info::encode(output.dtype(), output.layout())).collect();
+        let mut found = shape_info::Words::new();
+        for shape in outlines.iter().map(|output| shape_info::encode(output.dtype(), output.layout())) {
+            reserve(&mut found, shape.len())?;
+            found.extend_from_slice(&shape);
+        }
         if let Some(room) = list_mut(shapes, capacity, "shapes")?.get_mut(..found.len()) {
             room.copy_from_slice(&found);
         }
