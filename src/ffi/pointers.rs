@@ -27,8 +27,9 @@ fn unusable(address: usize, name: &str) -> Error {
     }
 }
 
+/// Fails for a pointer that is null or not aligned.
 #[inline(always)]
-fn check<T>(pointer: *const T, name: &str) -> Result<()> {
+pub fn check<T>(pointer: *const T, name: &str) -> Result<()> {
     if pointer.is_null() || !pointer.is_aligned() { Err(unusable(pointer.addr(), name)) } else { Ok(()) }
 }
 
@@ -40,6 +41,12 @@ pub unsafe fn borrow<'a, T>(pointer: *const T, name: &str) -> Result<&'a T> {
 #[inline(always)]
 pub unsafe fn borrow_mut<'a, T>(pointer: *mut T, name: &str) -> Result<&'a mut T> {
     check(pointer, name).map(|()| unsafe { &mut *pointer })
+}
+
+/// [`borrow`] for a parameter that may be null.
+#[inline(always)]
+pub unsafe fn optional<'a, T>(pointer: *const T, name: &str) -> Result<Option<&'a T>> {
+    if pointer.is_null() { Ok(None) } else { unsafe { borrow(pointer, name) }.map(Some) }
 }
 
 /// Stores `value` in an output parameter, which may hold anything.

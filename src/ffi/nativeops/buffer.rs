@@ -8,7 +8,7 @@ use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::{CBool, OpaqueDataBuffer};
-use crate::ffi::pointers::{borrow, boxed, count, release};
+use crate::ffi::pointers::{borrow, boxed, count, optional, release};
 
 unsafe fn buffer<'a>(handle: *mut OpaqueDataBuffer) -> Result<&'a Buffer> {
     Ok(&unsafe { borrow(handle, "dataBuffer") }?.0)
@@ -129,7 +129,10 @@ pub unsafe extern "C" fn deleteDataBuffer(data_buffer: *mut OpaqueDataBuffer) {
 /// How many handles, context arrays and `nd_array`s share the storage; 0 for null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbUseCount(data_buffer: *mut OpaqueDataBuffer) -> i32 {
-    unsafe { data_buffer.as_ref() }.map_or(0, |handle| handle.0.use_count() as i32)
+    guard("dbUseCount", || {
+        let handle = unsafe { optional(data_buffer, "dataBuffer") }?;
+        Ok(handle.map_or(0, |handle| i32::try_from(handle.0.use_count()).unwrap_or(i32::MAX)))
+    })
 }
 
 /// The device address: null, since there is no device.

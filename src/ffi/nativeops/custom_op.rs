@@ -13,7 +13,7 @@ use crate::ffi::guard::{attempt, c_string, guard};
 use crate::ffi::handles::CBool;
 use crate::ffi::lists::{List, collected};
 use crate::ffi::nd::exec::nd_args;
-use crate::ffi::pointers::{borrow, boxed, described, list, raw_array, release};
+use crate::ffi::pointers::{borrow, boxed, described, list, raw_view, release};
 use crate::layout::shape_info::{self, Words};
 use crate::ops::{self, Outputs, registry};
 
@@ -28,10 +28,11 @@ unsafe fn arrays(data: *mut *mut c_void, shapes: *mut *mut c_void, count: i32, r
     let array = |(index, &shape): (usize, &*mut c_void)| unsafe {
         let (dtype, layout) = described(shape.cast()).within(role)?;
         // Java leaves the slot of an empty array unwritten.
-        if layout.is_empty() || data.is_null() || (*data.add(index)).is_null() {
+        if layout.is_empty() || data.is_null() {
             return Ok(Array::outline(dtype, layout));
         }
-        raw_array(*data.add(index), shape.cast(), role)
+        let address = *borrow(data.wrapping_add(index), "the list of buffers")?;
+        if address.is_null() { Ok(Array::outline(dtype, layout)) } else { raw_view(address, dtype, layout, role) }
     };
     collected(unsafe { list(shapes, count, "the list of shapes") }?.iter().enumerate().map(array))
 }

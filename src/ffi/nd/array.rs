@@ -111,10 +111,11 @@ pub unsafe extern "C" fn nd_from_strings(
         give("nd_from_strings", out, || {
             let layout = row_major(rank, shape)?;
             let mut texts = buffer::reserved(layout.len())?;
+            let lengths = (!lengths.is_null()).then(|| list(lengths, layout.len(), "lengths")).transpose()?;
             for (index, &string) in list(strings, layout.len(), "strings")?.iter().enumerate() {
-                texts.push(match lengths.is_null() {
-                    true => bytes(string, "a string")?,
-                    false => list(string.cast(), *lengths.add(index), "a string")?,
+                texts.push(match lengths {
+                    None => bytes(string, "a string")?,
+                    Some(lengths) => list(string.cast(), lengths[index], "a string")?,
                 });
             }
             Array::from_strings(&texts, layout)

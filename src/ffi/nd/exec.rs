@@ -15,7 +15,7 @@ use crate::error::{Result, Within, ensure};
 use crate::ffi::guard::{c_string, status};
 use crate::ffi::handles::CBool;
 use crate::ffi::lists::{collected, converted, reserve};
-use crate::ffi::pointers::{boxed, list, list_mut, store, text};
+use crate::ffi::pointers::{boxed, list, list_mut, optional, store, text};
 use crate::math::random::Generator;
 use crate::ops::{self, Call, Operation, Outputs, registry};
 
@@ -75,7 +75,7 @@ unsafe fn with_call(
     for &input in inputs {
         arrays.push(unsafe { pinned(input, "an input") }.within(op.name())?);
     }
-    let args = unsafe { args.as_ref() }.copied().unwrap_or_default();
+    let args = unsafe { optional(args, "args") }?.copied().unwrap_or_default();
     GENERATOR.with(|generator| unsafe { args.with_call(&arrays, generator, |call| work(op, call)) })
 }
 

@@ -9,7 +9,7 @@ use crate::buffer::reserved;
 use crate::error::{Within, error};
 use crate::ffi::guard::{c_string, guard, status};
 use crate::ffi::handles::CBool;
-use crate::ffi::pointers::{self, borrow, boxed, list, list_mut, release, store, text};
+use crate::ffi::pointers::{self, borrow, boxed, list, list_mut, optional, release, store, text};
 use crate::io::stream::{Compression, Mode};
 use crate::io::{self, Archive, npy};
 
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn nd_save_nd4j(
     options: *const nd_stream_options,
 ) -> nd_status {
     status("nd_save_nd4j", || unsafe {
-        let options = options.as_ref().copied().unwrap_or_default();
+        let options = optional(options, "options")?.copied().unwrap_or_default();
         let given = |name: *const c_char, what| (!name.is_null()).then(|| text(name, what)).transpose();
         let mode = given(options.mode, "mode")?.map_or(Ok(Mode::MixedDataTypes), Mode::named)?;
         let compression = given(options.compression, "compression")?;

@@ -11,7 +11,7 @@ use crate::error::{Result, Within, error, fail};
 use crate::ffi::handles::{OpaqueDataBuffer, OpaqueRandomGenerator};
 use crate::ffi::lists::reserve;
 use crate::ffi::nd::exec::GENERATOR;
-use crate::ffi::pointers::{borrow, count};
+use crate::ffi::pointers::{borrow, count, optional};
 use crate::layout::shape_info;
 use crate::math::random::Generator;
 
@@ -112,7 +112,7 @@ impl Message<'_> {
     pub unsafe fn with<R>(words: &[i64], work: impl FnOnce(&Message<'_>) -> Result<R>) -> Result<R> {
         let reader = &mut Reader(words);
         let [kind, op, flags, generator] = reader.words()?;
-        let generator = unsafe { ptr::with_exposed_provenance::<OpaqueRandomGenerator>(generator as usize).as_ref() };
+        let generator = unsafe { optional(ptr::with_exposed_provenance(generator as usize), "the generator") }?;
         let (mut operands, mut counts) = (SmallVec::<[Operand<'_>; 6]>::new(), [0; 2]);
         for count in &mut counts {
             *count = reader.length()?;
