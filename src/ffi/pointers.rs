@@ -60,7 +60,8 @@ pub fn count(value: impl TryInto<usize> + Display + Copy, name: &str) -> Result<
     value.try_into().map_err(|_| error!(Argument, "{name} is negative: {value}"))
 }
 
-fn slice_len<T>(pointer: *const T, len: impl TryInto<usize> + Display + Copy, name: &str) -> Result<usize> {
+/// The length of a list at `pointer`, once both are known to make a slice.
+pub fn slice_len<T>(pointer: *const T, len: impl TryInto<usize> + Display + Copy, name: &str) -> Result<usize> {
     let len = len.try_into().map_err(|_| error!(Argument, "the length of {name} is negative: {len}"))?;
     ensure!(len <= isize::MAX as usize / size_of::<T>(), Memory, "the length of {name} overflows: {len}");
     if len > 0 {

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 
 use crate::buffer::reserved;
 use crate::ffi::guard::guard;
-use crate::ffi::pointers::{borrow, borrow_mut, boxed, list, release};
+use crate::ffi::pointers::{borrow, boxed, list, release};
 
 /// The bytes, then a NUL.
 type Text = Vec<u8>;
@@ -34,7 +34,7 @@ pub unsafe extern "C" fn getUtf8StringLength(_extra_pointers: *mut *mut c_void, 
 /// The bytes of a string, followed by a NUL; or null. The string owns them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getUtf8StringBuffer(_extra_pointers: *mut *mut c_void, ptr: *mut c_void) -> *mut c_char {
-    guard("getUtf8StringBuffer", || Ok(unsafe { borrow_mut::<Text>(ptr.cast(), "ptr") }?.as_mut_ptr().cast()))
+    guard("getUtf8StringBuffer", || Ok(unsafe { borrow::<Text>(ptr.cast(), "ptr") }?.as_ptr().cast_mut().cast()))
 }
 
 /// Frees a string. Null is accepted.

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::convert::identity;
 use std::ffi::{CString, c_char};
+use std::ptr;
 
 use once_cell::race::OnceBox;
 use smallvec::SmallVec;
@@ -63,14 +64,17 @@ impl nd_args {
     }
 }
 
-unsafe fn with_call(
+/// Calls `work` with the op called `name` and its call. The list of inputs is no longer borrowed by then, so it may
+/// also be the list of outputs.
+unsafe fn with_op(
     name: *const c_char,
-    inputs: &[*const nd_array],
+    inputs: *const *const nd_array,
+    input_count: i32,
     args: *const nd_args,
     work: impl FnOnce(&dyn Operation, &Call<'_>) -> Result<()>,
 ) -> Result<()> {
-    let op = registry::by_name(unsafe { text(name, "op") }?)?;
-    let mut arrays = SmallVec::<[Array; 2]>::new();
+    let (inputs, name) = unsafe { (list(inputs, input_count, "inputs")?, text(name, "op")?) };
+    let (op, mut arrays) = (registry::by_name(name)?, SmallVec::<[Array; 2]>::new());
     reserve(&mut arrays, inputs.len())?;
     for &input in inputs {
         arrays.push(unsafe { pinned(input, "an input") }.within(op.name())?);
@@ -81,7 +85,8 @@ unsafe fn with_call(
 
 unsafe fn exec(
     name: *const c_char,
-    inputs: &[*const nd_array],
+    inputs: *const *const nd_array,
+    input_count: i32,
     args: *const nd_args,
     outputs: *mut *mut nd_array,
     output_count: i32,
@@ -91,9 +96,9 @@ unsafe fn exec(
         ensure!(!slots.is_empty(), Argument, "{}: there is no slot for an output", op.name());
         let mut supplied = SmallVec::<[Option<Array>; 1]>::new();
         reserve(&mut supplied, slots.len())?;
-        for &mut slot in &mut *slots {
-            supplied
-                .push((!slot.is_null()).then(|| unsafe { pinned(slot, "an output") }).transpose().within(op.name())?);
+        for &slot in &*slots {
+            let output = (!slot.is_null()).then(|| unsafe { pinned(slot, "an output") });
+            supplied.push(output.transpose().within(op.name())?);
         }
         let results = ops::execute(op, call, Outputs { supplied: &supplied, ..Outputs::default() })?;
         for (slot, result) in slots.iter_mut().zip(&results).filter(|(slot, _)| slot.is_null()) {
@@ -101,7 +106,7 @@ unsafe fn exec(
         }
         Ok(())
     };
-    unsafe { with_call(name, inputs, args, run) }
+    unsafe { with_op(name, inputs, input_count, args, run) }
 }
 
 /// Runs the op called `op`: one of ND4J's named ops ("add", "matmul"), a short name ("exp", "sum"), or a numbered
@@ -119,7 +124,7 @@ pub unsafe extern "C" fn nd_exec(
     outputs: *mut *mut nd_array,
     output_count: i32,
 ) -> nd_status {
-    status("nd_exec", || unsafe { exec(op, list(inputs, input_count, "inputs")?, args, outputs, output_count) })
+    status("nd_exec", || unsafe { exec(op, inputs, input_count, args, outputs, output_count) })
 }
 
 /// Stores how many outputs `nd_exec` would give for this call.
@@ -132,7 +137,7 @@ pub unsafe extern "C" fn nd_output_count(
     count: *mut i32,
 ) -> nd_status {
     status("nd_output_count", || unsafe {
-        with_call(op, list(inputs, input_count, "inputs")?, args, |op, call| {
+        with_op(op, inputs, input_count, args, |op, call| {
             store(count, "count", ops::output_shapes(op, call)?.len() as i32)
         })
     })
@@ -141,7 +146,7 @@ pub unsafe extern "C" fn nd_output_count(
 /// `nd_exec` for one input and one output. `*out` is null or the array to write into.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_unary(op: *const c_char, x: *const nd_array, out: *mut *mut nd_array) -> nd_status {
-    status("nd_unary", || unsafe { exec(op, &[x], std::ptr::null(), out, 1) })
+    status("nd_unary", || unsafe { exec(op, &raw const x, 1, ptr::null(), out, 1) })
 }
 
 /// `nd_exec` for two inputs and one output. `*out` is null or the array to write into. Elementwise ops broadcast as
@@ -153,7 +158,7 @@ pub unsafe extern "C" fn nd_binary(
     y: *const nd_array,
     out: *mut *mut nd_array,
 ) -> nd_status {
-    status("nd_binary", || unsafe { exec(op, &[x, y], std::ptr::null(), out, 1) })
+    status("nd_binary", || unsafe { exec(op, [x, y].as_ptr(), 2, ptr::null(), out, 1) })
 }
 
 /// `nd_exec` for a reduction such as "sum", "mean", "max", "var" or "argmax" along `axes`; no axes means all.
@@ -175,7 +180,7 @@ pub unsafe extern "C" fn nd_reduce(
         };
         let (ints, int_count) = (axes.as_ptr(), axes.len() as i32);
         let args = nd_args { ints, int_count, bools: &raw const keep_dims, bool_count: 1, ..nd_args::default() };
-        exec(op, &[x], &raw const args, out, 1)
+        exec(op, &raw const x, 1, &raw const args, out, 1)
     })
 }
 

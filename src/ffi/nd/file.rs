@@ -5,11 +5,15 @@ use std::ptr;
 
 use super::array::{give, nd_array, pinned};
 use super::status::nd_status;
+use crate::array::Aliasing;
 use crate::buffer::reserved;
+use crate::dtype::DType;
 use crate::error::{Within, error};
 use crate::ffi::guard::{c_string, guard, status};
 use crate::ffi::handles::CBool;
-use crate::ffi::pointers::{self, borrow, boxed, list, list_mut, optional, release, store, text};
+use crate::ffi::pointers::{
+    self, borrow, boxed, check, list, list_mut, optional, raw_dense, release, slice_len, store, text,
+};
 use crate::io::stream::{Compression, Mode};
 use crate::io::{self, Archive, npy};
 
@@ -62,9 +66,18 @@ pub unsafe extern "C" fn nd_encode_npy(
     status("nd_encode_npy", || unsafe {
         let array = pinned(array, "array")?;
         let encoder = npy::Encoder::new(&array)?;
-        store(size, "size", encoder.bytes())?;
-        let room = list_mut(bytes.cast::<u8>(), capacity, "bytes")?.get_mut(..encoder.bytes());
-        room.map_or(Ok(()), |mut room| encoder.write(&mut room))
+        let (bytes, length) = (bytes.cast::<u8>(), encoder.bytes());
+        check(size, "size")?;
+        if length <= slice_len(bytes, capacity, "bytes")? {
+            if array.aliasing(&raw_dense(bytes.cast(), DType::U8, &[length], "bytes")?) == Aliasing::Disjoint {
+                encoder.write(&mut list_mut(bytes, length, "bytes")?)?;
+            } else {
+                let mut file: Vec<u8> = reserved(length)?;
+                encoder.write(&mut file)?;
+                list_mut(bytes, length, "bytes")?.copy_from_slice(&file);
+            }
+        }
+        store(size, "size", length)
     })
 }
 
