@@ -9,7 +9,7 @@ use crate::dtype::{DType, Scalar};
 use crate::error::{Result, Within, ensure};
 use crate::ffi::guard::{guard, status};
 use crate::ffi::handles::OpaqueDataBuffer;
-use crate::ffi::pointers::{borrow, boxed, buffer_array, bytes, count, list, release, store};
+use crate::ffi::pointers::{borrow, boxed, buffer_array, bytes, check, count, list, release, store};
 use crate::layout::{self, Layout, Order, shape_info};
 use crate::{buffer, iter};
 
@@ -190,6 +190,7 @@ pub unsafe extern "C" fn nd_as_buffer(
     status("nd_as_buffer", || unsafe {
         let handle = &borrow(array, "array")?.0;
         let words = shape_info::intern(&shape_info::encode(handle.dtype, &handle.layout))?;
+        check(buffer, "buffer").and_then(|()| check(shape_info, "shape_info"))?;
         store(buffer, "buffer", OpaqueDataBuffer::borrowed(&handle.buffer))?;
         store(shape_info, "shape_info", words.as_ptr())
     })
@@ -270,6 +271,7 @@ pub unsafe extern "C" fn nd_string_at(
     status("nd_string_at", || unsafe {
         let array = pinned(array, "array")?;
         let string = array.string(count(index, "index")?)?;
+        check(text, "text").and_then(|()| check(length, "length"))?;
         store(text, "text", string.as_ptr().cast())?;
         store(length, "length", string.len() as i64)
     })

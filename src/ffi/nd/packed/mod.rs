@@ -14,7 +14,7 @@ use crate::dtype::DType;
 use crate::ffi::guard::status;
 use crate::ffi::handles::{CBool, OpaqueDataBuffer};
 use crate::ffi::lists::reserve;
-use crate::ffi::pointers::{self, boxed, list, list_mut, store, text};
+use crate::ffi::pointers::{self, boxed, check, list, list_mut, store, text};
 use crate::layout::shape_info;
 
 /// A flag of a packed call: an output that is not given is the input with the same number.
@@ -67,6 +67,7 @@ pub unsafe extern "C" fn nd_packed_shapes(
             reserve(&mut found, shape.len())?;
             found.extend_from_slice(&shape);
         }
+        check(length, "length")?;
         if let Some(room) = list_mut(shapes, capacity, "shapes")?.get_mut(..found.len()) {
             room.copy_from_slice(&found);
         }
