@@ -5,6 +5,8 @@ use std::ffi::{CStr, CString, c_char};
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
 
+use once_cell::race::OnceBox;
+
 use super::nd::status::{ND_OK, nd_status, status_of};
 use crate::error::{Error, Result, error};
 
@@ -61,6 +63,11 @@ pub fn guard<T: Fallback>(function: &str, body: impl FnOnce() -> Result<T>) -> T
 #[inline(always)]
 pub fn status(function: &str, body: impl FnOnce() -> Result<()>) -> nd_status {
     attempt(function, body).map_or_else(|error| status_of(error.kind()), |()| ND_OK)
+}
+
+/// The body of an export that returns a text which the library owns: `make` runs at first use, and `cache` keeps it.
+pub fn cached_text(function: &str, cache: &'static OnceBox<CString>, make: impl FnOnce() -> String) -> *const c_char {
+    attempt(function, || Ok(cache.get_or_init(|| Box::new(c_string(&make()))).as_ptr())).unwrap_or(c"".as_ptr())
 }
 
 /// What an export returns when it fails.

@@ -98,7 +98,7 @@ unsafe fn from_address(data: *mut c_void, shape_info: *mut c_void) -> Result<Arr
 /// A new context. Free it with `deleteGraphContext`.
 #[unsafe(no_mangle)]
 pub extern "C" fn createGraphContext(_node_id: i32) -> *mut OpaqueContext {
-    boxed(OpaqueContext::default())
+    guard("createGraphContext", || Ok(boxed(OpaqueContext::default())))
 }
 
 /// The context's own generator, which its random ops draw from and advance. Borrowed: do not delete it.

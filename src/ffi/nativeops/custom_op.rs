@@ -9,7 +9,7 @@ use once_cell::race::OnceBox;
 use super::context::OpaqueContext;
 use crate::array::Array;
 use crate::error::{Result, Within, error};
-use crate::ffi::guard::{attempt, c_string, guard};
+use crate::ffi::guard::{attempt, cached_text, guard};
 use crate::ffi::handles::CBool;
 use crate::ffi::lists::{List, collected};
 use crate::ffi::nd::exec::nd_args;
@@ -56,7 +56,7 @@ unsafe fn shape_list(
 #[unsafe(no_mangle)]
 pub extern "C" fn getAllCustomOps() -> *const c_char {
     static TEXT: OnceBox<CString> = OnceBox::new();
-    TEXT.get_or_init(|| Box::new(c_string(&registry::catalogue()))).as_ptr()
+    cached_text("getAllCustomOps", &TEXT, registry::catalogue)
 }
 
 /// A line `family number name` for every op. Named ops are the family `custom`, numbered by their hash.
@@ -64,7 +64,7 @@ pub extern "C" fn getAllCustomOps() -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn getAllOperations() -> *const c_char {
     static TEXT: OnceBox<CString> = OnceBox::new();
-    TEXT.get_or_init(|| Box::new(c_string(&registry::listing()))).as_ptr()
+    cached_text("getAllOperations", &TEXT, registry::listing)
 }
 
 /// Runs the op with this hash on an `OpaqueContext`. Returns 0, or 20 and sets the error. Outputs that the context

@@ -22,7 +22,7 @@ pub extern "C" fn setOmpNumThreads(threads: i32) {
 /// How many threads one call may use, as `nd_threads` tells.
 #[unsafe(no_mangle)]
 pub extern "C" fn ompGetMaxThreads() -> i32 {
-    settings::threads() as i32
+    guard("ompGetMaxThreads", || Ok(settings::threads() as i32))
 }
 
 /// The threads of the current parallel region: 1, since a caller is never inside one.
@@ -51,8 +51,11 @@ pub extern "C" fn setTADThreshold(value: i32) {
 /// Chooses the instruction set and the thread count now, rather than in the first op. Optional.
 #[unsafe(no_mangle)]
 pub extern "C" fn initializeDevicesAndFunctions() {
-    simd::level();
-    settings::threads();
+    guard("initializeDevicesAndFunctions", || {
+        simd::level();
+        settings::threads();
+        Ok(())
+    });
 }
 
 /// No effect: the library never calls the caller's BLAS.
@@ -86,13 +89,13 @@ pub extern "C" fn isBlasVersionMatches(_major: i32, _minor: i32, _build: i32) ->
 /// The instruction set in use: 1 baseline, 2 AVX2, 3 AVX-512.
 #[unsafe(no_mangle)]
 pub extern "C" fn binaryLevel() -> i32 {
-    simd::level().number()
+    guard("binaryLevel", || Ok(simd::level().number()))
 }
 
 /// The CPU's best instruction set, on the scale of `binaryLevel`.
 #[unsafe(no_mangle)]
 pub extern "C" fn optimalLevel() -> i32 {
-    best_level()
+    guard("optimalLevel", || Ok(best_level()))
 }
 
 /// True: the library runs on every CPU of its architecture.
@@ -104,7 +107,7 @@ pub extern "C" fn isMinimalRequirementsMet() -> bool {
 /// Whether the best instruction set is in use, as it is unless `NATIVEOPS_SIMD` names a lower one.
 #[unsafe(no_mangle)]
 pub extern "C" fn isOptimalRequirementsMet() -> bool {
-    simd::level().number() == best_level()
+    guard("isOptimalRequirementsMet", || Ok(simd::level().number() == best_level()))
 }
 
 /// The text of `nd_build_info`. The library owns it.

@@ -30,7 +30,7 @@ fn unit<T: From<f32>>(generator: Generator, index: i64) -> T {
 /// A new generator, with states as `setRandomGeneratorStates` sets them. Free it with `deleteRandomGenerator`.
 #[unsafe(no_mangle)]
 pub extern "C" fn createRandomGenerator(root_seed: i64, node_seed: i64) -> *mut OpaqueRandomGenerator {
-    boxed(OpaqueRandomGenerator(Generator::new(root_seed, node_seed).into()))
+    guard("createRandomGenerator", || Ok(boxed(OpaqueRandomGenerator(Generator::new(root_seed, node_seed).into()))))
 }
 
 /// Sets both states. A root of 0 means the time in milliseconds, and a node of 0 means 1298567341.

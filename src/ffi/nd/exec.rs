@@ -13,7 +13,7 @@ use super::status::{nd_dtype, nd_status};
 use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, Within, ensure};
-use crate::ffi::guard::{c_string, status};
+use crate::ffi::guard::{cached_text, guard, status};
 use crate::ffi::handles::CBool;
 use crate::ffi::lists::{collected, converted, reserve};
 use crate::ffi::pointers::{boxed, list, list_mut, optional, store, text};
@@ -188,17 +188,19 @@ pub unsafe extern "C" fn nd_reduce(
 /// Seed 0, like no seed, means the current time.
 #[unsafe(no_mangle)]
 pub extern "C" fn nd_seed(seed: i64) {
-    GENERATOR.set(Generator::from_seed(seed));
+    guard("nd_seed", || {
+        GENERATOR.set(Generator::from_seed(seed));
+        Ok(())
+    });
 }
 
 /// Every name that `nd_exec` knows, sorted, each on a line of its own. The library owns the text.
 #[unsafe(no_mangle)]
 pub extern "C" fn nd_op_names() -> *const c_char {
     static NAMES: OnceBox<CString> = OnceBox::new();
-    let list = || {
+    cached_text("nd_op_names", &NAMES, || {
         let mut lines: Vec<_> = registry::names().keys().map(|name| format!("{name}\n")).collect();
         lines.sort();
-        Box::new(c_string(&lines.concat()))
-    };
-    NAMES.get_or_init(list).as_ptr()
+        lines.concat()
+    })
 }

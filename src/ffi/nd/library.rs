@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use once_cell::race::OnceBox;
 
 use super::status::nd_status;
-use crate::ffi::guard::{c_string, status};
+use crate::ffi::guard::{cached_text, guard, status};
 use crate::ffi::pointers::list_mut;
 use crate::kernels::blas;
 use crate::runtime::settings;
@@ -22,23 +22,24 @@ pub extern "C" fn nd_version() -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn nd_instruction_set() -> *const c_char {
     static NAME: OnceBox<CString> = OnceBox::new();
-    NAME.get_or_init(|| Box::new(c_string(simd::level().name()))).as_ptr()
+    cached_text("nd_instruction_set", &NAME, || simd::level().name().into())
 }
 
 /// One line about this build, for logs: version, instruction set and BLAS provider. The library owns the text.
 #[unsafe(no_mangle)]
 pub extern "C" fn nd_build_info() -> *const c_char {
     static INFO: OnceBox<CString> = OnceBox::new();
-    let (version, level) = (env!("CARGO_PKG_VERSION"), simd::level().name());
-    let describe = || format!("nativeops {version}, {} {level}, {} BLAS", std::env::consts::ARCH, blas::PROVIDER);
-    INFO.get_or_init(|| Box::new(c_string(&describe()))).as_ptr()
+    cached_text("nd_build_info", &INFO, || {
+        let (version, level) = (env!("CARGO_PKG_VERSION"), simd::level().name());
+        format!("nativeops {version}, {} {level}, {} BLAS", std::env::consts::ARCH, blas::PROVIDER)
+    })
 }
 
 /// How many threads one call may use, the caller's included. It starts as `OMP_NUM_THREADS`, or else as the number
 /// of cores that the process's affinity mask and container quota allow.
 #[unsafe(no_mangle)]
 pub extern "C" fn nd_threads() -> i32 {
-    settings::threads() as i32
+    guard("nd_threads", || Ok(settings::threads() as i32))
 }
 
 /// Sets `nd_threads` for the whole process, to at most 1024. Results do not depend on it.
@@ -51,7 +52,10 @@ pub extern "C" fn nd_set_threads(threads: i32) -> nd_status {
 /// each of at most 64 MiB, for the next arrays.
 #[unsafe(no_mangle)]
 pub extern "C" fn nd_trim_memory() {
-    buffer::trim();
+    guard("nd_trim_memory", || {
+        buffer::trim();
+        Ok(())
+    });
 }
 
 /// Process-wide counters. Later versions only add fields at the end.
