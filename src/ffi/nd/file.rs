@@ -69,7 +69,9 @@ pub unsafe extern "C" fn nd_encode_npy(
         let (bytes, length) = (bytes.cast::<u8>(), encoder.bytes());
         check(size, "size")?;
         if length <= slice_len(bytes, capacity, "bytes")? {
-            if array.aliasing(&raw_dense(bytes.cast(), DType::U8, &[length], "bytes")?) == Aliasing::Disjoint {
+            let target = raw_dense(bytes.cast(), DType::U8, &[length], "bytes")?;
+            // The layout of a string array does not tell how far its text reaches.
+            if array.dtype() != DType::Utf8 && array.aliasing(&target) == Aliasing::Disjoint {
                 encoder.write(&mut list_mut(bytes, length, "bytes")?)?;
             } else {
                 let mut file: Vec<u8> = reserved(length)?;
