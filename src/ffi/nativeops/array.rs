@@ -42,7 +42,9 @@ unsafe fn tads_at<'a>(
     let (before, after) = layout.reach();
     let low = offsets.iter().min().map_or(0, |low| low.saturating_sub(before as i64));
     let high = offsets.iter().max().map_or(0, |high| high.saturating_add(after as i64));
-    let start = data.wrapping_byte_offset((low as isize).wrapping_mul(dtype.width() as isize));
+    let fits = |offset: i64| offset.unsigned_abs() < (isize::MAX as usize / dtype.width()) as u64;
+    ensure!(fits(low) && fits(high), Memory, "the offsets of {name} overflow");
+    let start = data.wrapping_byte_offset(low as isize * dtype.width() as isize);
     let array = unsafe { raw_dense(start, dtype, &[high.abs_diff(low) as usize], name) }?;
     offsets.iter_mut().for_each(|offset| *offset -= low);
     Ok(Tads { array, layout, offsets })
