@@ -101,7 +101,11 @@ macro_rules! spectral {
             }
 
             #[inline(never)]
-            unsafe fn symmetric_eigen(a: View<Self>, values: &mut [Self], vectors: Option<View<Self>>) -> Result<(), Failure> {
+            unsafe fn symmetric_eigen(
+                a: View<Self>,
+                values: &mut [Self],
+                vectors: Option<View<Self>>,
+            ) -> Result<(), Failure> {
                 unsafe { symmetric(a.input(), values, vectors.map(|view| view.output())) }
             }
 

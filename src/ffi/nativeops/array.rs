@@ -1,4 +1,4 @@
-//! The array group.
+//! The array group: joining, averaging and inspecting arrays, and moving their TADs.
 
 use std::cell::Cell;
 use std::ffi::c_void;

@@ -1,4 +1,4 @@
-//! The buffer group.
+//! The buffer group: handles on storage, owned or the caller's.
 
 use std::ffi::c_void;
 use std::ptr;

@@ -1,4 +1,4 @@
-//! The constant group.
+//! The constant group: lists of values that are cached for the life of the process.
 
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};

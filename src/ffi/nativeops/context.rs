@@ -29,7 +29,7 @@ pub struct OpaqueContext {
     /// Checked when the op runs: Java looks for errors only then.
     dtypes: List<i32>,
     in_place: bool,
-    trusts_outputs: bool,
+    any_shape: bool,
     generator: OpaqueRandomGenerator,
 }
 
@@ -73,10 +73,11 @@ impl OpaqueContext {
             dtypes,
             generator: &self.generator.0,
         };
-        ops::execute(op, &call, Outputs { supplied, in_place: self.in_place, any_shape: self.trusts_outputs }).map(drop)
+        ops::execute(op, &call, Outputs { supplied, in_place: self.in_place, any_shape: self.any_shape }).map(drop)
     }
 }
 
+/// The body of an export that changes a context.
 unsafe fn change(function: &str, context: *mut OpaqueContext, edit: impl FnOnce(&mut OpaqueContext) -> Result<()>) {
     guard(function, || edit(unsafe { borrow_mut(context, "the context") }?));
 }
@@ -110,17 +111,23 @@ pub unsafe extern "C" fn getGraphContextRandomGenerator(ptr: *mut OpaqueContext)
 /// When true, an output that is not set is the input with the same index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn markGraphContextInplace(ptr: *mut OpaqueContext, really_inplace: CBool) {
-    guard("markGraphContextInplace", || {
-        unsafe { borrow_mut(ptr, "the context") }.map(|context| context.in_place = really_inplace != 0)
-    });
+    unsafe {
+        change("markGraphContextInplace", ptr, |context| {
+            context.in_place = really_inplace != 0;
+            Ok(())
+        });
+    }
 }
 
 /// When true, an output need only have the right number of elements, not the right shape.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ctxShapeFunctionOverride(ptr: *mut OpaqueContext, really_override: CBool) {
-    guard("ctxShapeFunctionOverride", || {
-        unsafe { borrow_mut(ptr, "the context") }.map(|context| context.trusts_outputs = really_override != 0)
-    });
+    unsafe {
+        change("ctxShapeFunctionOverride", ptr, |context| {
+            context.any_shape = really_override != 0;
+            Ok(())
+        });
+    }
 }
 
 /// Sets or replaces input `index`. The context copies the shapeInfo and shares the storage. An empty array needs no

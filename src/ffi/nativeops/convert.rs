@@ -1,16 +1,16 @@
-//! The convert and compress groups.
+//! The convert and compress groups: narrow types and the threshold code.
 
 use std::ffi::c_void;
 
-use crate::array::{Aliasing, Array, ArrayHandle};
+use crate::array::{Aliasing, Array};
 use crate::dtype::DType;
-use crate::error::{Result, Within, ensure, fail};
+use crate::error::{Result, ensure, fail};
 use crate::ffi::guard::guard;
-use crate::ffi::pointers::{borrow, count, raw_array};
+use crate::ffi::pointers::{borrow, count, raw_array, raw_dense};
 use crate::iter;
 use crate::kernels::narrow::{self, Narrow};
 use crate::kernels::threshold;
-use crate::layout::{Layout, Order};
+use crate::layout::Order;
 
 /// The type with one of `convertTypes`' codes, or `None` for the threshold code.
 fn coded(code: i32, name: &str) -> Result<Option<Narrow>> {
@@ -23,15 +23,10 @@ fn coded(code: i32, name: &str) -> Result<Option<Narrow>> {
     }
 }
 
-unsafe fn vector(data: *mut c_void, dtype: DType, len: usize, name: &str) -> Result<Array> {
-    let layout = Layout::dense(&[len], Order::C)?;
-    unsafe { ArrayHandle::wrap(data.cast(), dtype, layout, None) }.and_then(|handle| handle.pin()).within(name)
-}
-
 /// The threshold code at `data`, which goes with `values`.
 unsafe fn threshold_code(data: *mut c_void, values: &Array, name: &str) -> Result<Array> {
     let words = threshold::code_words(*unsafe { borrow(data.cast(), name) }?)?;
-    let code = unsafe { vector(data, DType::I32, words, name) }?;
+    let code = unsafe { raw_dense(data, DType::I32, &[words], name) }?;
     ensure!(code.aliasing(values) == Aliasing::Disjoint, Argument, "the threshold code overlaps the values");
     Ok(code)
 }
@@ -57,15 +52,16 @@ pub unsafe extern "C" fn convertTypes(
         let n = count(n, "N")?;
         match (coded(src_type, "srcType")?, coded(dst_type, "dstType")?) {
             (Some(from), Some(to)) => {
-                narrow::convert(&vector(x, from.storage(), n, "x")?, from, &vector(z, to.storage(), n, "z")?, to)
+                let (x, z) = (raw_dense(x, from.storage(), &[n], "x")?, raw_dense(z, to.storage(), &[n], "z")?);
+                narrow::convert(&x, from, &z, to)
             }
             (Some(Narrow::Plain(dtype)), None) if dtype.is_float() => {
-                let values = vector(x, dtype, n, "x")?;
+                let values = raw_dense(x, dtype, &[n], "x")?;
                 let code = threshold_code(z, &values, "z")?;
                 iter::update([], &code, |[]: [&[i32]; 0], code| threshold::encode(&values, code))
             }
             (None, Some(Narrow::Plain(dtype))) if dtype.is_float() => {
-                let values = vector(z, dtype, n, "z")?;
+                let values = raw_dense(z, dtype, &[n], "z")?;
                 iter::read(&threshold_code(x, &values, "x")?, |code| threshold::decode(code, &values))
             }
             _ => fail!(DType, "type {src_type} does not convert to {dst_type}: the threshold code needs 3, 6 or 7"),

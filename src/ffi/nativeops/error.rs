@@ -1,4 +1,4 @@
-//! The error group.
+//! The error group: the last error of each thread, which Java polls.
 
 use std::ffi::c_char;
 

@@ -41,7 +41,12 @@ pub(super) use exec;
 /// Calls `work` with `extraParams`, of which an op reads only the entries that it needs.
 #[inline(always)]
 pub(super) unsafe fn with_extras(params: *mut c_void, work: impl FnOnce(&Extras<'_>) -> Result<()>) -> Result<()> {
-    let read = |index, dtype| with_dtype!(reals, dtype, T => Ok(unsafe { params.cast::<T>().add(index).read_unaligned() }.to_scalar()));
+    let read = |index, dtype| {
+        with_dtype!(reals, dtype, T => {
+            let value = unsafe { params.cast::<T>().add(index).read_unaligned() };
+            Ok(value.to_scalar())
+        })
+    };
     work(&if params.is_null() { Extras::Absent } else { Extras::Untyped(&read) })
 }
 

@@ -23,6 +23,7 @@ unsafe fn next<T>(handle: *mut OpaqueRandomGenerator, draw: impl FnOnce(Generato
     Ok(value)
 }
 
+/// As in ND4J, only the low 32 bits of `index` count.
 fn unit<T: From<f32>>(generator: Generator, index: i64) -> T {
     generator.unit(index as u32).into()
 }

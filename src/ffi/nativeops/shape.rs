@@ -1,4 +1,4 @@
-//! The shape group.
+//! The shape group: cached shapeInfos, and offsets to and from coordinates.
 
 use std::ffi::{c_char, c_void};
 use std::ptr;

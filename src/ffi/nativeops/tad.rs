@@ -1,4 +1,4 @@
-//! The TAD group.
+//! The TAD group: cached packs of an array's tensors along dimensions.
 
 use std::ptr::{self, NonNull};
 

@@ -24,12 +24,12 @@ const ROUTINES: [(&str, [usize; 3], Routine); 10] = [
     ("nrm2", [1, 1, 0], |_, x, z| iter::fill(&z[0], Scalar::Float(vectors::nrm2(&x[0])?))),
     ("asum", [1, 1, 0], |_, x, z| iter::fill(&z[0], Scalar::Float(vectors::asum(&x[0])?))),
     ("iamax", [1, 1, 0], |_, x, z| iter::fill(&z[0], Scalar::Int(vectors::iamax(&x[0])? as i64))),
-    ("axpy", [1, 1, 1], |call, x, z| vectors::axpy(Complex::from(call.floats[0]), &x[0], &z[0])),
-    ("scal", [0, 1, 1], |call, _, z| vectors::scal(Complex::from(call.floats[0]), &z[0])),
+    ("axpy", [1, 1, 1], |message, x, z| vectors::axpy(Complex::from(message.floats[0]), &x[0], &z[0])),
+    ("scal", [0, 1, 1], |message, _, z| vectors::scal(Complex::from(message.floats[0]), &z[0])),
     ("copy", [1, 1, 0], |_, x, z| vectors::copy(&x[0], &z[0])),
     ("swap", [0, 2, 0], |_, _, z| vectors::swap(&z[0], &z[1])),
-    ("rot", [0, 2, 2], |call, _, z| vectors::rot(&z[0], &z[1], call.floats[0], call.floats[1])),
-    ("sort", [0, 1, 0], |call, _, z| sort::sort(&z[0], Axes::parse(call.ints, z[0].rank())?, call.option())),
+    ("rot", [0, 2, 2], |message, _, z| vectors::rot(&z[0], &z[1], message.floats[0], message.floats[1])),
+    ("sort", [0, 1, 0], |message, _, z| sort::sort(&z[0], Axes::parse(message.ints, z[0].rank())?, message.option())),
 ];
 
 /// Kinds are numbered in this order: the families, named ops, the routines.
@@ -59,22 +59,22 @@ impl Kind {
 }
 
 #[inline(always)]
-pub fn run(call: &Message<'_>) -> Result<()> {
-    match Kind::of(call.kind)? {
-        Kind::Numbered(family) => run_flat(family, call).map_or_else(|| run_numbered(family, call), Ok),
-        Kind::Named => run_named(call),
-        Kind::Routine(index) => run_routine(index, call).within(ROUTINES[index].0),
+pub fn run(message: &Message<'_>) -> Result<()> {
+    match Kind::of(message.kind)? {
+        Kind::Numbered(family) => run_flat(family, message).map_or_else(|| run_numbered(family, message), Ok),
+        Kind::Named => run_named(message),
+        Kind::Routine(index) => run_routine(index, message).within(ROUTINES[index].0),
     }
 }
 
-pub fn output_shapes(call: &Message<'_>) -> Result<Outlines> {
-    ensure!(matches!(Kind::of(call.kind)?, Kind::Named), Argument, "only a named op has a shape function");
-    with_named(call, |op, call| ops::output_shapes(op, call))
+pub fn output_shapes(message: &Message<'_>) -> Result<Outlines> {
+    ensure!(matches!(Kind::of(message.kind)?, Kind::Named), Argument, "only a named op has a shape function");
+    with_named(message, |op, call| ops::output_shapes(op, call))
 }
 
 /// Gives the blank outputs their zeros.
-fn clear_blanks(call: &Message<'_>, outputs: &[Array]) -> Result<()> {
-    let mut blanks = call.outputs.iter().zip(outputs).filter(|(operand, _)| operand.blank);
+fn clear_blanks(message: &Message<'_>, outputs: &[Array]) -> Result<()> {
+    let mut blanks = message.outputs.iter().zip(outputs).filter(|(operand, _)| operand.blank);
     blanks.try_for_each(|(_, output)| iter::fill(output, Scalar::Int(0)))
 }
 
@@ -108,22 +108,23 @@ fn run_named(message: &Message<'_>) -> Result<()> {
 }
 
 #[inline(never)]
-fn run_routine(index: usize, call: &Message<'_>) -> Result<()> {
-    let ((_, wanted, body), given) = (ROUTINES[index], [call.inputs.len(), call.outputs.len(), call.floats.len()]);
+fn run_routine(index: usize, message: &Message<'_>) -> Result<()> {
+    let ((_, wanted, body), given) =
+        (ROUTINES[index], [message.inputs.len(), message.outputs.len(), message.floats.len()]);
     ensure!(given == wanted, Argument, "it takes {wanted:?} inputs, outputs and floats, not {given:?}");
     let mut arrays = SmallVec::new();
-    load_all(call.inputs, "input", &mut arrays).and_then(|()| load_all(call.outputs, "output", &mut arrays))?;
-    let (inputs, outputs) = arrays.split_at(call.inputs.len());
-    clear_blanks(call, outputs).and_then(|()| body(call, inputs, outputs))
+    load_all(message.inputs, "input", &mut arrays).and_then(|()| load_all(message.outputs, "output", &mut arrays))?;
+    let (inputs, outputs) = arrays.split_at(message.inputs.len());
+    clear_blanks(message, outputs).and_then(|()| body(message, inputs, outputs))
 }
 
 /// The short cut for small elementwise ops; see [`numbered::flat`].
 #[inline(always)]
-fn run_flat(family: Family, call: &Message<'_>) -> Option<()> {
+fn run_flat(family: Family, message: &Message<'_>) -> Option<()> {
     use Family::{Pairwise, PairwiseBool, Scalar, ScalarBool, TransformAny, TransformSame, TransformStrict};
-    let (number, [z], []) = (i32::try_from(call.op).ok()?, call.outputs, call.ints) else { return None };
+    let (number, [z], []) = (i32::try_from(message.op).ok()?, message.outputs, message.ints) else { return None };
     let [x_pin, y_pin, z_pin] = &mut [None, None, None];
-    match (family, call.inputs) {
+    match (family, message.inputs) {
         (TransformSame | TransformStrict | TransformAny, [x]) => {
             numbered::flat(family, number, &[x.flat(x_pin)?], z.flat(z_pin)?)
         }
@@ -135,26 +136,26 @@ fn run_flat(family: Family, call: &Message<'_>) -> Option<()> {
 }
 
 #[inline(never)]
-fn run_numbered(family: Family, call: &Message<'_>) -> Result<()> {
+fn run_numbered(family: Family, message: &Message<'_>) -> Result<()> {
     use Family::*;
     let mut arrays = SmallVec::new();
-    load_all(call.inputs, "input", &mut arrays).and_then(|()| load_all(call.outputs, "output", &mut arrays))?;
-    let (inputs, outputs) = arrays.split_at(call.inputs.len());
+    load_all(message.inputs, "input", &mut arrays).and_then(|()| load_all(message.outputs, "output", &mut arrays))?;
+    let (inputs, outputs) = arrays.split_at(message.inputs.len());
     let [z] = outputs else { fail!(Argument, "an op of family {family} has one output, not {}", outputs.len()) };
     // An elementwise op leaves `z` as it is where an input has no element for it.
     let is_map = (family as usize) < ReduceFloat as usize;
     if inputs.iter().any(Array::is_empty) || (is_map && inputs.first().is_some_and(|x| x.len() < z.len())) {
-        clear_blanks(call, outputs)?;
+        clear_blanks(message, outputs)?;
     }
 
     // ND4J rounds the constants to the op's dtype.
-    let constant = |index: usize, dtype: DType| match call.floats.get(index) {
+    let constant = |index: usize, dtype: DType| match message.floats.get(index) {
         Some(&value) if dtype.is_float() => with_dtype!(reals, dtype, T => Ok(T::from_f64(value).to_scalar())),
         Some(&value) => Ok(crate::dtype::Scalar::Float(value)),
-        None => fail!(Argument, "constant {index} is missing: {} were given", call.floats.len()),
+        None => fail!(Argument, "constant {index} is missing: {} were given", message.floats.len()),
     };
-    let extras = &if call.floats.is_empty() { Extras::Absent } else { Extras::Untyped(&constant) };
-    let (number, axes) = (i32::try_from(call.op).unwrap_or(i32::MAX), call.ints);
+    let extras = &if message.floats.is_empty() { Extras::Absent } else { Extras::Untyped(&constant) };
+    let (number, axes) = (i32::try_from(message.op).unwrap_or(i32::MAX), message.ints);
     match (family, inputs) {
         (TransformSame | TransformFloat | TransformStrict | TransformBool | TransformAny, [x]) => {
             numbered::transform(family, number, x, z, extras)
@@ -164,17 +165,17 @@ fn run_numbered(family: Family, call: &Message<'_>) -> Result<()> {
         (Scalar | ScalarBool, [x, y]) if axes.is_empty() => numbered::scalar(family, number, x, y, z, extras),
         (Scalar | ScalarBool, [x, y]) => numbered::scalar_per_slice(family, number, [x, y, z], axes, extras),
         (ReduceFloat | ReduceSame | ReduceBool | ReduceLong | IndexReduce | SummaryStats, [x]) => {
-            numbered::reduce(family, number, x, axes, z, extras, call.option())
+            numbered::reduce(family, number, x, axes, z, extras, message.option())
         }
         (Reduce3, [x, y]) => {
             let pairing = match axes {
-                _ if call.option() => Pairing::AllPairs(axes),
+                _ if message.option() => Pairing::AllPairs(axes),
                 [] => Pairing::Whole,
                 _ => Pairing::Slices(axes),
             };
             numbered::reduce_pair(number, x, y, pairing, z, extras)
         }
-        (Random, _) => call.with_generator(|generator| numbered::random(number, generator, inputs, z, extras)),
+        (Random, _) => message.with_generator(|generator| numbered::random(number, generator, inputs, z, extras)),
         _ => fail!(Argument, "an op of family {family} cannot take {} inputs", inputs.len()),
     }
 }
