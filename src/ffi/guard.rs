@@ -101,6 +101,7 @@ mod tests {
     fn a_panic_becomes_an_error() {
         assert_eq!(guard("probe", || -> Result<i32> { panic!("step {}", 3) }), 0);
         assert!(error_is_pending());
+        // SAFETY: the message is a C string that lives until this thread's next error.
         let message = unsafe { CStr::from_ptr(take_message()) };
         assert_eq!(message, c"probe: internal error, please report it: step 3");
         assert!(!error_is_pending());

@@ -6,7 +6,6 @@
 
 #![expect(non_camel_case_types, reason = "the names are C's")]
 #![expect(clippy::missing_safety_doc, reason = "the contract is stated once, above")]
-#![expect(clippy::undocumented_unsafe_blocks, reason = "an export's unsafe block only passes that contract on")]
 
 mod blas;
 mod guard;
@@ -18,4 +17,5 @@ pub mod nd;
 mod pointers;
 
 #[cfg(test)]
+#[expect(clippy::undocumented_unsafe_blocks, reason = "it reads the table that build.rs generates with its facts")]
 mod header_check;

@@ -28,10 +28,12 @@ pub struct View<T> {
 
 impl<T> View<T> {
     unsafe fn input<'a>(self) -> MatRef<'a, T> {
+        // SAFETY: `first` is aligned and not null, and the elements are readable and unchanged for `'a`.
         unsafe { MatRef::from_raw_parts(self.first, self.rows, self.columns, self.row_step, self.column_step) }
     }
 
     unsafe fn output<'a>(self) -> MatMut<'a, T> {
+        // SAFETY: `first` is aligned and not null, and the elements are writable and reached in no other way for `'a`.
         unsafe { MatMut::from_raw_parts_mut(self.first, self.rows, self.columns, self.row_step, self.column_step) }
     }
 
@@ -55,6 +57,7 @@ macro_rules! products {
             #[inline(never)]
             unsafe fn multiply(alpha: Self, a: View<Self>, b: View<Self>, add: bool, c: View<Self>) {
                 let mode = if add { Accum::Add } else { Accum::Replace };
+                // SAFETY: `a` and `b` are readable, and `c` is writable and overlaps neither them nor itself.
                 unsafe { matmul_with_conj(c.output(), mode, a.input(), a.conj(), b.input(), b.conj(), alpha, Par::Seq) }
             }
         }
@@ -97,6 +100,7 @@ macro_rules! spectral {
         impl Spectral for $type {
             #[inline(never)]
             unsafe fn svd(a: View<Self>, values: &mut [Self], vectors: Sides<Self>) -> Result<(), Failure> {
+                // SAFETY: `a` is readable, and `vectors` are writable and overlap nothing.
                 unsafe { singular(a.input(), values, vectors.map(|side| side.map(|view| view.output()))) }
             }
 
@@ -106,11 +110,13 @@ macro_rules! spectral {
                 values: &mut [Self],
                 vectors: Option<View<Self>>,
             ) -> Result<(), Failure> {
+                // SAFETY: `a` is readable, and `vectors` are writable and overlap nothing.
                 unsafe { symmetric(a.input(), values, vectors.map(|view| view.output())) }
             }
 
             #[inline(never)]
             unsafe fn eigen(a: View<Self>, values: [&mut [Self]; 2], vectors: Sides<Self>) -> Result<(), Failure> {
+                // SAFETY: `a` is readable, and `vectors` are writable and overlap nothing.
                 unsafe { general(a.input(), values, vectors.map(|side| side.map(|view| view.output()))) }
             }
         }

@@ -91,6 +91,7 @@ impl<T: Field<Real = f64>> Factor<T> for Arg<f64> {
 impl<T: Field> Factor<T> for Address {
     #[inline(always)]
     unsafe fn get(self) -> Checked<T> {
+        // SAFETY: the address of a factor is null or holds one `T`.
         unsafe { self.read() }
     }
 }
@@ -207,12 +208,14 @@ impl Address {
 
     #[inline(always)]
     pub unsafe fn read<T>(self) -> Checked<T> {
+        // SAFETY: `first` is aligned and not null, and the caller vouches for one `T` there.
         self.first::<T>(false).map(|first| unsafe { first.read() })
     }
 
     /// `len` adjacent elements.
     #[inline(always)]
     pub unsafe fn run<'a, T: Copy>(self, len: usize) -> Checked<Vector<'a, T>> {
+        // SAFETY: `first` checks the address, and the caller vouches for `len` elements there.
         Ok(unsafe { Vector::new(self.first(len == 0)?, len, 1) })
     }
 
@@ -220,6 +223,7 @@ impl Address {
     #[inline(always)]
     pub unsafe fn vector<'a, T: Copy>(self, len: usize, increment: Int) -> Checked<Vector<'a, T>> {
         let (lowest, step) = (self.first::<T>(len == 0)?, increment.value as isize);
+        // SAFETY: `lowest` is checked, and the caller vouches for `len` elements from it on, `|step|` apart.
         Ok(unsafe { Vector::new(lowest.wrapping_offset(len.saturating_sub(1) as isize * -step.min(0)), len, step) })
     }
 
@@ -228,6 +232,7 @@ impl Address {
     pub unsafe fn matrix<'a, T: Copy>(self, major: Major, [m, n]: [usize; 2], leading: Int) -> Checked<Matrix<'a, T>> {
         let first = self.first(m == 0 || n == 0)?;
         let step = leading.at_least(if major == Major::Row { n } else { m }.max(1))? as isize;
+        // SAFETY: `first` is checked, `step` keeps the elements distinct, and the caller vouches for them.
         Ok(unsafe { Matrix::new(first, [m, n], if major == Major::Row { [step, 1] } else { [1, step] }) })
     }
 
@@ -240,6 +245,7 @@ impl Address {
         [m, n]: [usize; 2],
         leading: Int,
     ) -> Checked<Matrix<'a, T>> {
+        // SAFETY: the address holds the matrix as it is before `op`, with leading dimension `leading`.
         let stored = unsafe { self.matrix(major, if op.transposed { [n, m] } else { [m, n] }, leading) }?;
         Ok(stored.t_if(op.transposed).conj_if(op.conjugated))
     }

@@ -60,6 +60,7 @@ impl Bar {
         a: Address,
         lda: Int,
     ) -> Checked<Matrix<'a, T>> {
+        // SAFETY: `a` holds `m` by `n` elements, with leading dimension `lda`.
         let matrix = unsafe { a.matrix(major, [m.size()?, n.size()?], lda) }?;
         self.check_all(a, matrix).map(|()| matrix)
     }
@@ -74,6 +75,7 @@ impl Bar {
         lda: Int,
     ) -> Checked<Matrix<'a, T>> {
         let upper = uplo.one_of("UL")? == 'U';
+        // SAFETY: `a` holds `n` by `n` elements, with leading dimension `lda`.
         let matrix = unsafe { a.matrix(major, [n.size()?; 2], lda) }?.t_if(upper);
         self.check_lower(a, matrix).map(|()| matrix)
     }
@@ -81,6 +83,7 @@ impl Bar {
 
 /// LAPACK's `n` pivots, counted from 0.
 unsafe fn read_pivots(ipiv: Address, n: usize) -> Checked<Vec<usize>> {
+    // SAFETY: `ipiv` holds `n` integers.
     let (given, mut pivots) = (unsafe { ipiv.run::<i32>(n) }?, reserved(n)?);
     for pivot in (0..n).map(|i| given.stored(i)) {
         if !(1..=n as i32).contains(&pivot) {
@@ -99,7 +102,9 @@ fn factor_lu<T: Real>(a: Matrix<'_, T>, ipiv: Vector<'_, i32>) -> Checked<(Vec<u
 }
 
 pub unsafe fn getrf<T: Real>(layout: Int, m: Int, n: Int, a: Address, lda: Int, ipiv: Address) -> Checked<Breakdown> {
+    // SAFETY: `a` holds `m` by `n` elements, with leading dimension `lda`.
     let a = unsafe { Bar::Nan.matrix::<T>(layout.major()?, [m, n], a, lda) }?;
+    // SAFETY: `ipiv` has room for min(m, n) integers.
     Ok(factor_lu(a, unsafe { ipiv.run(a.diagonal().len()) }?)?.1)
 }
 
@@ -115,14 +120,18 @@ pub unsafe fn getrs<T: Real>(
     ldb: Int,
 ) -> Checked<Breakdown> {
     let (major, transpose) = (layout.major()?, trans.one_of("NTC")? != 'N');
+    // SAFETY: `a` holds `n` by `n` elements, with leading dimension `lda`.
     let a = unsafe { Bar::Nan.matrix::<T>(major, [n, n], a, lda) }?;
+    // SAFETY: `ipiv` holds `n` integers, and `b` holds `n` by `nrhs` elements with leading dimension `ldb`.
     let (pivots, b) = unsafe { (read_pivots(ipiv, a.rows())?, Bar::Nan.matrix(major, [n, nrhs], b, ldb)?) };
     lu::solve(a, &pivots, transpose, b)?;
     Ok(None)
 }
 
 pub unsafe fn getri<T: Real>(layout: Int, n: Int, a: Address, lda: Int, ipiv: Address) -> Checked<Breakdown> {
+    // SAFETY: `a` holds `n` by `n` elements, with leading dimension `lda`.
     let a = unsafe { Bar::Nan.matrix::<T>(layout.major()?, [n, n], a, lda) }?;
+    // SAFETY: `ipiv` holds `n` integers.
     Ok(lu::invert(a, &unsafe { read_pivots(ipiv, a.rows()) }?)?)
 }
 
@@ -136,7 +145,9 @@ pub unsafe fn gesv<T: Real>(
     b: Address,
     ldb: Int,
 ) -> Checked<Breakdown> {
+    // SAFETY: `a` holds `n` by `n` elements, with leading dimension `lda`.
     let a = unsafe { Bar::Nan.matrix::<T>(layout.major()?, [n, n], a, lda) }?;
+    // SAFETY: `ipiv` has room for `n` integers, and `b` holds `n` by `nrhs` elements with leading dimension `ldb`.
     let (ipiv, b) = unsafe { (ipiv.run(a.rows())?, Bar::Nan.matrix(layout.major()?, [n, nrhs], b, ldb)?) };
     let (pivots, breakdown) = factor_lu(a, ipiv)?;
     if breakdown.is_none() {
@@ -146,7 +157,9 @@ pub unsafe fn gesv<T: Real>(
 }
 
 pub unsafe fn geqrf<T: Real>(layout: Int, m: Int, n: Int, a: Address, lda: Int, tau: Address) -> Checked<Breakdown> {
+    // SAFETY: `a` holds `m` by `n` elements, with leading dimension `lda`.
     let a = unsafe { Bar::Nan.matrix::<T>(layout.major()?, [m, n], a, lda) }?;
+    // SAFETY: `tau` has room for min(m, n) elements.
     let tau = unsafe { tau.run(a.diagonal().len()) }?;
     let mut taus = filled(T::zero(), tau.len())?;
     qr::factor(a, &mut taus)?;
@@ -166,6 +179,7 @@ pub unsafe fn orgqr<T: Real>(
     let (major, shape, count) = (layout.major()?, [m.size()?, n.size()?], k.size()?);
     n.must_be(shape[1] <= shape[0], "at most m")?;
     k.must_be(count <= shape[1], "at most n")?;
+    // SAFETY: `a` holds `m` by `n` elements with leading dimension `lda`, and `tau` holds `k`.
     let (matrix, given) = unsafe { (a.matrix::<T>(major, shape, lda)?, tau.run::<T>(count)?) };
     Bar::Nan.check_lower(a, matrix.column_range(0..count))?;
     Bar::Nan.check_all(tau, given.as_column())?;
@@ -187,13 +201,16 @@ pub unsafe fn gels<T: Real>(
     ldb: Int,
 ) -> Checked<Breakdown> {
     let (major, transpose) = (layout.major()?, trans.one_of("NT")? == 'T');
+    // SAFETY: `a` holds `m` by `n` elements, with leading dimension `lda`.
     let a = unsafe { Bar::Nan.matrix::<T>(major, [m, n], a, lda) }?;
+    // SAFETY: `b` holds max(m, n) by `nrhs` elements, with leading dimension `ldb`.
     let sides = unsafe { b.matrix(major, [a.rows().max(a.columns()), nrhs.size()?], ldb) }?;
     Bar::Nan.check_all(b, sides.row_range(0..a.t_if(transpose).rows()))?;
     Ok(qr::least_squares(a, transpose, sides)?)
 }
 
 pub unsafe fn potrf<T: Real>(layout: Int, uplo: Letter, n: Int, a: Address, lda: Int) -> Checked<Breakdown> {
+    // SAFETY: `a` holds `n` by `n` elements, with leading dimension `lda`.
     Ok(cholesky::factor(unsafe { Bar::Nan.lower::<T>(layout.major()?, uplo, n, a, lda) }?)?)
 }
 
@@ -207,7 +224,9 @@ pub unsafe fn potrs<T: Real>(
     b: Address,
     ldb: Int,
 ) -> Checked<Breakdown> {
+    // SAFETY: `a` holds `n` by `n` elements, with leading dimension `lda`.
     let lower = unsafe { Bar::Nan.lower::<T>(layout.major()?, uplo, n, a, lda) }?;
+    // SAFETY: `b` holds `n` by `nrhs` elements, with leading dimension `ldb`.
     cholesky::solve(lower, unsafe { Bar::Nan.matrix(layout.major()?, [n, nrhs], b, ldb) }?)?;
     Ok(None)
 }
@@ -228,6 +247,7 @@ unsafe fn singular_vectors<'a, T: Real>(
         _ => return Ok(None),
     };
     let shape = if right { [count, side.rows()] } else { [side.rows(), count] };
+    // SAFETY: for the jobs 'A' and 'S', `target` has room for `shape`, with leading dimension `leading`.
     Ok(Some(unsafe { target.matrix(major, shape, leading) }?.t_if(right)))
 }
 
@@ -239,7 +259,9 @@ unsafe fn svd<T: Real>(
     u: (Address, Int),
     vt: (Address, Int),
 ) -> Checked<Breakdown> {
+    // SAFETY: `s` has room for one value for each element of the diagonal of `a`.
     let values = unsafe { s.run(a.diagonal().len()) }?;
+    // SAFETY: `u` and `vt` have room for the vectors that their jobs ask for.
     let vectors =
         unsafe { [singular_vectors(major, jobu, false, a, u)?, singular_vectors(major, jobvt, true, a, vt)?] };
     spectral::svd(a, values, vectors)?;
@@ -263,9 +285,12 @@ pub unsafe fn gesvd<T: Real>(
 ) -> Checked<Breakdown> {
     let (major, of_u) = (layout.major()?, jobu.one_of("ASON")?);
     let of_vt = jobvt.one_of(if of_u == 'O' { "ASN" } else { "ASON" })?;
+    // SAFETY: `a` holds `m` by `n` elements, with leading dimension `lda`.
     let a = unsafe { Bar::NonFinite.matrix::<T>(major, [m, n], a, lda) }?;
+    // SAFETY: `superb` is null or has room for min(m, n) - 1 elements.
     let unconverged =
         unsafe { superb.run::<T>(if superb.value.is_null() { 0 } else { a.diagonal().len().saturating_sub(1) }) }?;
+    // SAFETY: `s` has room for min(m, n) values, and `u` and `vt` for the vectors that their jobs ask for.
     unsafe { svd(major, [of_u, of_vt], a, s, (u, ldu), (vt, ldvt)) }.inspect(|_| unconverged.rescale(T::zero()))
 }
 
@@ -283,12 +308,14 @@ pub unsafe fn gesdd<T: Real>(
     ldvt: Int,
 ) -> Checked<Breakdown> {
     let (major, job) = (layout.major()?, jobz.one_of("ASON")?);
+    // SAFETY: `a` holds `m` by `n` elements, with leading dimension `lda`.
     let a = unsafe { Bar::NonFinite.matrix::<T>(major, [m, n], a, lda) }?;
     let jobs = match job {
         'O' if a.rows() >= a.columns() => ['O', 'A'],
         'O' => ['A', 'O'],
         _ => [job; 2],
     };
+    // SAFETY: `s` has room for min(m, n) values, and `u` and `vt` for the vectors that `jobz` asks for.
     unsafe { svd(major, jobs, a, s, (u, ldu), (vt, ldvt)) }
 }
 
@@ -302,7 +329,9 @@ pub unsafe fn syev<T: Real>(
     w: Address,
 ) -> Checked<Breakdown> {
     let (major, wanted) = (layout.major()?, jobz.one_of("NV")? == 'V');
+    // SAFETY: `a` holds `n` by `n` elements, with leading dimension `lda`.
     let lower = unsafe { Bar::NonFinite.lower::<T>(major, uplo, n, a, lda) }?;
+    // SAFETY: `a` is that same matrix, and `w` has room for `n` values.
     let (vectors, values) = unsafe { (a.matrix(major, [lower.rows(); 2], lda)?, w.run(lower.rows())?) };
     spectral::symmetric_eigen(lower, values, wanted.then_some(vectors))?;
     Ok(None)
@@ -323,8 +352,11 @@ pub unsafe fn geev<T: Real>(
     ldvr: Int,
 ) -> Checked<Breakdown> {
     let (major, left, right) = (layout.major()?, jobvl.one_of("NV")? == 'V', jobvr.one_of("NV")? == 'V');
+    // SAFETY: `a` holds `n` by `n` elements, with leading dimension `lda`.
     let a = unsafe { Bar::NonFinite.matrix::<T>(major, [n, n], a, lda) }?;
+    // SAFETY: `wr` and `wi` have room for `n` values each.
     let values = unsafe { [wr.run(a.rows())?, wi.run(a.rows())?] };
+    // SAFETY: if its vectors are wanted, `v` has room for `n` by `n` elements, with leading dimension `ldv`.
     let side =
         |wanted: bool, v: Address, ldv| wanted.then(|| unsafe { v.matrix(major, [a.rows(); 2], ldv) }).transpose();
     spectral::eigen(a, values, [side(left, vl, ldvl)?, side(right, vr, ldvr)?])?;

@@ -29,17 +29,20 @@ unsafe fn band<'a, T: Field>(
         Stored::Banded { a, lda, .. } => (a, Storage::Diagonals(lda.at_least(sides[0] + sides[1] + 1)?)),
         Stored::Packed { ap } => (ap, Storage::Packed),
     };
+    // SAFETY: `first` checks the address, which holds a band of `shape` and `sides` in this `storage`.
     Ok(unsafe { Band::new(address.first(shape.contains(&0))?, storage, shape, sides) }.t_if(major == Major::Row))
 }
 
 unsafe fn triangle<'a, T: Field>(layout: Int, uplo: Int, n: Int, stored: Stored) -> Checked<Band<'a, T>> {
     let (major, lower, n) = (layout.major()?, uplo.is_lower()?, n.size()?);
     let width = if let Stored::Banded { k, .. } = stored { k.size()? } else { n };
+    // SAFETY: `stored` holds the triangle `uplo` of an `n` by `n` matrix.
     unsafe { band(major, [n, n], if lower { [width, 0] } else { [0, width] }, stored) }
 }
 
 #[inline(always)]
 unsafe fn vector<'a, T: Field>(len: usize, (x, increment): (Address, Int)) -> Checked<Vector<'a, T>> {
+    // SAFETY: `x` holds `len` elements, `increment` apart.
     unsafe { x.vector(len, increment.nonzero()?) }
 }
 
@@ -59,8 +62,11 @@ pub unsafe fn gemv<T: Field>(
     incy: Int,
 ) -> Checked<impl Ready> {
     let (major, op) = (layout.major()?, trans.transposition()?);
+    // SAFETY: `a` holds `m` by `n` elements, with leading dimension `lda`.
     let a = unsafe { a.matrix(major, [m.size()?, n.size()?], lda) }?.t_if(op.transposed).conj_if(op.conjugated);
+    // SAFETY: `x` holds an element for each column of op(A), and `y` one for each row.
     let (x, y) = unsafe { (vector(a.columns(), (x, incx))?, vector(a.rows(), (y, incy))?) };
+    // SAFETY: `alpha` and `beta` each give a `T`.
     let (alpha, beta) = unsafe { (alpha.get()?, beta.get()?) };
     // The standard leaves `y` alone if the matrix is empty, whatever `beta` is.
     Ok(move || if a.is_empty() { Ok(()) } else { blas::gemv(alpha, a, x, beta, y) })
@@ -83,8 +89,10 @@ pub unsafe fn gbmv<T: Field>(
     incy: Int,
 ) -> Checked<impl Ready> {
     let (major, op, m, n) = (layout.major()?, trans.transposition()?, m.size()?, n.size()?);
+    // SAFETY: `a` holds the `kl + ku + 1` diagonals of an `m` by `n` matrix, with leading dimension `lda`.
     let a = unsafe { band(major, [m, n], [kl.size()?, ku.size()?], Stored::Banded { k: kl, a, lda }) }?;
     let (m, n) = if op.transposed { (n, m) } else { (m, n) };
+    // SAFETY: `alpha` and `beta` each give a `T`, `x` holds `n` elements, and `y` holds `m`.
     let (alpha, x, beta, y) = unsafe { (alpha.get()?, vector(n, (x, incx))?, beta.get()?, vector(m, (y, incy))?) };
     ready(move || {
         if m > 0 && n > 0 {
@@ -101,7 +109,9 @@ unsafe fn hermitian_product<T: Field>(
     beta: impl Factor<T>,
     y: (Address, Int),
 ) -> Checked<impl Ready> {
+    // SAFETY: `a` holds the triangle `uplo` of an `n` by `n` matrix.
     let (a, n) = (unsafe { triangle(layout, uplo, n, a) }?, n.size()?);
+    // SAFETY: `alpha` and `beta` each give a `T`, and `x` and `y` hold `n` elements each.
     let (alpha, x, beta, y) = unsafe { (alpha.get()?, vector(n, x)?, beta.get()?, vector(n, y)?) };
     ready(move || a.multiply_hermitian(alpha, x, beta, y))
 }
@@ -119,6 +129,7 @@ pub unsafe fn hemv<T: Field>(
     y: Address,
     incy: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: `a` holds `n` by `n` elements, `x` and `y` hold `n` each, and `alpha` and `beta` each give a `T`.
     unsafe { hermitian_product([layout, uplo, n], alpha, Stored::Full { a, lda }, (x, incx), beta, (y, incy)) }
 }
 
@@ -136,6 +147,7 @@ pub unsafe fn hbmv<T: Field>(
     y: Address,
     incy: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: `a` holds `k + 1` diagonals of order `n`, `x` and `y` `n` elements, and each factor gives a `T`.
     unsafe { hermitian_product([layout, uplo, n], alpha, Stored::Banded { k, a, lda }, (x, incx), beta, (y, incy)) }
 }
 
@@ -151,6 +163,7 @@ pub unsafe fn hpmv<T: Field>(
     y: Address,
     incy: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: `ap` holds n(n + 1)/2 elements, `x` and `y` hold `n` each, and `alpha` and `beta` each give a `T`.
     unsafe { hermitian_product([layout, uplo, n], alpha, Stored::Packed { ap }, (x, incx), beta, (y, incy)) }
 }
 
@@ -160,7 +173,9 @@ unsafe fn triangular<T: Field>(
     a: Stored,
     x: (Address, Int),
 ) -> Checked<impl Ready> {
+    // SAFETY: `a` holds the triangle `uplo` of an `n` by `n` matrix.
     let (a, op, unit) = (unsafe { triangle::<T>(layout, uplo, n, a) }?, trans.transposition()?, diag.is_unit()?);
+    // SAFETY: `x` holds `n` elements.
     let (a, x) = (a.t_if(op.transposed).conj_if(op.conjugated), unsafe { vector(n.size()?, x) }?);
     ready(move || if solve { a.solve_triangular(unit, x) } else { a.multiply_triangular(unit, x) })
 }
@@ -177,6 +192,7 @@ pub unsafe fn trxv<T: Field, const SOLVE: bool>(
     x: Address,
     incx: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: `a` holds `n` by `n` elements with leading dimension `lda`, and `x` holds `n`, `incx` apart.
     unsafe { triangular::<T>(SOLVE, [layout, uplo, trans, diag, n], Stored::Full { a, lda }, (x, incx)) }
 }
 
@@ -193,6 +209,7 @@ pub unsafe fn tbxv<T: Field, const SOLVE: bool>(
     x: Address,
     incx: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: `a` holds `k + 1` diagonals of order `n`, and `x` holds `n` elements, `incx` apart.
     unsafe { triangular::<T>(SOLVE, [layout, uplo, trans, diag, n], Stored::Banded { k, a, lda }, (x, incx)) }
 }
 
@@ -207,6 +224,7 @@ pub unsafe fn tpxv<T: Field, const SOLVE: bool>(
     x: Address,
     incx: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: `ap` holds n(n + 1)/2 elements, and `x` holds `n`, `incx` apart.
     unsafe { triangular::<T>(SOLVE, [layout, uplo, trans, diag, n], Stored::Packed { ap }, (x, incx)) }
 }
 
@@ -223,7 +241,9 @@ pub unsafe fn ger<T: Field, const CONJUGATE: bool>(
     lda: Int,
 ) -> Checked<impl Ready> {
     let (major, m, n) = (layout.major()?, m.size()?, n.size()?);
+    // SAFETY: `alpha` gives a `T`, `x` holds `m` elements, and `y` holds `n`.
     let (alpha, x, y) = unsafe { (alpha.get()?, vector(m, (x, incx))?, vector(n, (y, incy))?) };
+    // SAFETY: `a` holds `m` by `n` elements, with leading dimension `lda`.
     let a = unsafe { band(major, [m, n], [m, n], Stored::Full { a, lda }) }?;
     ready(move || a.add_outer(&[(alpha, x, y.conj_if(CONJUGATE))], false))
 }
@@ -236,7 +256,9 @@ unsafe fn hermitian_update<T: Field>(
     y: Option<(Address, Int)>,
     a: Stored,
 ) -> Checked<impl Ready> {
+    // SAFETY: `a` holds the triangle `uplo` of an `n` by `n` matrix.
     let (a, n) = (unsafe { triangle(layout, uplo, n, a) }?, n.size()?);
+    // SAFETY: `alpha` gives a `T`, and `x` and any `y` hold `n` elements each.
     let (alpha, x, y) = unsafe { (alpha.get()?, vector(n, x)?, y.map(|y| vector(n, y)).transpose()?) };
     ready(move || match y {
         None => a.add_outer(&[(alpha, x, x.conj_if(true))], true),
@@ -254,6 +276,7 @@ pub unsafe fn her<T: Field>(
     a: Address,
     lda: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: `alpha` gives a `T`, `x` holds `n` elements, and `a` holds `n` by `n`.
     unsafe { hermitian_update([layout, uplo, n], alpha, (x, incx), None, Stored::Full { a, lda }) }
 }
 
@@ -266,6 +289,7 @@ pub unsafe fn hpr<T: Field>(
     incx: Int,
     ap: Address,
 ) -> Checked<impl Ready> {
+    // SAFETY: `alpha` gives a `T`, `x` holds `n` elements, and `ap` holds n(n + 1)/2.
     unsafe { hermitian_update([layout, uplo, n], alpha, (x, incx), None, Stored::Packed { ap }) }
 }
 
@@ -281,6 +305,7 @@ pub unsafe fn her2<T: Field>(
     a: Address,
     lda: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: `alpha` gives a `T`, `x` and `y` hold `n` elements each, and `a` holds `n` by `n`.
     unsafe { hermitian_update([layout, uplo, n], alpha, (x, incx), Some((y, incy)), Stored::Full { a, lda }) }
 }
 
@@ -295,5 +320,6 @@ pub unsafe fn hpr2<T: Field>(
     incy: Int,
     ap: Address,
 ) -> Checked<impl Ready> {
+    // SAFETY: `alpha` gives a `T`, `x` and `y` hold `n` elements each, and `ap` holds n(n + 1)/2.
     unsafe { hermitian_update([layout, uplo, n], alpha, (x, incx), Some((y, incy)), Stored::Packed { ap }) }
 }

@@ -19,6 +19,7 @@ unsafe fn factors<'a, T: Copy>(
 ) -> Checked<[Matrix<'a, T>; 3]> {
     let (major, of_a, of_b) = (layout.major()?, trans_a.transposition()?, trans_b.transposition()?);
     let (m, n, k) = (m.size()?, n.size()?, k.size()?);
+    // SAFETY: op(`a`) is `m` by `k`, op(`b`) is `k` by `n` and `c` is `m` by `n`, each with its leading dimension.
     unsafe {
         Ok([a.operand(major, of_a, [m, k], lda)?, b.operand(major, of_b, [k, n], ldb)?, c.matrix(major, [m, n], ldc)?])
     }
@@ -41,7 +42,9 @@ pub unsafe fn gemm<T: Field>(
     c: Address,
     ldc: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: op(`a`) is `m` by `k`, op(`b`) is `k` by `n` and `c` is `m` by `n`, each with its leading dimension.
     let [a, b, c] = unsafe { factors([layout, trans_a, trans_b, m, n, k], [(a, lda), (b, ldb), (c, ldc)]) }?;
+    // SAFETY: `alpha` and `beta` each give a `T`.
     let (alpha, beta) = unsafe { (alpha.get()?, beta.get()?) };
     Ok(move || blas::gemm(alpha, a, b, beta, c))
 }
@@ -50,6 +53,7 @@ pub unsafe fn gemm<T: Field>(
 unsafe fn stack<E: Element>(first: Matrix<'_, E>, count: usize, stride: i64) -> Result<Array> {
     let steps = [stride as isize, first.row_step(), first.column_step()];
     let layout = Layout::new(&[count, first.rows(), first.columns()], &steps)?;
+    // SAFETY: the caller vouches for `count` matrices like `first`, `stride` elements apart.
     unsafe { ArrayHandle::wrap(first.address(0, 0).cast(), E::DTYPE, layout, None) }?.pin()
 }
 
@@ -61,6 +65,7 @@ unsafe fn stacked<E: Element, T: Field>(
     count: usize,
     strides: [i64; 3],
 ) -> Result<()> {
+    // SAFETY: each of `matrices` is the first of `count`, which lie its entry of `strides` apart.
     let [a, b, c] = [0, 1, 2].map(|index| unsafe { stack(matrices[index], count, strides[index]) });
     let [alpha, beta] = [alpha, beta].map(|factor| Complex::new(factor.re().cast(), factor.im().cast()));
     let conjugated = [0, 1].map(|index| matrices[index].raw().conjugated);
@@ -83,7 +88,9 @@ pub unsafe fn half_gemm<H: Element>(
     c: Address,
     ldc: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: op(`a`) is `m` by `k`, op(`b`) is `k` by `n` and `c` is `m` by `n`, each with its leading dimension.
     let matrices = unsafe { factors::<H>([layout, trans_a, trans_b, m, n, k], [(a, lda), (b, ldb), (c, ldc)]) }?;
+    // SAFETY: a stack of one is the matrix itself.
     Ok(move || unsafe { stacked(alpha.value, matrices, beta.value, 1, [0; 3]) })
 }
 
@@ -108,11 +115,15 @@ pub unsafe fn gemm_batch_strided<E: Element, T: Field>(
     stride_c: Arg<i64>,
     batch_size: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: op(`a`) is `m` by `k`, op(`b`) is `k` by `n` and `c` is `m` by `n`, each with its leading dimension.
     let matrices = unsafe { factors::<E>([layout, trans_a, trans_b, m, n, k], [(a, lda), (b, ldb), (c, ldc)]) }?;
+    // SAFETY: `alpha` and `beta` each give a `T`.
     let (alpha, beta, count) = unsafe { (alpha.get()?, beta.get()?, batch_size.size()?) };
+    // SAFETY: `c` holds `batch_size` matrices, `stride_c` apart.
     let outputs = unsafe { stack(matrices[2], count, stride_c.value) }?;
     stride_c
         .must_be(outputs.is_empty() || outputs.layout().is_injective(), "large enough to keep the outputs apart")?;
+    // SAFETY: `a`, `b` and `c` hold `batch_size` matrices each, their strides apart.
     Ok(move || unsafe {
         stacked(alpha, matrices, beta, count, [stride_a, stride_b, stride_c].map(|stride| stride.value))
     })
@@ -135,7 +146,9 @@ pub unsafe fn symm<T: Field, const HERMITIAN: bool>(
     ldc: Int,
 ) -> Checked<impl Ready> {
     let (major, right, upper, shape) = (layout.major()?, side.is_right()?, !uplo.is_lower()?, [m.size()?, n.size()?]);
+    // SAFETY: `a` holds a square matrix of order `m`, or on the right `n`, with leading dimension `lda`.
     let a = unsafe { a.matrix(major, [shape[usize::from(right)]; 2], lda) }?;
+    // SAFETY: `alpha` and `beta` each give a `T`, and `b` and `c` hold `m` by `n` elements each.
     let (alpha, b, beta, c) =
         unsafe { (alpha.get()?, b.matrix(major, shape, ldb)?, beta.get()?, c.matrix(major, shape, ldc)?) };
     // The transpose of a Hermitian matrix is its conjugate.
@@ -156,8 +169,10 @@ unsafe fn rank_update<T: Field>(
     let (wrong, choices) = if hermitian { (ND_TRANS, "111 or 113") } else { (ND_CONJ_TRANS, "111 or 112") };
     trans.must_be(!T::COMPLEX || trans.value != wrong, choices)?;
     let (n, k, mirrored) = (n.size()?, k.size()?, hermitian && upper);
+    // SAFETY: this gets only `a` and `b`, each of which holds a matrix that is `n` by `k` after `op`.
     let operand = |(a, lda): (Address, Int)| unsafe { a.operand(major, op, [n, k], lda) }.map(|a| a.conj_if(mirrored));
     let (a, b) = (operand(a)?, b.map(operand).transpose()?);
+    // SAFETY: `alpha` and `beta` each give a `T`, and `c` holds `n` by `n` elements.
     let (alpha, beta, c) = unsafe { (alpha.get()?.conj_if(mirrored), beta.get()?, c.matrix(major, [n, n], ldc)?) };
     Ok(move || blas::rank_update(hermitian, alpha, a, b, beta, c.t_if(upper)))
 }
@@ -176,6 +191,7 @@ pub unsafe fn syrk<T: Field, const HERMITIAN: bool>(
     c: Address,
     ldc: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: op(`a`) is `n` by `k`, `c` is `n` by `n`, and `alpha` and `beta` each give a `T`.
     unsafe { rank_update(HERMITIAN, [layout, uplo, trans, n, k], alpha, (a, lda), None, beta, (c, ldc)) }
 }
 
@@ -195,6 +211,7 @@ pub unsafe fn syr2k<T: Field, const HERMITIAN: bool>(
     c: Address,
     ldc: Int,
 ) -> Checked<impl Ready> {
+    // SAFETY: op(`a`) and op(`b`) are `n` by `k`, `c` is `n` by `n`, and `alpha` and `beta` each give a `T`.
     unsafe { rank_update(HERMITIAN, [layout, uplo, trans, n, k], alpha, (a, lda), Some((b, ldb)), beta, (c, ldc)) }
 }
 
@@ -215,7 +232,9 @@ pub unsafe fn trxm<T: Field, const SOLVE: bool>(
 ) -> Checked<impl Ready> {
     let (major, right, lower, op) = (layout.major()?, side.is_right()?, uplo.is_lower()?, trans.transposition()?);
     let (unit, shape) = (diag.is_unit()?, [m.size()?, n.size()?]);
+    // SAFETY: `a` holds a square matrix of order `m`, or on the right `n`, with leading dimension `lda`.
     let matrix = unsafe { a.matrix(major, [shape[usize::from(right)]; 2], lda) }?.conj_if(op.conjugated);
+    // SAFETY: `alpha` gives a `T`, and `b` holds `m` by `n` elements with leading dimension `ldb`.
     let (alpha, b) = unsafe { (alpha.get()?, b.matrix(major, shape, ldb)?.t_if(right)) };
     let a = Triangle { matrix, lower, unit }.t_if(op.transposed != right);
     Ok(move || if SOLVE { a.solve(alpha, b) } else { a.multiply(alpha, b) })

@@ -1,5 +1,8 @@
 //! What the `nd_cblas_` and `nd_lapacke_` exports translate to: for each routine one function, generic over the
 //! element type, that checks the standard's arguments and turns them into views.
+//!
+//! An address must hold what the standard says, or be null, which is refused if an element is needed.
+//! An output is writable and overlaps no other argument. A factor passed by address holds one number.
 
 #![expect(clippy::too_many_arguments, reason = "the signatures are the standard's")]
 
@@ -38,11 +41,13 @@ macro_rules! labelled {
 /// `built_in` marks a routine that OpenBLAS does not serve.
 macro_rules! cblas {
     (built_in $name:ident: $routine:expr, $($argument:ident),+) => {
+        // SAFETY: each pointer among the arguments is null or holds what CBLAS asks for the sizes given.
         $crate::ffi::guard::guard(concat!("nd_", stringify!($name)), || unsafe {
             $crate::ffi::blas::labelled!($routine, $($argument),+)?()
         })
     };
     ($name:ident: $routine:expr, $($argument:ident),+) => {
+        // SAFETY: as above. OpenBLAS gets the same arguments, and only once `routine` has accepted them.
         $crate::ffi::guard::guard(concat!("nd_", stringify!($name)), || unsafe {
             let _built_in = $crate::ffi::blas::labelled!($routine, $($argument),+)?;
             #[cfg(not(feature = "openblas"))]
@@ -59,6 +64,7 @@ macro_rules! cblas {
 /// The body of the export `nd_<name>`, which returns LAPACK's `info`.
 macro_rules! lapacke {
     ($name:ident: $routine:expr, $($argument:ident),+) => {
+        // SAFETY: each pointer among the arguments is null or holds what LAPACKE asks for the sizes given.
         $crate::ffi::blas::lapack::info(concat!("nd_", stringify!($name)), || unsafe {
             $crate::ffi::blas::labelled!($routine, $($argument),+)
         })

@@ -22,10 +22,12 @@ fn per_array<T>(len: usize, each: impl Fn(usize) -> Result<T>) -> Result<List<T>
 
 /// The TADs of `array`. There are as many as fill it.
 unsafe fn tads_of<'a>(array: Array, shape_info: *const i64, offsets: *const i64) -> Result<Tads<'a>> {
+    // SAFETY: `shape_info` is null or a shapeInfo.
     let layout = unsafe { described(shape_info) }.within("the TADs")?.1;
     let count = array.len().checked_div(layout.len()).unwrap_or(0);
     ensure!(count * layout.len() == array.len(), Shape, "TADs of shape {:?} do not make up {array}", layout.shape());
     let count = TadPack::count_at(offsets).map_or(count, |known| known.min(count));
+    // SAFETY: `offsets` is null or holds an offset for each of the TADs that fill `array`.
     Ok(Tads { array, layout, offsets: unsafe { list(offsets, count, "the TAD offsets") }? })
 }
 
@@ -37,6 +39,7 @@ unsafe fn tads_at<'a>(
     offsets: &'a mut [i64],
     name: &str,
 ) -> Result<Tads<'a>> {
+    // SAFETY: `shape_info` is null or a shapeInfo.
     let (dtype, layout) = unsafe { described(shape_info) }.within(name)?;
     ensure!(!data.is_null() || layout.is_empty(), Argument, "{name} is null");
     let (before, after) = layout.reach();
@@ -45,6 +48,7 @@ unsafe fn tads_at<'a>(
     let fits = |offset: i64| offset.unsigned_abs() < (isize::MAX as usize / dtype.width()) as u64;
     ensure!(fits(low) && fits(high), Memory, "the offsets of {name} overflow");
     let start = data.wrapping_byte_offset(low as isize * dtype.width() as isize);
+    // SAFETY: the TADs lie in one allocation at `data`, so the run from the lowest to the highest does too.
     let array = unsafe { raw_dense(start, dtype, &[high.abs_diff(low) as usize], name) }?;
     offsets.iter_mut().for_each(|offset| *offset -= low);
     Ok(Tads { array, layout, offsets })
@@ -52,10 +56,12 @@ unsafe fn tads_at<'a>(
 
 /// The `n` dense arrays at the addresses in `x`.
 unsafe fn ensemble_of(x: *mut *mut c_void, shape_info: *const i64, n: i32, length: i64) -> Result<List<Array>> {
+    // SAFETY: `shape_info` is null or a shapeInfo, and `x` null or a list of `n` addresses.
     let ((dtype, layout), addresses) = unsafe { (described(shape_info).within("x")?, list(x, n, "x")?) };
     let (shape, dense) = (layout.shape(), layout.is_dense(Order::C) || layout.is_dense(Order::F));
     ensure!(dense, Shape, "x with shape {shape:?} and strides {:?} is not dense", layout.strides());
     ensure!(layout.len() == count(length, "length")?, Shape, "length {length} is not that of x, of shape {shape:?}");
+    // SAFETY: each address is null or holds an array of this dtype and layout.
     per_array(addresses.len(), |index| unsafe { raw_view(addresses[index], dtype, layout.clone(), "x") })
 }
 
@@ -72,6 +78,7 @@ pub unsafe extern "C" fn specialConcat(
     _tad_pointers: *mut *mut c_void,
     _tad_offsets: *mut *mut c_void,
 ) {
+    // SAFETY: the lists hold `num_arrays` entries, and each address holds what its shapeInfo describes.
     guard("specialConcat", || unsafe {
         let (data, shapes) = (list(data, num_arrays, "data")?, list(input_shape_info, num_arrays, "inputShapeInfo")?);
         let inputs = &per_array(data.len(), |index| raw_array(data[index], shapes[index].cast(), "data"))?;
@@ -99,6 +106,7 @@ pub unsafe extern "C" fn pullRows(
     z_tad_shape_info: *const i64,
     z_tad_offsets: *const i64,
 ) {
+    // SAFETY: `x` and `z` are null or live, each with its shapeInfo and TAD pack, and `indexes` holds `n` numbers.
     guard("pullRows", || unsafe {
         let source = tads_of(buffer_array(x, x_shape_info, "x")?, tad_shape_info, tad_offsets)?;
         let target = tads_of(buffer_array(z, z_shape_info, "z")?, z_tad_shape_info, z_tad_offsets)?;
@@ -123,6 +131,7 @@ pub unsafe extern "C" fn average(
     length: i64,
     propagate: CBool,
 ) {
+    // SAFETY: `x` lists `n` arrays as `x_shape_info` describes, and `z` is null or as `z_shape_info` describes.
     guard("average", || unsafe {
         let target = (!z.is_null()).then(|| raw_array(z, z_shape_info, "z")).transpose()?;
         ensemble::average(&ensemble_of(x, x_shape_info, n, length)?, target.as_ref(), propagate != 0)
@@ -144,6 +153,7 @@ pub unsafe extern "C" fn accumulate(
     n: i32,
     length: i64,
 ) {
+    // SAFETY: `x` lists `n` arrays as `x_shape_info` describes, and `z` is null or as `z_shape_info` describes.
     guard("accumulate", || unsafe {
         ensemble::accumulate(&ensemble_of(x, x_shape_info, n, length)?, &raw_array(z, z_shape_info, "z")?)
     });
@@ -167,6 +177,7 @@ pub unsafe extern "C" fn shuffle(
     tad_shape_info: *mut *mut c_void,
     tad_offsets: *mut *mut c_void,
 ) {
+    // SAFETY: the lists give `n` arrays with their shapeInfos and TAD packs; `shuffle_map` has an entry for each TAD.
     guard("shuffle", || unsafe {
         let (data, shapes) = (list(x, n, "x")?, list(x_shape_info, n, "xShapeInfo")?);
         let (tad_shapes, offsets) = (list(tad_shape_info, n, "tadShapeInfo")?, list(tad_offsets, n, "tadOffsets")?);
@@ -190,6 +201,7 @@ pub unsafe extern "C" fn tear(
     tad_shape_info: *const i64,
     tad_offsets: *const i64,
 ) {
+    // SAFETY: `tensor` is null or live, with its shapeInfo and TAD pack; `targets` has an array for each TAD.
     guard("tear", || unsafe {
         let source = tads_of(buffer_array(tensor, x_shape_info, "tensor")?, tad_shape_info, tad_offsets)?;
         let targets = list(targets, source.offsets.len(), "targets")?;
@@ -225,9 +237,11 @@ pub unsafe extern "C" fn scatterUpdate(
     /// The entries of a list of offsets, which is taken to be long enough unless it is known.
     unsafe fn picked(offsets: *const i64, indices: &[i64], name: &str) -> Result<Vec<i64>> {
         let needed = || indices.iter().max().map_or(0, |&last| last.max(0) as usize + 1);
+        // SAFETY: `offsets` is null, a pack's, or long enough for the greatest of `indices`.
         tads::pick(unsafe { list(offsets, TadPack::count_at(offsets).unwrap_or_else(needed), name) }?, indices)
     }
 
+    // SAFETY: `h_indices` is as its shapeInfo describes, and `h_x` and `h_y` hold a TAD at each offset that is used.
     guard("scatterUpdate", || unsafe {
         let (listed, updates) =
             (raw_array(h_indices, h_indices_shape_info, "hIndices")?, count(num_of_updates, "numOfUpdates")?);
@@ -254,6 +268,7 @@ pub unsafe extern "C" fn inspectArray(
     _special_shape_info: *mut i64,
     debug_info: *mut c_void,
 ) {
+    // SAFETY: `buffer` is null or as `shape_info` describes, and `debug_info` null or 72 writable bytes.
     guard("inspectArray", || unsafe {
         store(debug_info.cast(), "debugInfo", inspect::inspect(&raw_array(buffer, shape_info, "buffer")?)?)
     });

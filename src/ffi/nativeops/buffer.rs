@@ -11,6 +11,7 @@ use crate::ffi::handles::{CBool, OpaqueDataBuffer};
 use crate::ffi::pointers::{borrow, boxed, count, optional, release};
 
 unsafe fn buffer<'a>(handle: *mut OpaqueDataBuffer) -> Result<&'a Buffer> {
+    // SAFETY: `handle` is null or a live buffer.
     Ok(&unsafe { borrow(handle, "dataBuffer") }?.0)
 }
 
@@ -21,10 +22,12 @@ fn allocate(elements: i64, dtype: i32) -> Result<*mut OpaqueDataBuffer> {
 /// A null address holds nothing, whatever length comes with it: Java makes such buffers and sets the address later.
 unsafe fn external(address: *mut c_void, elements: i64, dtype: DType) -> Result<Block> {
     let bytes = byte_size(count(elements, "elements")?, dtype)?;
+    // SAFETY: `address` is null, which gets no bytes, or holds `elements` values whenever the block is used.
     Ok(unsafe { Block::foreign(address.cast(), if address.is_null() { 0 } else { bytes }, None) })
 }
 
 unsafe fn expand(handle: *mut OpaqueDataBuffer, elements: i64) -> Result<()> {
+    // SAFETY: `handle` is null or a live buffer.
     let buffer = unsafe { buffer(handle) }?;
     buffer.expand(byte_size(count(elements, "elements")?, buffer.dtype())?)
 }
@@ -53,6 +56,7 @@ pub unsafe extern "C" fn dbCreateExternalDataBuffer(
 ) -> *mut OpaqueDataBuffer {
     guard("dbCreateExternalDataBuffer", || {
         let dtype = DType::from_code(data_type)?;
+        // SAFETY: `primary` is null, or holds `elements` values during every call that gets the handle.
         Ok(boxed(OpaqueDataBuffer(Buffer::new(unsafe { external(primary, elements, dtype) }?, dtype))))
     })
 }
@@ -67,6 +71,7 @@ pub unsafe extern "C" fn dbCreateView(
     offset: i64,
 ) -> *mut OpaqueDataBuffer {
     guard("dbCreateView", || {
+        // SAFETY: `data_buffer` is null or a live handle.
         let buffer = unsafe { buffer(data_buffer) }?;
         count(length, "length")?;
         buffer.pin()?;
@@ -79,6 +84,7 @@ pub unsafe extern "C" fn dbCreateView(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbPrimaryBuffer(data_buffer: *mut OpaqueDataBuffer) -> *mut c_void {
     guard("dbPrimaryBuffer", || {
+        // SAFETY: `data_buffer` is null or a live handle.
         let buffer = unsafe { buffer(data_buffer) }?;
         let (pin, offset) = (buffer.pin()?, buffer.offset());
         let bytes = pin.block().bytes();
@@ -94,6 +100,7 @@ pub unsafe extern "C" fn dbSetPrimaryBuffer(
     primary_buffer: *mut c_void,
     num_elements: i64,
 ) {
+    // SAFETY: `data_buffer` is null or live, and `primary_buffer` null or `num_elements` values while it is in use.
     guard("dbSetPrimaryBuffer", || unsafe {
         let buffer = buffer(data_buffer)?;
         buffer.set_block(external(primary_buffer, num_elements, buffer.dtype())?)
@@ -104,12 +111,14 @@ pub unsafe extern "C" fn dbSetPrimaryBuffer(
 /// changes for every handle, and the new memory is owned even if the old was external.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbExpand(data_buffer: *mut OpaqueDataBuffer, new_length: i64) {
+    // SAFETY: `data_buffer` is null or a live handle.
     guard("dbExpand", || unsafe { expand(data_buffer, new_length) });
 }
 
 /// The same as `dbExpand`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbExpandBuffer(data_buffer: *mut OpaqueDataBuffer, elements: i64) {
+    // SAFETY: `data_buffer` is null or a live handle.
     guard("dbExpandBuffer", || unsafe { expand(data_buffer, elements) });
 }
 
@@ -117,12 +126,14 @@ pub unsafe extern "C" fn dbExpandBuffer(data_buffer: *mut OpaqueDataBuffer, elem
 /// `deleteDataBuffer`, and using them is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbClose(data_buffer: *mut OpaqueDataBuffer) {
+    // SAFETY: `data_buffer` is null or a live handle.
     guard("dbClose", || unsafe { buffer(data_buffer) }?.close());
 }
 
 /// Frees the handle, from any thread. Owned memory goes with its last user. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn deleteDataBuffer(data_buffer: *mut OpaqueDataBuffer) {
+    // SAFETY: `data_buffer` is null or a live handle that is not used again.
     guard("deleteDataBuffer", || unsafe { release(data_buffer) });
 }
 
@@ -130,6 +141,7 @@ pub unsafe extern "C" fn deleteDataBuffer(data_buffer: *mut OpaqueDataBuffer) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbUseCount(data_buffer: *mut OpaqueDataBuffer) -> i32 {
     guard("dbUseCount", || {
+        // SAFETY: `data_buffer` is null or a live handle.
         let handle = unsafe { optional(data_buffer, "dataBuffer") }?;
         Ok(handle.map_or(0, |handle| i32::try_from(handle.0.use_count()).unwrap_or(i32::MAX)))
     })
@@ -144,6 +156,7 @@ pub extern "C" fn dbSpecialBuffer(_data_buffer: *mut OpaqueDataBuffer) -> *mut c
 /// Host memory is allocated with the buffer, so this only checks that the buffer is open.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbAllocatePrimaryBuffer(data_buffer: *mut OpaqueDataBuffer) {
+    // SAFETY: `data_buffer` is null or a live handle.
     guard("dbAllocatePrimaryBuffer", || unsafe { buffer(data_buffer) }?.pin().map(drop));
 }
 

@@ -14,12 +14,14 @@ use crate::ops::constant::Constant;
 pub struct OpaqueConstantDataBuffer(());
 
 unsafe fn intern<T: Element>(dtype: i32, data: *const T, length: i32) -> Result<*mut OpaqueConstantDataBuffer> {
+    // SAFETY: `data` is null or holds `length` values.
     let constant = Constant::new(unsafe { list(data, length, "data") }?, DType::from_code(dtype)?)?;
     Ok(constant.0.into_raw().as_ptr().cast())
 }
 
 unsafe fn constant(dbf: *mut OpaqueConstantDataBuffer) -> Result<Constant> {
     let dbf = NonNull::new(dbf).ok_or_else(|| error!(Argument, "dbf is null"))?;
+    // SAFETY: `dbf` came from `intern`, and entries are never freed.
     Ok(Constant(unsafe { Entry::from_raw(dbf.cast()) }))
 }
 
@@ -30,6 +32,7 @@ pub unsafe extern "C" fn constantBufferDouble(
     data: *mut f64,
     length: i32,
 ) -> *mut OpaqueConstantDataBuffer {
+    // SAFETY: `data` is null or holds `length` values.
     guard("constantBufferDouble", || unsafe { intern(dtype, data, length) })
 }
 
@@ -40,12 +43,14 @@ pub unsafe extern "C" fn constantBufferLong(
     data: *const i64,
     length: i32,
 ) -> *mut OpaqueConstantDataBuffer {
+    // SAFETY: `data` is null or holds `length` values.
     guard("constantBufferLong", || unsafe { intern(dtype, data, length) })
 }
 
 /// The values, or null on failure. They are read-only, and stay at this address for the life of the process.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getConstantDataBufferPrimary(dbf: *mut OpaqueConstantDataBuffer) -> *mut c_void {
+    // SAFETY: `dbf` is null or came from `constantBufferDouble` or `constantBufferLong`.
     guard("getConstantDataBufferPrimary", || Ok(unsafe { constant(dbf) }?.address().cast_mut().cast()))
 }
 
@@ -58,6 +63,7 @@ pub extern "C" fn getConstantDataBufferSpecial(_dbf: *mut OpaqueConstantDataBuff
 /// The number of values, or 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getConstantDataBufferLength(dbf: *mut OpaqueConstantDataBuffer) -> i64 {
+    // SAFETY: `dbf` is null or came from `constantBufferDouble` or `constantBufferLong`.
     guard("getConstantDataBufferLength", || Ok(unsafe { constant(dbf) }?.count() as i64))
 }
 

@@ -79,20 +79,25 @@ impl OpaqueContext {
 
 /// The body of an export that changes a context.
 unsafe fn change(function: &str, context: *mut OpaqueContext, edit: impl FnOnce(&mut OpaqueContext) -> Result<()>) {
+    // SAFETY: `context` is null or a live context that no other thread is using.
     guard(function, || edit(unsafe { borrow_mut(context, "the context") }?));
 }
 
 unsafe fn from_buffer(buffer: *mut OpaqueDataBuffer, shape_info: *mut c_void) -> Result<ArrayHandle> {
+    // SAFETY: `shape_info` is null or a shapeInfo.
     let (dtype, layout) = unsafe { described(shape_info.cast()) }?;
     let buffer = match buffer.is_null() && layout.is_empty() {
         true => Buffer::allocate(0, dtype, Fill::Any)?,
+        // SAFETY: `buffer` is null or a live handle.
         false => unsafe { borrow(buffer, "the buffer") }?.0.clone(),
     };
     Ok(ArrayHandle { buffer, dtype, layout })
 }
 
 unsafe fn from_address(data: *mut c_void, shape_info: *mut c_void) -> Result<ArrayHandle> {
+    // SAFETY: `shape_info` is null or a shapeInfo.
     let (dtype, layout) = unsafe { described(shape_info.cast()) }?;
+    // SAFETY: `data` is null, or holds the array that was described until the op has run.
     unsafe { ArrayHandle::wrap(data.cast(), dtype, layout, None) }
 }
 
@@ -105,12 +110,14 @@ pub extern "C" fn createGraphContext(_node_id: i32) -> *mut OpaqueContext {
 /// The context's own generator, which its random ops draw from and advance. Borrowed: do not delete it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getGraphContextRandomGenerator(ptr: *mut OpaqueContext) -> *mut OpaqueRandomGenerator {
+    // SAFETY: `ptr` is null or a live context, and is dereferenced only once `borrow` has checked it.
     guard("getGraphContextRandomGenerator", || unsafe { borrow(ptr, "the context").map(|_| &raw mut (*ptr).generator) })
 }
 
 /// When true, an output that is not set is the input with the same index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn markGraphContextInplace(ptr: *mut OpaqueContext, really_inplace: CBool) {
+    // SAFETY: `ptr` is null or a live context that no other thread is using.
     unsafe {
         change("markGraphContextInplace", ptr, |context| {
             context.in_place = really_inplace != 0;
@@ -122,6 +129,7 @@ pub unsafe extern "C" fn markGraphContextInplace(ptr: *mut OpaqueContext, really
 /// When true, an output need only have the right number of elements, not the right shape.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ctxShapeFunctionOverride(ptr: *mut OpaqueContext, really_override: CBool) {
+    // SAFETY: `ptr` is null or a live context that no other thread is using.
     unsafe {
         change("ctxShapeFunctionOverride", ptr, |context| {
             context.any_shape = really_override != 0;
@@ -140,6 +148,7 @@ pub unsafe extern "C" fn setGraphContextInputBuffer(
     shape_info: *mut c_void,
     _special_shape_info: *mut c_void,
 ) {
+    // SAFETY: `ptr` and `databuffer` are null or live handles, and `shape_info` null or a shapeInfo.
     unsafe {
         change("setGraphContextInputBuffer", ptr, |context| {
             context.inputs.set(index, from_buffer(databuffer, shape_info))
@@ -156,6 +165,7 @@ pub unsafe extern "C" fn setGraphContextOutputBuffer(
     shape_info: *mut c_void,
     _special_shape_info: *mut c_void,
 ) {
+    // SAFETY: `ptr` and `databuffer` are null or live handles, and `shape_info` null or a shapeInfo.
     unsafe {
         change("setGraphContextOutputBuffer", ptr, |context| {
             context.outputs.set(index, from_buffer(databuffer, shape_info))
@@ -173,6 +183,7 @@ pub unsafe extern "C" fn setGraphContextInputArray(
     _special_buffer: *mut c_void,
     _special_shape_info: *mut c_void,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `buffer` null or as `shape_info` describes until the op has run.
     unsafe {
         change("setGraphContextInputArray", ptr, |context| context.inputs.set(index, from_address(buffer, shape_info)))
     }
@@ -188,6 +199,7 @@ pub unsafe extern "C" fn setGraphContextOutputArray(
     _special_buffer: *mut c_void,
     _special_shape_info: *mut c_void,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `buffer` null or as `shape_info` describes until the op has run.
     unsafe {
         change("setGraphContextOutputArray", ptr, |context| {
             context.outputs.set(index, from_address(buffer, shape_info))
@@ -202,6 +214,7 @@ pub unsafe extern "C" fn setGraphContextTArguments(
     arguments: *mut f64,
     number_of_arguments: i32,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `arguments` null or `number_of_arguments` values.
     unsafe {
         change("setGraphContextTArguments", ptr, |context| {
             context.floats = converted(list(arguments, number_of_arguments, "arguments")?, identity)?;
@@ -217,6 +230,7 @@ pub unsafe extern "C" fn setGraphContextIArguments(
     arguments: *mut i64,
     number_of_arguments: i32,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `arguments` null or `number_of_arguments` values.
     unsafe {
         change("setGraphContextIArguments", ptr, |context| {
             context.ints = converted(list(arguments, number_of_arguments, "arguments")?, identity)?;
@@ -232,6 +246,7 @@ pub unsafe extern "C" fn setGraphContextDArguments(
     arguments: *mut i32,
     number_of_arguments: i32,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `arguments` null or `number_of_arguments` values.
     unsafe {
         change("setGraphContextDArguments", ptr, |context| {
             context.dtypes = converted(list(arguments, number_of_arguments, "arguments")?, identity)?;
@@ -247,6 +262,7 @@ pub unsafe extern "C" fn setGraphContextBArguments(
     arguments: *mut CBool,
     number_of_arguments: i32,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `arguments` null or `number_of_arguments` values.
     unsafe {
         change("setGraphContextBArguments", ptr, |context| {
             context.bools = converted(list(arguments, number_of_arguments, "arguments")?, |byte| byte != 0)?;
@@ -258,6 +274,7 @@ pub unsafe extern "C" fn setGraphContextBArguments(
 /// Drops the inputs and outputs. Arguments, flags and the generator stay.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ctxPurge(ptr: *mut OpaqueContext) {
+    // SAFETY: `ptr` is null or a live context that no other thread is using.
     unsafe {
         change("ctxPurge", ptr, |context| {
             context.inputs.0.clear();
@@ -288,5 +305,6 @@ pub extern "C" fn setGraphContextCudaContext(
 /// Frees the context, from any thread. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn deleteGraphContext(ptr: *mut OpaqueContext) {
+    // SAFETY: `ptr` is null or a live handle that is not used again.
     guard("deleteGraphContext", || unsafe { release(ptr) });
 }

@@ -25,7 +25,9 @@ fn coded(code: i32, name: &str) -> Result<Option<Narrow>> {
 
 /// The threshold code at `data`, which goes with `values`.
 unsafe fn threshold_code(data: *mut c_void, values: &Array, name: &str) -> Result<Array> {
+    // SAFETY: `data` is null or a threshold code, whose first word counts its entries.
     let words = threshold::code_words(*unsafe { borrow(data.cast(), name) }?)?;
+    // SAFETY: a threshold code has as many words as its first one implies.
     let code = unsafe { raw_dense(data, DType::I32, &[words], name) }?;
     ensure!(code.aliasing(values) == Aliasing::Disjoint, Argument, "the threshold code overlaps the values");
     Ok(code)
@@ -48,6 +50,7 @@ pub unsafe extern "C" fn convertTypes(
     dst_type: i32,
     z: *mut c_void,
 ) {
+    // SAFETY: each of `x` and `z` is null, or holds `n` values of its type or a whole threshold code.
     guard("convertTypes", || unsafe {
         let n = count(n, "N")?;
         match (coded(src_type, "srcType")?, coded(dst_type, "dstType")?) {
@@ -80,6 +83,7 @@ pub unsafe extern "C" fn estimateThreshold(
     threshold: f32,
 ) -> i32 {
     guard("estimateThreshold", || {
+        // SAFETY: `x_shape_info` is null or a shapeInfo, and `x` null or the array that it describes.
         let x = unsafe { raw_array(x, x_shape_info, "x") }?;
         let in_memory_order = if x.layout().is_dense(Order::F) { x.transposed() } else { x };
         Ok(threshold::count(&in_memory_order, count(n, "N")?, threshold)? as i32)

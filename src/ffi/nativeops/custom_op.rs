@@ -25,6 +25,7 @@ pub struct OpaqueShapeList(List<Words>);
 
 /// Arrays from lists of addresses and shapeInfos. Without addresses they are outlines.
 unsafe fn arrays(data: *mut *mut c_void, shapes: *mut *mut c_void, count: i32, role: &str) -> Result<List<Array>> {
+    // SAFETY: `shape` is null or a shapeInfo, and unless the array is empty, its slot in `data` is null or holds it.
     let array = |(index, &shape): (usize, &*mut c_void)| unsafe {
         let (dtype, layout) = described(shape.cast()).within(role)?;
         // Java leaves the slot of an empty array unwritten.
@@ -34,6 +35,7 @@ unsafe fn arrays(data: *mut *mut c_void, shapes: *mut *mut c_void, count: i32, r
         let address = *borrow(data.wrapping_add(index), "the list of buffers")?;
         if address.is_null() { Ok(Array::outline(dtype, layout)) } else { raw_view(address, dtype, layout, role) }
     };
+    // SAFETY: `shapes` is null or holds `count` addresses.
     collected(unsafe { list(shapes, count, "the list of shapes") }?.iter().enumerate().map(array))
 }
 
@@ -45,7 +47,9 @@ unsafe fn shape_list(
     args: nd_args,
 ) -> Result<*mut OpaqueShapeList> {
     let op = registry::by_hash(hash)?;
+    // SAFETY: `shapes` lists `count` shapeInfos, and `data` is null or lists the arrays that they describe.
     let inputs = unsafe { arrays(data, shapes, count, "an input") }.within(op.name)?;
+    // SAFETY: each list in `args` is null or as long as its count.
     let outlines = unsafe { args.with_call(&inputs, &Cell::default(), |call| ops::output_shapes(op, call)) }?;
     let shapes = collected(outlines.iter().map(|output| Ok(shape_info::encode(output.dtype(), output.layout()))))?;
     Ok(boxed(OpaqueShapeList(shapes)))
@@ -75,6 +79,7 @@ pub unsafe extern "C" fn execCustomOp2(
     op_hash_code: i64,
     context: *mut c_void,
 ) -> i32 {
+    // SAFETY: `context` is null or a live `OpaqueContext` that no other thread is using.
     let run =
         || unsafe { borrow(context.cast::<OpaqueContext>(), "the context") }?.execute(registry::by_hash(op_hash_code)?);
     attempt("execCustomOp2", run).map_or(VALIDATION_FAILED, |()| 0)
@@ -108,6 +113,7 @@ pub unsafe extern "C" fn execCustomOp(
         bool_count: num_b_args,
         ..nd_args::default()
     };
+    // SAFETY: each list is null or as long as its count, and each buffer holds what its shapeInfo describes.
     let run = || unsafe {
         let op = registry::by_hash(op_hash_code)?;
         let inputs = arrays(input_buffers, input_shapes, num_input, "an input").within(op.name)?;
@@ -134,6 +140,7 @@ pub unsafe extern "C" fn calculateOutputShapes(
 ) -> *mut OpaqueShapeList {
     let args =
         nd_args { ints: i_args, int_count: num_i_args, floats: t_args, float_count: num_t_args, ..nd_args::default() };
+    // SAFETY: each list is null or as long as its count, and `input_shapes` holds shapeInfos.
     guard("calculateOutputShapes", || unsafe {
         shape_list(hash, ptr::null_mut(), input_shapes, num_input_shapes, args)
     })
@@ -167,12 +174,14 @@ pub unsafe extern "C" fn calculateOutputShapes2(
         dtypes: d_args,
         dtype_count: num_d_args,
     };
+    // SAFETY: each list is null or as long as its count, and each buffer holds what its shapeInfo describes.
     guard("calculateOutputShapes2", || unsafe { shape_list(hash, input_buffers, input_shapes, num_input_shapes, args) })
 }
 
 /// The number of shapeInfos in the list, or 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getShapeListSize(list: *mut OpaqueShapeList) -> i64 {
+    // SAFETY: `list` is null or a live handle.
     guard("getShapeListSize", || Ok(unsafe { borrow(list, "list") }?.0.len() as i64))
 }
 
@@ -180,6 +189,7 @@ pub unsafe extern "C" fn getShapeListSize(list: *mut OpaqueShapeList) -> i64 {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getShape(list: *mut OpaqueShapeList, i: i64) -> *const i64 {
     guard("getShape", || {
+        // SAFETY: `list` is null or a live handle.
         let shapes = &unsafe { borrow(list, "list") }?.0;
         let shape = usize::try_from(i).ok().and_then(|i| shapes.get(i));
         shape
@@ -191,5 +201,6 @@ pub unsafe extern "C" fn getShape(list: *mut OpaqueShapeList, i: i64) -> *const 
 /// Frees an `OpaqueShapeList`. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn deleteShapeList(ptr: *mut c_void) {
+    // SAFETY: `ptr` is null or a live `OpaqueShapeList` that is not used again.
     guard("deleteShapeList", || unsafe { release(ptr.cast::<OpaqueShapeList>()) });
 }

@@ -15,12 +15,14 @@ unsafe fn copy(target: *mut c_void, source: *mut c_void, size: i64) -> Result<i3
     let size = count(size, "size")?;
     if size > 0 {
         ensure!(!target.is_null() && !source.is_null(), Argument, "cannot copy from {source:p} to {target:p}");
+        // SAFETY: neither is null, and the caller vouches for `size` bytes at each. They may overlap.
         unsafe { target.copy_from(source, size) };
     }
     Ok(1)
 }
 
 unsafe fn set(target: *mut c_void, value: i32, size: i64) -> Result<i32> {
+    // SAFETY: `target` is null or `size` writable bytes.
     unsafe { list_mut(target.cast::<u8>(), size, "dst") }?.fill(value as u8);
     Ok(1)
 }
@@ -109,6 +111,7 @@ pub unsafe extern "C" fn memcpySync(
     _flags: i32,
     _reserved: *mut c_void,
 ) -> i32 {
+    // SAFETY: `src` is null or `size` readable bytes, and `dst` null or as many writable ones.
     guard("memcpySync", || unsafe { copy(dst, src, size) })
 }
 
@@ -121,6 +124,7 @@ pub unsafe extern "C" fn memcpyAsync(
     _flags: i32,
     _reserved: *mut c_void,
 ) -> i32 {
+    // SAFETY: `src` is null or `size` readable bytes, and `dst` null or as many writable ones.
     guard("memcpyAsync", || unsafe { copy(dst, src, size) })
 }
 
@@ -145,6 +149,7 @@ pub unsafe extern "C" fn memsetSync(
     _flags: i32,
     _reserved: *mut c_void,
 ) -> i32 {
+    // SAFETY: `dst` is null or `size` writable bytes.
     guard("memsetSync", || unsafe { set(dst, value, size) })
 }
 
@@ -157,6 +162,7 @@ pub unsafe extern "C" fn memsetAsync(
     _flags: i32,
     _reserved: *mut c_void,
 ) -> i32 {
+    // SAFETY: `dst` is null or `size` writable bytes.
     guard("memsetAsync", || unsafe { set(dst, value, size) })
 }
 

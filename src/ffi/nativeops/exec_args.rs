@@ -14,6 +14,8 @@ use crate::ops::Extras;
 /// With `or quickly`, it first tries an expression in which the same names are [`Flat`](crate::array::Flat)s.
 macro_rules! exec {
     ($function:literal, $($array:ident($buffer:expr, $shape:expr)),+; $extras:ident($params:expr) => $call:expr) => {
+        // SAFETY: each handle, here and in `$call`, is null or live, each shape null or a shapeInfo, and `$params`
+        // null or the constants that the op reads.
         $crate::ffi::guard::guard($function, || unsafe {
             $(let mut array = $crate::array::Array::default();
             $crate::ffi::pointers::load_array(&mut array, $buffer, $shape, stringify!($array))?;
@@ -27,6 +29,7 @@ macro_rules! exec {
     ) => {{
         let quickly = || {
             $(let mut pin = None;
+            // SAFETY: `$buffer` is null or a live handle, and `$shape` null or a shapeInfo.
             let $array = unsafe { $crate::ffi::pointers::flat($buffer, $shape, &mut pin) }?;)+
             $quick
         };
@@ -43,6 +46,7 @@ pub(super) use exec;
 pub(super) unsafe fn with_extras(params: *mut c_void, work: impl FnOnce(&Extras<'_>) -> Result<()>) -> Result<()> {
     let read = |index, dtype| {
         with_dtype!(reals, dtype, T => {
+            // SAFETY: `params` is not null, and holds every constant that the op asks for, in the dtype that it names.
             let value = unsafe { params.cast::<T>().add(index).read_unaligned() };
             Ok(value.to_scalar())
         })
@@ -52,6 +56,7 @@ pub(super) unsafe fn with_extras(params: *mut c_void, work: impl FnOnce(&Extras<
 
 /// A list of dimensions, in whichever integer dtype its shapeInfo names.
 pub(super) unsafe fn axes(buffer: *mut OpaqueDataBuffer, shape: *const i64) -> Result<Vec<i64>> {
+    // SAFETY: `buffer` is null or a live handle, and `shape` null or a shapeInfo.
     let list = unsafe { buffer_array(buffer, shape, "the list of dimensions") }?;
     ensure!(list.dtype().is_integer() || list.is_empty(), DType, "the list of dimensions is {list}");
     iter::to_vec(&list)

@@ -20,6 +20,7 @@ pub extern "C" fn mallocHost(memory_size: i64, _flags: i32) -> *mut c_void {
 /// Frees a block from `mallocHost`, on any thread, and returns 1. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn freeHost(pointer: *mut c_void) -> i32 {
+    // SAFETY: `pointer` is null or a live block from `mallocHost`, which `free` takes.
     unsafe { libc::free(pointer) };
     1
 }
@@ -55,6 +56,7 @@ pub unsafe extern "C" fn mmapFile(
     length: i64,
 ) -> *mut i64 {
     guard("mmapFile", || {
+        // SAFETY: `file_name` is null or a C string.
         let path = unsafe { path(file_name, "fileName") }?;
         Ok(boxed(MappedFile::open(path, count(length, "length")?).within(path.display())?).cast())
     })
@@ -63,30 +65,35 @@ pub unsafe extern "C" fn mmapFile(
 /// Unmaps all that `mmapFile` mapped, closes the file and frees the two words. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn munmapFile(_extra_pointers: *mut *mut c_void, ptr_map: *mut i64, _length: i64) {
+    // SAFETY: `ptr_map` is null or came from `mmapFile`, and is not used again.
     guard("munmapFile", || unsafe { release::<MappedFile>(ptr_map.cast()) });
 }
 
 /// Frees an int32 array that the library returned. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn deleteIntArray(pointer: *mut c_void) {
+    // SAFETY: `pointer` is null or a live array from this library, which takes those from C's allocator.
     unsafe { libc::free(pointer) }
 }
 
 /// Frees an int64 array that the library returned, such as `getNpyArrayShape`'s. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn deleteLongArray(pointer: *mut c_void) {
+    // SAFETY: `pointer` is null or a live array from this library, which takes those from C's allocator.
     unsafe { libc::free(pointer) }
 }
 
 /// Frees a pointer array that the library returned. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn deletePointerArray(pointer: *mut c_void) {
+    // SAFETY: `pointer` is null or a live array from this library, which takes those from C's allocator.
     unsafe { libc::free(pointer) }
 }
 
 /// Reads `numBytesToRead` bytes at `buffer`, so that a memory checker reports a bad address here.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tryPointer(_extras: *mut c_void, buffer: *mut c_void, num_bytes_to_read: i32) {
+    // SAFETY: `buffer` is null or `num_bytes_to_read` readable bytes.
     guard("tryPointer", || unsafe {
         list::<u8>(buffer.cast(), num_bytes_to_read, "buffer")?.iter().for_each(|byte| _ = ptr::read_volatile(byte));
         Ok(())

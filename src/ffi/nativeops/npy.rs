@@ -38,6 +38,7 @@ pub(super) fn ensure_nd4j_type(header: &Header) -> Result<()> {
 
 /// The header of an image, and the address of its payload.
 unsafe fn parse(image: *mut c_void) -> Result<(Header, *mut c_void)> {
+    // SAFETY: `image` is null or starts with a whole header, and no more than that is read.
     let mut input = unsafe { pointers::input(image, u64::MAX, "the image") }?;
     let header = Header::read(&mut input)?;
     ensure_nd4j_type(&header)?;
@@ -46,6 +47,7 @@ unsafe fn parse(image: *mut c_void) -> Result<(Header, *mut c_void)> {
 
 /// [`parse`] for a caller who will use the payload as it lies.
 pub(super) unsafe fn parse_native(image: *mut c_void) -> Result<(Header, *mut c_void)> {
+    // SAFETY: `image` is null or starts with a whole .npy header.
     let (header, payload) = unsafe { parse(image) }?;
     let advice = "numpyFromFile and nd_load convert it";
     ensure!(!header.is_swapped(), Unsupported, "the image's byte order (big-endian) is not this machine's; {advice}");
@@ -65,12 +67,14 @@ pub(super) fn element_size(header: &Header) -> Result<i32> {
 }
 
 unsafe fn shape_buffer(image: *mut c_void) -> Result<*mut c_void> {
+    // SAFETY: `image` is null or starts with a whole .npy header.
     let (header, _) = unsafe { parse_native(image) }?;
     Ok(shape_info::intern(&shape_info::encode(dtype_of(&header)?, header.layout()))?.as_ptr().cast_mut().cast())
 }
 
 /// The header for the array that a shapeInfo describes. `word_size`, if given, must be its element size.
 unsafe fn header_for(words: *mut c_void, word_size: Option<i64>) -> Result<Vec<u8>> {
+    // SAFETY: `words` is null or a shapeInfo.
     let (dtype, layout) = unsafe { described(words.cast()) }?;
     ensure!(dtype != DType::Utf8, DType, "a header for strings depends on their lengths; nd_save writes them");
     if let Some(size) = word_size {
@@ -86,6 +90,7 @@ unsafe fn header_for(words: *mut c_void, word_size: Option<i64>) -> Result<Vec<u
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn numpyFromFile(path: *const c_char) -> *mut c_void {
     guard("numpyFromFile", || {
+        // SAFETY: `path` is null or a C string.
         let path = unsafe { pointers::path(path, "path") }?;
         let archive = Archive::open(path)?;
         let image = archive.image(archive.only()?)?;
@@ -98,6 +103,7 @@ pub unsafe extern "C" fn numpyFromFile(path: *const c_char) -> *mut c_void {
 /// `numpyHeaderLength` bytes and then the elements. Free it with `releaseNumpy`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn numpyFromNd4j(data: *mut c_void, shape_buffer: *mut c_void, word_size: i64) -> *mut c_void {
+    // SAFETY: `shape_buffer` is null or a shapeInfo, and `data` null or the array that it describes.
     guard("numpyFromNd4j", || unsafe {
         header_for(shape_buffer, Some(word_size))?;
         Ok(lend(Image::of(&raw_array(data, shape_buffer.cast(), "data")?)?.block))
@@ -114,6 +120,7 @@ pub unsafe extern "C" fn numpyHeaderForNd4j(
     word_size: i64,
     length: *mut i64,
 ) -> *mut c_void {
+    // SAFETY: `shape_buffer` is null or a shapeInfo, and `length` null or writable.
     guard("numpyHeaderForNd4j", || unsafe {
         let header = header_for(shape_buffer, Some(word_size))?;
         let mut block = Block::allocate(header.len() + 1, Fill::Zeros)?;
@@ -126,6 +133,7 @@ pub unsafe extern "C" fn numpyHeaderForNd4j(
 /// The number of bytes before the payload in `numpyFromNd4j`'s image, or 0 on failure. `dataBuffer` is not used.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn numpyHeaderLength(_data_buffer: *mut OpaqueDataBuffer, shape_buffer: *mut c_void) -> i64 {
+    // SAFETY: `shape_buffer` is null or a shapeInfo.
     guard("numpyHeaderLength", || Ok(unsafe { header_for(shape_buffer, None) }?.len() as i64))
 }
 
@@ -144,41 +152,48 @@ pub extern "C" fn releaseNumpy(npy_array: *mut c_void) {
 /// strings, complex numbers and the other byte order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shapeBufferForNumpy(npy_array: *mut c_void) -> *mut c_void {
+    // SAFETY: `npy_array` is null or starts with a whole .npy header.
     guard("shapeBufferForNumpy", || unsafe { shape_buffer(npy_array) })
 }
 
 /// The same as `shapeBufferForNumpy`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn shapeBufferForNumpyHeader(npy_array: *mut c_void) -> *mut c_void {
+    // SAFETY: `npy_array` is null or starts with a whole .npy header.
     guard("shapeBufferForNumpyHeader", || unsafe { shape_buffer(npy_array) })
 }
 
 /// The address of the payload inside an image. Null on failure, as for complex numbers and the other byte order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dataPointForNumpy(npy_array: *mut c_void) -> *mut c_void {
+    // SAFETY: `npy_array` is null or starts with a whole .npy header.
     guard("dataPointForNumpy", || Ok(unsafe { parse_native(npy_array) }?.1))
 }
 
 /// The same as `dataPointForNumpy`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dataPointForNumpyHeader(npy_array: *mut c_void) -> *mut c_void {
+    // SAFETY: `npy_array` is null or starts with a whole .npy header.
     guard("dataPointForNumpyHeader", || Ok(unsafe { parse_native(npy_array) }?.1))
 }
 
 /// The size in bytes of one element of an image, or 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn elementSizeForNpyArray(npy_array: *mut c_void) -> i32 {
+    // SAFETY: `npy_array` is null or starts with a whole .npy header.
     guard("elementSizeForNpyArray", || element_size(&unsafe { parse(npy_array) }?.0))
 }
 
 /// The same as `elementSizeForNpyArray`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn elementSizeForNpyArrayHeader(npy_array: *mut c_void) -> i32 {
+    // SAFETY: `npy_array` is null or starts with a whole .npy header.
     guard("elementSizeForNpyArrayHeader", || element_size(&unsafe { parse(npy_array) }?.0))
 }
 
 /// The dtype code of an image, or 0 on failure, as for strings and complex numbers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dataTypeFromNpyHeader(numpy_header: *mut c_void) -> i32 {
+    // SAFETY: `numpy_header` is null or a whole .npy header.
     guard("dataTypeFromNpyHeader", || Ok(dtype_of(&unsafe { parse(numpy_header) }?.0)?.code()))
 }

@@ -24,10 +24,12 @@ struct Record {
 struct Map(Vec<(CString, Result<Arc<Image>>)>);
 
 unsafe fn record<'a>(record: *mut c_void) -> Result<&'a Record> {
+    // SAFETY: `record` is null or a live `Record`.
     unsafe { borrow(record.cast(), "the record") }
 }
 
 unsafe fn entry<'a>(map: *mut c_void, index: i32) -> Result<&'a (CString, Result<Arc<Image>>)> {
+    // SAFETY: `map` is null or a live `Map`.
     let Map(entries) = unsafe { borrow(map.cast(), "map") }?;
     let found = entries.get(count(index, "index")?);
     found.ok_or_else(|| error!(Argument, "index {index} is out of range for {} arrays", entries.len()))
@@ -38,6 +40,7 @@ unsafe fn entry<'a>(map: *mut c_void, index: i32) -> Result<&'a (CString, Result
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mapFromNpzFile(path: *const c_char) -> *mut c_void {
     guard("mapFromNpzFile", || {
+        // SAFETY: `path` is null or a C string.
         let archive = Archive::open(unsafe { pointers::path(path, "path") }?)?;
         let load = |(index, name): (usize, &String)| {
             let image = archive.image(index).and_then(|image| {
@@ -52,6 +55,7 @@ pub unsafe extern "C" fn mapFromNpzFile(path: *const c_char) -> *mut c_void {
 /// The number of entries, or 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getNumNpyArraysInMap(map: *mut c_void) -> i32 {
+    // SAFETY: `map` is null or a live `Map`.
     guard("getNumNpyArraysInMap", || Ok(unsafe { borrow(map.cast::<Map>(), "map") }?.0.len() as i32))
 }
 
@@ -60,11 +64,13 @@ pub unsafe extern "C" fn getNumNpyArraysInMap(map: *mut c_void) -> i32 {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getNpyArrayNameFromMap(map: *mut c_void, index: i32, buffer: *mut c_char) -> *const c_char {
     guard("getNpyArrayNameFromMap", || {
+        // SAFETY: `map` is null or a live `Map`.
         let (name, _) = unsafe { entry(map, index) }?;
         if !buffer.is_null() {
             let front = &name.as_bytes()[..name.count_bytes().min(NAME_BUFFER - 1)];
             let whole = front.utf8_chunks().next().map_or("", |chunk| chunk.valid());
             let copy = c_string(whole).into_bytes_with_nul();
+            // SAFETY: `buffer` has `NAME_BUFFER` writable bytes, and `copy` is no longer.
             unsafe { list_mut(buffer.cast(), copy.len(), "buffer") }?.copy_from_slice(&copy);
         }
         Ok(name.as_ptr())
@@ -76,6 +82,7 @@ pub unsafe extern "C" fn getNpyArrayNameFromMap(map: *mut c_void, index: i32, bu
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getNpyArrayFromMap(map: *mut c_void, index: i32) -> *mut c_void {
     guard("getNpyArrayFromMap", || {
+        // SAFETY: `map` is null or a live `Map`.
         let image = unsafe { entry(map, index) }?.1.clone()?;
         let payload = image.block.address().wrapping_add(image.start).cast();
         Ok(boxed(Record { header: image.header.clone(), payload, _image: Some(image) }).cast())
@@ -85,6 +92,7 @@ pub unsafe extern "C" fn getNpyArrayFromMap(map: *mut c_void, index: i32) -> *mu
 /// Frees a map. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn deleteNPArrayMap(pointer: *mut c_void) {
+    // SAFETY: `pointer` is null or a live `Map` that is not used again.
     guard("deleteNPArrayMap", || unsafe { release(pointer.cast::<Map>()) });
 }
 
@@ -92,6 +100,7 @@ pub unsafe extern "C" fn deleteNPArrayMap(pointer: *mut c_void) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn loadNpyFromHeader(data: *mut c_void) -> *mut c_void {
     guard("loadNpyFromHeader", || {
+        // SAFETY: `data` is null or starts with a whole .npy header.
         let (header, payload) = unsafe { parse_native(data) }?;
         Ok(boxed(Record { header, payload, _image: None }).cast())
     })
@@ -100,12 +109,14 @@ pub unsafe extern "C" fn loadNpyFromHeader(data: *mut c_void) -> *mut c_void {
 /// The address of a record's payload, or null. Strings lie there as in the file, at a fixed width.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getNpyArrayData(np_array: *mut c_void) -> *mut c_void {
+    // SAFETY: `np_array` is null or a live `Record`.
     guard("getNpyArrayData", || Ok(unsafe { record(np_array) }?.payload))
 }
 
 /// The same as `getNpyArrayData`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dataPointForNumpyStruct(npy_array_struct: *mut c_void) -> *mut c_void {
+    // SAFETY: `npy_array_struct` is null or a live `Record`.
     guard("dataPointForNumpyStruct", || Ok(unsafe { record(npy_array_struct) }?.payload))
 }
 
@@ -113,8 +124,11 @@ pub unsafe extern "C" fn dataPointForNumpyStruct(npy_array_struct: *mut c_void) 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getNpyArrayShape(np_array: *mut c_void) -> *mut i64 {
     guard("getNpyArrayShape", || {
+        // SAFETY: `np_array` is null or a live `Record`.
         let shape = unsafe { record(np_array) }?.header.layout().shape();
+        // SAFETY: a plain allocation.
         let sizes = unsafe { libc::calloc(shape.len().max(1), size_of::<i64>()) }.cast::<i64>();
+        // SAFETY: `sizes` is null, or new and large enough for `shape`.
         unsafe { list_mut(sizes, shape.len(), "the new array") }?.copy_from_slice(bytemuck::cast_slice(shape));
         Ok(sizes)
     })
@@ -123,23 +137,27 @@ pub unsafe extern "C" fn getNpyArrayShape(np_array: *mut c_void) -> *mut i64 {
 /// The rank of a record, or 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getNpyArrayRank(np_array: *mut c_void) -> i32 {
+    // SAFETY: `np_array` is null or a live `Record`.
     guard("getNpyArrayRank", || Ok(unsafe { record(np_array) }?.header.layout().rank() as i32))
 }
 
 /// The order of a record, 'c' or 'f', or 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getNpyArrayOrder(np_array: *mut c_void) -> c_char {
+    // SAFETY: `np_array` is null or a live `Record`.
     guard("getNpyArrayOrder", || Ok(unsafe { record(np_array) }?.header.layout().order().char() as c_char))
 }
 
 /// The size in bytes of one element of a record, or 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getNpyArrayElemSize(np_array: *mut c_void) -> i32 {
+    // SAFETY: `np_array` is null or a live `Record`.
     guard("getNpyArrayElemSize", || element_size(&unsafe { record(np_array) }?.header))
 }
 
 /// Frees a record. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn deleteNPArrayStruct(pointer: *mut c_void) {
+    // SAFETY: `pointer` is null or a live `Record` that is not used again.
     guard("deleteNPArrayStruct", || unsafe { release(pointer.cast::<Record>()) });
 }

@@ -12,10 +12,12 @@ use crate::math::random::Generator;
 use crate::ops::numbered;
 
 unsafe fn generator<'a>(handle: *mut OpaqueRandomGenerator) -> Result<&'a Cell<Generator>> {
+    // SAFETY: `handle` is null or a live generator that no other thread is using.
     Ok(&unsafe { borrow(handle, "the generator") }?.0)
 }
 
 unsafe fn next<T>(handle: *mut OpaqueRandomGenerator, draw: impl FnOnce(Generator, i64) -> T) -> Result<T> {
+    // SAFETY: `handle` is null or a live generator that no other thread is using.
     let cell = unsafe { generator(handle) }?;
     let mut state = cell.get();
     let value = state.next(draw);
@@ -38,6 +40,7 @@ pub extern "C" fn createRandomGenerator(root_seed: i64, node_seed: i64) -> *mut 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn setRandomGeneratorStates(ptr: *mut OpaqueRandomGenerator, root_seed: i64, node_seed: i64) {
     guard("setRandomGeneratorStates", || {
+        // SAFETY: `ptr` is null or a live generator that no other thread is using.
         unsafe { generator(ptr) }.map(|cell| cell.set(Generator::new(root_seed, node_seed)))
     });
 }
@@ -45,66 +48,77 @@ pub unsafe extern "C" fn setRandomGeneratorStates(ptr: *mut OpaqueRandomGenerato
 /// The root state, which never advances.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getRandomGeneratorRootState(ptr: *mut OpaqueRandomGenerator) -> i64 {
+    // SAFETY: `ptr` is null or a live generator that no other thread is using.
     guard("getRandomGeneratorRootState", || Ok(unsafe { generator(ptr) }?.get().root()))
 }
 
 /// The node state.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getRandomGeneratorNodeState(ptr: *mut OpaqueRandomGenerator) -> i64 {
+    // SAFETY: `ptr` is null or a live generator that no other thread is using.
     guard("getRandomGeneratorNodeState", || Ok(unsafe { generator(ptr) }?.get().node()))
 }
 
 /// The value in [0, 1) at `index`. The state does not advance.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getRandomGeneratorRelativeFloat(ptr: *mut OpaqueRandomGenerator, index: i64) -> f32 {
+    // SAFETY: `ptr` is null or a live generator that no other thread is using.
     guard("getRandomGeneratorRelativeFloat", || Ok(unit(unsafe { generator(ptr) }?.get(), index)))
 }
 
 /// The value in [0, 1) at `index`. The state does not advance.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getRandomGeneratorRelativeDouble(ptr: *mut OpaqueRandomGenerator, index: i64) -> f64 {
+    // SAFETY: `ptr` is null or a live generator that no other thread is using.
     guard("getRandomGeneratorRelativeDouble", || Ok(unit(unsafe { generator(ptr) }?.get(), index)))
 }
 
 /// The non-negative integer at `index`. The state does not advance.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getRandomGeneratorRelativeInt(ptr: *mut OpaqueRandomGenerator, index: i64) -> i32 {
+    // SAFETY: `ptr` is null or a live generator that no other thread is using.
     guard("getRandomGeneratorRelativeInt", || Ok(Generator::int(unsafe { generator(ptr) }?.get(), index)))
 }
 
 /// The non-negative integer at `index`. The state does not advance.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getRandomGeneratorRelativeLong(ptr: *mut OpaqueRandomGenerator, index: i64) -> i64 {
+    // SAFETY: `ptr` is null or a live generator that no other thread is using.
     guard("getRandomGeneratorRelativeLong", || Ok(Generator::long(unsafe { generator(ptr) }?.get(), index)))
 }
 
 /// The next value in [0, 1). The state advances.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getRandomGeneratorNextFloat(ptr: *mut OpaqueRandomGenerator) -> f32 {
+    // SAFETY: `ptr` is null or a live generator that no other thread is using.
     guard("getRandomGeneratorNextFloat", || unsafe { next(ptr, unit) })
 }
 
 /// The next value in [0, 1). The state advances.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getRandomGeneratorNextDouble(ptr: *mut OpaqueRandomGenerator) -> f64 {
+    // SAFETY: `ptr` is null or a live generator that no other thread is using.
     guard("getRandomGeneratorNextDouble", || unsafe { next(ptr, unit) })
 }
 
 /// The next non-negative integer. The state advances.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getRandomGeneratorNextInt(ptr: *mut OpaqueRandomGenerator) -> i32 {
+    // SAFETY: `ptr` is null or a live generator that no other thread is using.
     guard("getRandomGeneratorNextInt", || unsafe { next(ptr, Generator::int) })
 }
 
 /// The next non-negative integer. The state advances.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getRandomGeneratorNextLong(ptr: *mut OpaqueRandomGenerator) -> i64 {
+    // SAFETY: `ptr` is null or a live generator that no other thread is using.
     guard("getRandomGeneratorNextLong", || unsafe { next(ptr, Generator::long) })
 }
 
 /// Frees a generator from `createRandomGenerator`. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn deleteRandomGenerator(ptr: *mut OpaqueRandomGenerator) {
+    // SAFETY: `ptr` is null or came from `createRandomGenerator`, and is not used again.
     guard("deleteRandomGenerator", || unsafe { release(ptr) });
 }
 
@@ -122,18 +136,21 @@ pub extern "C" fn initRandom(
 /// `setRandomGeneratorStates` with `seed` and 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn refreshBuffer(_extra_pointers: *mut *mut c_void, seed: i64, pointer: *mut c_void) {
+    // SAFETY: `pointer` is null or a live generator that no other thread is using.
     guard("refreshBuffer", || unsafe { generator(pointer.cast()) }.map(|cell| cell.set(Generator::new(seed, 0))));
 }
 
 /// `setRandomGeneratorStates` with `seed` and 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn reSeedBuffer(_extra_pointers: *mut *mut c_void, seed: i64, pointer: *mut c_void) {
+    // SAFETY: `pointer` is null or a live generator that no other thread is using.
     guard("reSeedBuffer", || unsafe { generator(pointer.cast()) }.map(|cell| cell.set(Generator::new(seed, 0))));
 }
 
 /// Frees a generator from `initRandom`. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn destroyRandom(pointer: *mut c_void) {
+    // SAFETY: `pointer` is null or came from `initRandom`, and is not used again.
     guard("destroyRandom", || unsafe { release(pointer.cast::<OpaqueRandomGenerator>()) });
 }
 

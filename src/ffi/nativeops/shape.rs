@@ -24,6 +24,7 @@ unsafe fn intern(
     extras: i64,
 ) -> Result<*mut OpaqueConstantShapeBuffer> {
     shape_info::word_count(rank.into())?;
+    // SAFETY: `shape` and `strides` are null or hold `rank` words each.
     let (shape, strides) = unsafe { (list(shape, rank, "shape")?, list(strides, rank, "strides")?) };
     let mut words = shape_info::assemble(DType::from_code(dtype)?, shape, strides, extras, ews, Order::C);
     // Java reads its own letter back. Interning checks it.
@@ -45,6 +46,7 @@ pub unsafe extern "C" fn shapeBuffer(
     empty: CBool,
 ) -> *mut OpaqueConstantShapeBuffer {
     let extras = if empty != 0 { shape_info::EMPTY } else { 0 };
+    // SAFETY: `shape` and `strides` are null or hold `rank` words each.
     guard("shapeBuffer", || unsafe { intern(rank, shape, strides, dtype, order, ews, extras) })
 }
 
@@ -61,12 +63,14 @@ pub unsafe extern "C" fn shapeBufferEx(
     ews: i64,
     extras: i64,
 ) -> *mut OpaqueConstantShapeBuffer {
+    // SAFETY: `shape` and `strides` are null or hold `rank` words each.
     guard("shapeBufferEx", || unsafe { intern(rank, shape, strides, dtype, order, ews, extras) })
 }
 
 /// The words of the shapeInfo. They are read-only, and stay at this address for the life of the process.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getConstantShapeBufferPrimary(dbf: *mut OpaqueConstantShapeBuffer) -> *mut c_void {
+    // SAFETY: `dbf` is null or the address of a cached shapeInfo, which is never freed.
     guard("getConstantShapeBufferPrimary", || unsafe { borrow(dbf, "dbf") }.map(|_| dbf.cast()))
 }
 
@@ -83,6 +87,7 @@ pub extern "C" fn deleteConstantShapeBuffer(_state: *mut OpaqueConstantShapeBuff
 /// The number of words of a shapeInfo, 2 * rank + 4, or 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lengthForShapeBufferPointer(buffer: *mut c_void) -> i32 {
+    // SAFETY: `buffer` is null or a shapeInfo.
     guard("lengthForShapeBufferPointer", || Ok(unsafe { shape_words(buffer.cast()) }?.len() as i32))
 }
 
@@ -97,6 +102,7 @@ pub unsafe extern "C" fn ravelMultiIndex(
     shape_info: *mut i64,
     mode: i32,
 ) {
+    // SAFETY: `indices` holds `length` rows for `shape_info`, and is read before `flat_indices` gets as many offsets.
     guard("ravelMultiIndex", || unsafe {
         let (layout, length) = (described(shape_info)?.1, count(length, "length")?);
         let rows = list(indices, length.saturating_mul(layout.rank()), "indices")?;
@@ -115,6 +121,7 @@ pub unsafe extern "C" fn unravelIndex(
     length: i64,
     shape_info: *mut i64,
 ) {
+    // SAFETY: `flat_indices` holds `length` offsets, and is read before `indices` gets as many rows for `shape_info`.
     guard("unravelIndex", || unsafe {
         let rows = coordinates::unravel(&described(shape_info)?.1, list(flat_indices, length, "flatIndices")?)?;
         list_mut(indices, rows.len(), "indices").map(|target| target.copy_from_slice(&rows))

@@ -22,6 +22,7 @@ pub unsafe extern "C" fn sort(
     descending: CBool,
 ) {
     guard("sort", || {
+        // SAFETY: `x_shape_info` is null or a shapeInfo, and `x` null or the array that it describes.
         let x = unsafe { raw_array(x, x_shape_info, "x") }?;
         sorting::sort(&x, Axes::all(x.rank()), descending != 0)
     });
@@ -41,6 +42,7 @@ pub unsafe extern "C" fn sortTad(
     _tad_offsets: *const i64,
     descending: CBool,
 ) {
+    // SAFETY: `x` is null or as `x_shape_info` describes, and `dimension` null or `dimension_length` numbers.
     guard("sortTad", || unsafe {
         let x = raw_array(x, x_shape_info, "x")?;
         let axes = converted(list(dimension, dimension_length, "dimension")?, i64::from)?;
@@ -58,6 +60,7 @@ pub unsafe extern "C" fn sortCooIndices(
     length: i64,
     shape_info: *const i64,
 ) {
+    // SAFETY: `shape_info` is null or a shapeInfo, `indices` null or `length` rows, and `x` null or `length` values.
     guard("sortCooIndices", || unsafe {
         let ((dtype, layout), length) = (described(shape_info)?, count(length, "length")?);
         let coordinates = raw_dense(indices.cast(), DType::I64, &[length, layout.rank()], "indices")?;

@@ -14,6 +14,7 @@ pub struct OpaqueTadPack(());
 
 unsafe fn tads(pack: *mut OpaqueTadPack) -> Result<TadPack> {
     let pack = NonNull::new(pack).ok_or_else(|| error!(Argument, "pack is null"))?;
+    // SAFETY: `pack` came from `tadOnlyShapeInfo`, and entries are never freed.
     Ok(TadPack(unsafe { Entry::from_raw(pack.cast()) }))
 }
 
@@ -26,6 +27,7 @@ pub unsafe extern "C" fn tadOnlyShapeInfo(
     dimension: *mut i32,
     dimension_length: i32,
 ) -> *mut OpaqueTadPack {
+    // SAFETY: `shape_info` is null or a shapeInfo, and `dimension` null or `dimension_length` numbers.
     guard("tadOnlyShapeInfo", || unsafe {
         let (words, listed) = (shape_words(shape_info)?, list(dimension, dimension_length, "dimension")?);
         let mut axes = converted(listed, i64::from)?;
@@ -38,6 +40,7 @@ pub unsafe extern "C" fn tadOnlyShapeInfo(
 /// The shapeInfo that all TADs of the pack share. It stays at this address for the life of the process.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getPrimaryShapeInfo(pack: *mut OpaqueTadPack) -> *const i64 {
+    // SAFETY: `pack` is null or came from `tadOnlyShapeInfo`.
     guard("getPrimaryShapeInfo", || Ok(unsafe { tads(pack) }?.shape_info().as_ptr()))
 }
 
@@ -45,18 +48,21 @@ pub unsafe extern "C" fn getPrimaryShapeInfo(pack: *mut OpaqueTadPack) -> *const
 /// The offsets stay at this address for the life of the process.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getPrimaryOffsets(pack: *mut OpaqueTadPack) -> *const i64 {
+    // SAFETY: `pack` is null or came from `tadOnlyShapeInfo`.
     guard("getPrimaryOffsets", || Ok(unsafe { tads(pack) }?.offsets().as_ptr()))
 }
 
 /// The number of TADs, or 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getNumberOfTads(pack: *mut OpaqueTadPack) -> i64 {
+    // SAFETY: `pack` is null or came from `tadOnlyShapeInfo`.
     guard("getNumberOfTads", || Ok(unsafe { tads(pack) }?.offsets().len() as i64))
 }
 
 /// The number of words of the TADs' shapeInfo, or 0 on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getShapeInfoLength(pack: *mut OpaqueTadPack) -> i32 {
+    // SAFETY: `pack` is null or came from `tadOnlyShapeInfo`.
     guard("getShapeInfoLength", || Ok(unsafe { tads(pack) }?.shape_info().len() as i32))
 }
 

@@ -19,6 +19,7 @@ pub struct nd_array(pub(crate) ArrayHandle);
 
 /// The array behind a handle, for the length of a call.
 pub(in crate::ffi) unsafe fn pinned(array: *const nd_array, name: &str) -> Result<Array> {
+    // SAFETY: `array` is null or a live handle.
     unsafe { borrow(array, name) }?.0.pin().within(name)
 }
 
@@ -28,6 +29,7 @@ pub(in crate::ffi) unsafe fn give(
     out: *mut *mut nd_array,
     make: impl FnOnce() -> Result<Array>,
 ) -> nd_status {
+    // SAFETY: `out` is null or writable.
     unsafe { give_handle(function, out, || make()?.handle()) }
 }
 
@@ -36,6 +38,7 @@ unsafe fn give_handle(
     out: *mut *mut nd_array,
     make: impl FnOnce() -> Result<ArrayHandle>,
 ) -> nd_status {
+    // SAFETY: `out` is null or writable.
     status(function, || unsafe {
         store(out, "out", ptr::null_mut())?;
         store(out, "out", boxed(nd_array(make()?)))
@@ -45,16 +48,19 @@ unsafe fn give_handle(
 /// A list with one entry for each of `rank` axes.
 pub(super) unsafe fn per_axis<'a>(rank: i32, values: *const i64, name: &str) -> Result<&'a [i64]> {
     shape_info::word_count(rank.into())?;
+    // SAFETY: `values` is null or holds `rank` words.
     unsafe { list(values, rank, name) }
 }
 
 unsafe fn row_major(rank: i32, shape: *const i64) -> Result<Layout> {
+    // SAFETY: `shape` is null or holds `rank` sizes.
     Layout::dense(&layout::sizes(unsafe { per_axis(rank, shape, "shape") }?)?, Order::C)
 }
 
 /// A new row-major array of zeros. `shape` has `rank` sizes, and may be null for rank 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_zeros(dtype: nd_dtype, rank: i32, shape: *const i64, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `shape` is null or holds `rank` sizes, and `out` is null or writable.
     unsafe {
         give("nd_zeros", out, || {
             Array::allocate(DType::from_code(dtype)?, row_major(rank, shape)?, buffer::Fill::Zeros)
@@ -71,6 +77,7 @@ pub unsafe extern "C" fn nd_full(
     value: f64,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `shape` is null or holds `rank` sizes, and `out` is null or writable.
     unsafe {
         give("nd_full", out, || {
             let array = Array::allocate(DType::from_code(dtype)?, row_major(rank, shape)?, buffer::Fill::Any)?;
@@ -88,6 +95,7 @@ pub unsafe extern "C" fn nd_from_data(
     shape: *const i64,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `shape` is null or `rank` sizes, `data` null or that many elements, and `out` null or writable.
     unsafe {
         give("nd_from_data", out, || {
             let source =
@@ -107,6 +115,7 @@ pub unsafe extern "C" fn nd_from_strings(
     shape: *const i64,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `shape` has `rank` sizes, `strings` and any `lengths` an entry for each element, and `out` is writable.
     unsafe {
         give("nd_from_strings", out, || {
             let layout = row_major(rank, shape)?;
@@ -129,12 +138,14 @@ pub type nd_release = Option<unsafe extern "C" fn(context: *mut c_void)>;
 
 struct Releaser(unsafe extern "C" fn(*mut c_void), *mut c_void);
 
-// The caller of `nd_wrap` agrees to be called back on any thread.
+// SAFETY: the caller of `nd_wrap` agrees to be called back on any thread.
 unsafe impl Send for Releaser {}
+// SAFETY: a shared reference gives no access to the function or its context.
 unsafe impl Sync for Releaser {}
 
 impl Drop for Releaser {
     fn drop(&mut self) {
+        // SAFETY: the caller of `nd_wrap` gave this function for this context, and it is called only here.
         unsafe { (self.0)(self.1) }
     }
 }
@@ -156,6 +167,7 @@ pub unsafe extern "C" fn nd_wrap(
     out: *mut *mut nd_array,
 ) -> nd_status {
     let keeper = release.map(|release| Box::new(Releaser(release, context)) as _);
+    // SAFETY: `shape` and any `strides` hold `rank` words, `data` outlives the array, and `out` is null or writable.
     unsafe {
         give_handle("nd_wrap", out, || {
             let mut layout = row_major(rank, shape)?;
@@ -176,6 +188,7 @@ pub unsafe extern "C" fn nd_from_buffer(
     shape_info: *const i64,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `buffer` is null or a live handle, `shape_info` null or a shapeInfo, and `out` null or writable.
     unsafe { give("nd_from_buffer", out, || buffer_array(buffer, shape_info, "buffer")) }
 }
 
@@ -187,6 +200,7 @@ pub unsafe extern "C" fn nd_as_buffer(
     buffer: *mut *mut OpaqueDataBuffer,
     shape_info: *mut *const i64,
 ) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `buffer` and `shape_info` null or writable.
     status("nd_as_buffer", || unsafe {
         let handle = &borrow(array, "array")?.0;
         let words = shape_info::intern(&shape_info::encode(handle.dtype, &handle.layout))?;
@@ -199,6 +213,7 @@ pub unsafe extern "C" fn nd_as_buffer(
 /// Frees an array. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_free(array: *mut nd_array) {
+    // SAFETY: `array` is null or a live handle that is not used again.
     guard("nd_free", || unsafe { release(array) });
 }
 
@@ -222,6 +237,7 @@ pub struct nd_info {
 /// Tells an array's dtype, shape, strides and address.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_describe(array: *const nd_array, info: *mut nd_info) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `info` null or writable.
     status("nd_describe", || unsafe {
         let (ArrayHandle { dtype, layout, .. }, pinned) = (&borrow(array, "array")?.0, pinned(array, "array")?);
         let described = nd_info {
@@ -245,6 +261,7 @@ pub unsafe extern "C" fn nd_read(
     values: *mut c_void,
     capacity: i64,
 ) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `values` null or room for `capacity` elements.
     status("nd_read", || unsafe {
         let (array, dtype) = (pinned(array, "array")?, DType::from_code(dtype)?);
         ensure!(array.len() <= count(capacity, "capacity")?, Shape, "{array} does not fit in {capacity} elements");
@@ -268,6 +285,7 @@ pub unsafe extern "C" fn nd_string_at(
     text: *mut *const c_char,
     length: *mut i64,
 ) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `text` and `length` null or writable.
     status("nd_string_at", || unsafe {
         let array = pinned(array, "array")?;
         let string = array.string(count(index, "index")?)?;

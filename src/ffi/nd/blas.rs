@@ -78,7 +78,9 @@ pub extern "C" fn nd_has_error() -> bool {
 }
 
 unsafe fn dot(x: *const nd_array, y: *const nd_array, conjugate: bool, result: *mut nd_complex) -> Result<()> {
+    // SAFETY: `x` and `y` are null or live handles.
     let Complex { re, im } = unsafe { vectors::dot(&pinned(x, "x")?, &pinned(y, "y")?, conjugate) }?;
+    // SAFETY: `result` is null or writable.
     unsafe { store(result, "result", nd_complex { re, im }) }
 }
 
@@ -88,24 +90,28 @@ unsafe fn dot(x: *const nd_array, y: *const nd_array, conjugate: bool, result: *
 /// any shapes and strides, and pairs their elements in row-major order. The 16-bit types compute in `float`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_dot(x: *const nd_array, y: *const nd_array, result: *mut nd_complex) -> nd_status {
+    // SAFETY: `x` and `y` are null or live handles, and `result` null or writable.
     status("nd_blas_dot", || unsafe { dot(x, y, false, result) })
 }
 
 /// Stores the sum of `conj(x[i]) * y[i]`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_dotc(x: *const nd_array, y: *const nd_array, result: *mut nd_complex) -> nd_status {
+    // SAFETY: `x` and `y` are null or live handles, and `result` null or writable.
     status("nd_blas_dotc", || unsafe { dot(x, y, true, result) })
 }
 
 /// Stores the Euclidean norm of `x`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_nrm2(x: *const nd_array, result: *mut f64) -> nd_status {
+    // SAFETY: `x` is null or a live handle, and `result` null or writable.
     status("nd_blas_nrm2", || unsafe { store(result, "result", vectors::nrm2(&pinned(x, "x")?)?) })
 }
 
 /// Stores the sum of `|re| + |im|` over `x`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_asum(x: *const nd_array, result: *mut f64) -> nd_status {
+    // SAFETY: `x` is null or a live handle, and `result` null or writable.
     status("nd_blas_asum", || unsafe { store(result, "result", vectors::asum(&pinned(x, "x")?)?) })
 }
 
@@ -113,42 +119,49 @@ pub unsafe extern "C" fn nd_blas_asum(x: *const nd_array, result: *mut f64) -> n
 /// error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_iamax(x: *const nd_array, result: *mut i64) -> nd_status {
+    // SAFETY: `x` is null or a live handle, and `result` null or writable.
     status("nd_blas_iamax", || unsafe { store(result, "result", vectors::iamax(&pinned(x, "x")?)? as i64) })
 }
 
 /// `y += alpha * x`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_axpy(alpha: nd_complex, x: *const nd_array, y: *mut nd_array) -> nd_status {
+    // SAFETY: `x` and `y` are null or live handles.
     status("nd_blas_axpy", || unsafe { vectors::axpy(alpha.into(), &pinned(x, "x")?, &pinned(y, "y")?) })
 }
 
 /// `x *= alpha`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_scal(alpha: nd_complex, x: *mut nd_array) -> nd_status {
+    // SAFETY: `x` is null or a live handle.
     status("nd_blas_scal", || unsafe { vectors::scal(alpha.into(), &pinned(x, "x")?) })
 }
 
 /// `y = x`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_copy(x: *const nd_array, y: *mut nd_array) -> nd_status {
+    // SAFETY: `x` and `y` are null or live handles.
     status("nd_blas_copy", || unsafe { vectors::copy(&pinned(x, "x")?, &pinned(y, "y")?) })
 }
 
 /// Exchanges the elements of `x` and `y`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_swap(x: *mut nd_array, y: *mut nd_array) -> nd_status {
+    // SAFETY: `x` and `y` are null or live handles.
     status("nd_blas_swap", || unsafe { vectors::swap(&pinned(x, "x")?, &pinned(y, "y")?) })
 }
 
 /// `(x, y) = (c * x + s * y, c * y - s * x)`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_rot(x: *mut nd_array, y: *mut nd_array, c: f64, s: f64) -> nd_status {
+    // SAFETY: `x` and `y` are null or live handles.
     status("nd_blas_rot", || unsafe { vectors::rot(&pinned(x, "x")?, &pinned(y, "y")?, c, s) })
 }
 
 /// Applies the modified Givens transformation in `param`, five numbers from `nd_cblas_drotmg`, to `x` and `y`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_blas_rotm(x: *mut nd_array, y: *mut nd_array, param: *const f64) -> nd_status {
+    // SAFETY: `x` and `y` are null or live handles, and `param` null or five numbers.
     status("nd_blas_rotm", || unsafe {
         vectors::rotm(&pinned(x, "x")?, &pinned(y, "y")?, *borrow(param.cast(), "param")?)
     })
@@ -156,6 +169,7 @@ pub unsafe extern "C" fn nd_blas_rotm(x: *mut nd_array, y: *mut nd_array, param:
 
 /// op of the matrix `a`, and whether that stands for its conjugate. `trans` is the argument after `position`.
 unsafe fn operand(a: *const nd_array, name: &str, trans: i32, mut position: i32) -> Result<(Array, bool)> {
+    // SAFETY: `a` is null or a live handle.
     let (op, a) = (trans.labelled("a transposition", &mut position).transposition()?, unsafe { pinned(a, name) }?);
     Ok((if op.transposed { a.transposed() } else { a }, op.conjugated))
 }
@@ -170,6 +184,7 @@ pub unsafe extern "C" fn nd_blas_gemv(
     beta: nd_complex,
     y: *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `a`, `x` and `y` are null or live handles.
     status("nd_blas_gemv", || unsafe {
         let (a, conjugate) = operand(a, "a", trans, 0)?;
         Product { alpha: alpha.into(), a, b: pinned(x, "x")?, beta: beta.into(), conjugated: [conjugate, false] }
@@ -189,6 +204,7 @@ pub unsafe extern "C" fn nd_blas_gemm(
     beta: nd_complex,
     c: *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `a`, `b` and `c` are null or live handles.
     status("nd_blas_gemm", || unsafe {
         let ((a, of_a), (b, of_b)) = (operand(a, "a", trans_a, 0)?, operand(b, "b", trans_b, 1)?);
         Product { alpha: alpha.into(), a, b, beta: beta.into(), conjugated: [of_a, of_b] }.gemm(&pinned(c, "c")?)

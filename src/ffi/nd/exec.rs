@@ -55,9 +55,12 @@ impl nd_args {
         generator: &Cell<Generator>,
         work: impl FnOnce(&Call<'_>) -> Result<R>,
     ) -> Result<R> {
+        // SAFETY: `ints` is null or holds `int_count` values, and `floats` null or `float_count`.
         let (ints, floats) =
             unsafe { (list(self.ints, self.int_count, "ints")?, list(self.floats, self.float_count, "floats")?) };
+        // SAFETY: `bools` is null or holds `bool_count` bytes.
         let bools = converted(unsafe { list(self.bools, self.bool_count, "bools") }?, |byte| byte != 0)?;
+        // SAFETY: `dtypes` is null or holds `dtype_count` codes.
         let codes = unsafe { list(self.dtypes, self.dtype_count, "dtypes") }?;
         let dtypes = collected(codes.iter().map(|&code| DType::from_code(code)))?;
         work(&Call { inputs, ints, floats, bools: &bools, dtypes: &dtypes, generator })
@@ -73,13 +76,17 @@ unsafe fn with_op(
     args: *const nd_args,
     work: impl FnOnce(&dyn Operation, &Call<'_>) -> Result<()>,
 ) -> Result<()> {
+    // SAFETY: `inputs` is null or holds `input_count` entries, and `name` is null or a C string.
     let (inputs, name) = unsafe { (list(inputs, input_count, "inputs")?, text(name, "op")?) };
     let (op, mut arrays) = (registry::by_name(name)?, SmallVec::<[Array; 2]>::new());
     reserve(&mut arrays, inputs.len())?;
     for &input in inputs {
+        // SAFETY: each input is null or a live handle.
         arrays.push(unsafe { pinned(input, "an input") }.within(op.name())?);
     }
+    // SAFETY: `args` is null or an `nd_args`.
     let args = unsafe { optional(args, "args") }?.copied().unwrap_or_default();
+    // SAFETY: each list in `args` is null or as long as its count.
     GENERATOR.with(|generator| unsafe { args.with_call(&arrays, generator, |call| work(op, call)) })
 }
 
@@ -92,11 +99,13 @@ unsafe fn exec(
     output_count: i32,
 ) -> Result<()> {
     let run = |op: &dyn Operation, call: &Call<'_>| {
+        // SAFETY: `outputs` is null or `output_count` writable slots, and `with_op` has finished with `inputs`.
         let slots = unsafe { list_mut(outputs, output_count, "the output") }?;
         ensure!(!slots.is_empty(), Argument, "{}: there is no slot for an output", op.name());
         let mut supplied = SmallVec::<[Option<Array>; 1]>::new();
         reserve(&mut supplied, slots.len())?;
         for &slot in &*slots {
+            // SAFETY: each slot that is not null holds a live handle.
             let output = (!slot.is_null()).then(|| unsafe { pinned(slot, "an output") });
             supplied.push(output.transpose().within(op.name())?);
         }
@@ -106,6 +115,7 @@ unsafe fn exec(
         }
         Ok(())
     };
+    // SAFETY: `name` is null or a C string, `inputs` null or `input_count` handles, and `args` null or valid.
     unsafe { with_op(name, inputs, input_count, args, run) }
 }
 
@@ -124,6 +134,7 @@ pub unsafe extern "C" fn nd_exec(
     outputs: *mut *mut nd_array,
     output_count: i32,
 ) -> nd_status {
+    // SAFETY: `op` is null or a C string, `args` null or valid, and `inputs` and `outputs` hold their counts.
     status("nd_exec", || unsafe { exec(op, inputs, input_count, args, outputs, output_count) })
 }
 
@@ -136,6 +147,7 @@ pub unsafe extern "C" fn nd_output_count(
     args: *const nd_args,
     count: *mut i32,
 ) -> nd_status {
+    // SAFETY: `op`, `inputs` and `args` are as for `nd_exec`, and `count` is null or writable.
     status("nd_output_count", || unsafe {
         with_op(op, inputs, input_count, args, |op, call| {
             store(count, "count", ops::output_shapes(op, call)?.len() as i32)
@@ -146,6 +158,7 @@ pub unsafe extern "C" fn nd_output_count(
 /// `nd_exec` for one input and one output. `*out` is null or the array to write into.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_unary(op: *const c_char, x: *const nd_array, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `op` is null or a C string, `x` null or a live handle, and `out` null or a writable slot.
     status("nd_unary", || unsafe { exec(op, &raw const x, 1, ptr::null(), out, 1) })
 }
 
@@ -158,6 +171,7 @@ pub unsafe extern "C" fn nd_binary(
     y: *const nd_array,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `op` is null or a C string, `x` and `y` null or live handles, and `out` null or a writable slot.
     status("nd_binary", || unsafe { exec(op, [x, y].as_ptr(), 2, ptr::null(), out, 1) })
 }
 
@@ -172,6 +186,7 @@ pub unsafe extern "C" fn nd_reduce(
     keep_dims: CBool,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: as in `nd_unary`; `axes` is null or `axis_count` numbers, and `args` points to live locals.
     status("nd_reduce", || unsafe {
         // ND4J's `argmax` and `argmin` keep only axes that are listed.
         let axes = match list(axes, axis_count, "axes")? {

@@ -21,6 +21,7 @@ use crate::io::{self, Archive, npy};
 /// not the name. The array keeps the file's order, and gets this machine's byte order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_load(path: *const c_char, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `path` is null or a C string, and `out` null or writable.
     unsafe {
         give("nd_load", out, || {
             let archive = Archive::open(pointers::path(path, "path")?)?;
@@ -34,6 +35,7 @@ pub unsafe extern "C" fn nd_load(path: *const c_char, out: *mut *mut nd_array) -
 /// What cannot be used as it lies (swapped, misaligned, strings, another format) is read instead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_load_mapped(path: *const c_char, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `path` is null or a C string, and `out` null or writable.
     unsafe {
         give("nd_load_mapped", out, || {
             let archive = Archive::open(pointers::path(path, "path")?)?;
@@ -46,12 +48,14 @@ pub unsafe extern "C" fn nd_load_mapped(path: *const c_char, out: *mut *mut nd_a
 /// an error. Strings become NumPy's `U` type, or `S` if any is not UTF-8. NumPy has no bfloat16: cast it first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_save(path: *const c_char, array: *const nd_array) -> nd_status {
+    // SAFETY: `path` is null or a C string, and `array` null or a live handle.
     status("nd_save", || unsafe { io::save_npy(pointers::path(path, "path")?, &pinned(array, "array")?) })
 }
 
 /// Loads a .npy file from the `size` bytes at `bytes`, which are copied. `SIZE_MAX` trusts the file's own header.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_decode_npy(bytes: *const c_void, size: usize, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `bytes` is null, `size` bytes or a whole .npy file, and `out` null or writable.
     unsafe { give("nd_decode_npy", out, || npy::read(&mut pointers::input(bytes, size as u64, "bytes")?)) }
 }
 
@@ -63,6 +67,8 @@ pub unsafe extern "C" fn nd_encode_npy(
     capacity: usize,
     size: *mut usize,
 ) -> nd_status {
+    // SAFETY: `array` is null or live, `size` null or writable, and `bytes` null or `capacity` writable bytes.
+    // Those are borrowed only if they lie apart from the array, or once it has been read.
     status("nd_encode_npy", || unsafe {
         let array = pinned(array, "array")?;
         let encoder = npy::Encoder::new(&array)?;
@@ -92,6 +98,7 @@ pub unsafe extern "C" fn nd_save_npz(
     arrays: *const *const nd_array,
     compress: CBool,
 ) -> nd_status {
+    // SAFETY: `path` is null or a C string, `names` null or `count` C strings, and `arrays` null or as many handles.
     status("nd_save_npz", || unsafe {
         let (names, arrays) = (list(names, count, "names")?, list(arrays, count, "arrays")?);
         let mut members = reserved(names.len())?;
@@ -125,6 +132,7 @@ pub unsafe extern "C" fn nd_save_nd4j(
     array: *const nd_array,
     options: *const nd_stream_options,
 ) -> nd_status {
+    // SAFETY: `path` and the names in `options` are null or C strings, and `array` and `options` null or live.
     status("nd_save_nd4j", || unsafe {
         let options = optional(options, "options")?.copied().unwrap_or_default();
         let given = |name: *const c_char, what| (!name.is_null()).then(|| text(name, what)).transpose();
@@ -145,6 +153,7 @@ pub struct nd_archive {
 /// after its file, without directory and extension. `*out` is null after an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_archive_open(path: *const c_char, out: *mut *mut nd_archive) -> nd_status {
+    // SAFETY: `path` is null or a C string, and `out` null or writable.
     status("nd_archive_open", || unsafe {
         store(out, "out", ptr::null_mut())?;
         let archive = Archive::open(pointers::path(path, "path")?)?;
@@ -156,6 +165,7 @@ pub unsafe extern "C" fn nd_archive_open(path: *const c_char, out: *mut *mut nd_
 /// Stores the number of arrays, counting those that will be refused when they are loaded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_archive_count(archive: *const nd_archive, count: *mut i64) -> nd_status {
+    // SAFETY: `archive` is null or a live handle, and `count` null or writable.
     status("nd_archive_count", || unsafe { store(count, "count", borrow(archive, "archive")?.names.len() as i64) })
 }
 
@@ -166,6 +176,7 @@ pub unsafe extern "C" fn nd_archive_name(
     index: i64,
     name: *mut *const c_char,
 ) -> nd_status {
+    // SAFETY: `archive` is null or a live handle, and `name` null or writable.
     status("nd_archive_name", || unsafe {
         let names = &borrow(archive, "archive")?.names;
         let found = names.get(pointers::count(index, "index")?);
@@ -182,6 +193,7 @@ pub unsafe extern "C" fn nd_archive_load_at(
     index: i64,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `archive` is null or a live handle, and `out` null or writable.
     unsafe {
         give("nd_archive_load_at", out, || borrow(archive, "archive")?.archive.load(pointers::count(index, "index")?))
     }
@@ -194,6 +206,7 @@ pub unsafe extern "C" fn nd_archive_load(
     name: *const c_char,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `archive` is null or a live handle, `name` null or a C string, and `out` null or writable.
     unsafe {
         give("nd_archive_load", out, || {
             let archive = &borrow(archive, "archive")?.archive;
@@ -205,5 +218,6 @@ pub unsafe extern "C" fn nd_archive_load(
 /// Closes an archive. Arrays that were loaded from it stay valid. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_archive_close(archive: *mut nd_archive) {
+    // SAFETY: `archive` is null or a live handle that is not used again.
     guard("nd_archive_close", || unsafe { release(archive) });
 }

@@ -95,6 +95,7 @@ pub unsafe extern "C" fn nd_stats(counters: *mut nd_counters, size: usize) -> nd
         tad_misses: stats::TADS.misses.get(),
         tad_bytes: stats::TADS.bytes.get() + stats::TAD_COUNTS.bytes.get(),
     };
+    // SAFETY: `counters` is null or `size` writable bytes, and the copy is no longer than that or than `now`.
     status("nd_stats", || unsafe {
         let target = list_mut(counters.cast::<u8>(), size, "counters")?;
         target.fill(0);

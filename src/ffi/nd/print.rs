@@ -15,6 +15,7 @@ use crate::io::print::format;
 /// at most 8 decimals. Of more than 1000 elements, only the first and last three along each axis are shown.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_print(array: *const nd_array, stream: *mut FILE) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `stream` null or open. `fwrite` reads only `text`.
     status("nd_print", || unsafe {
         ensure!(!stream.is_null(), Argument, "stream is null");
         let text = format(&pinned(array, "array")?)? + "\n";
@@ -35,6 +36,7 @@ pub unsafe extern "C" fn nd_format(
     capacity: usize,
     length: *mut usize,
 ) -> nd_status {
+    // SAFETY: `array` is null or a live handle, `text` null or `capacity` bytes, and `length` null or writable.
     status("nd_format", || unsafe {
         let whole = format(&pinned(array, "array")?)?;
         if capacity > 0 {

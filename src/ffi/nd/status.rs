@@ -97,5 +97,6 @@ pub extern "C" fn nd_dtype_name(dtype: nd_dtype) -> *const c_char {
 /// Stores the number of bytes of one element. String storage is counted in bytes, so strings give 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_dtype_size(dtype: nd_dtype, size: *mut usize) -> nd_status {
+    // SAFETY: `size` is null or writable.
     status("nd_dtype_size", || unsafe { store(size, "size", DType::from_code(dtype)?.width()) })
 }

@@ -22,6 +22,7 @@ pub unsafe extern "C" fn nd_slice(
     step: i64,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `out` null or writable.
     unsafe {
         give("nd_slice", out, || {
             let array = pinned(array, "array")?;
@@ -34,6 +35,7 @@ pub unsafe extern "C" fn nd_slice(
 /// A view of one `index` along `axis`, without that axis. Negative numbers count from the end.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_index(array: *const nd_array, axis: i32, index: i64, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `out` null or writable.
     unsafe {
         give("nd_index", out, || {
             let array = pinned(array, "array")?;
@@ -52,6 +54,7 @@ pub unsafe extern "C" fn nd_index(array: *const nd_array, axis: i32, index: i64,
 /// A view of the real parts of a complex array. An array of real numbers gives a view of itself.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_real(array: *const nd_array, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `out` null or writable.
     unsafe {
         give("nd_real", out, || match pinned(array, "array")? {
             array if array.dtype().is_real() => Ok(array),
@@ -63,6 +66,7 @@ pub unsafe extern "C" fn nd_real(array: *const nd_array, out: *mut *mut nd_array
 /// A view of the imaginary parts of a complex array. Any other array has none to view, which is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_imag(array: *const nd_array, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `out` null or writable.
     unsafe { give("nd_imag", out, || pinned(array, "array")?.parts().map(|[_, imaginary]| imaginary)) }
 }
 
@@ -74,6 +78,7 @@ pub unsafe extern "C" fn nd_permute(
     axes: *const i64,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `array` is null or a live handle, `axes` null or `rank` numbers, and `out` null or writable.
     unsafe {
         give("nd_permute", out, || match (pinned(array, "array")?, per_axis(rank, axes, "axes")?) {
             (array, []) => Ok(array.transposed()),
@@ -91,6 +96,7 @@ pub unsafe extern "C" fn nd_reshape(
     shape: *const i64,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `array` is null or a live handle, `shape` null or `rank` sizes, and `out` null or writable.
     unsafe {
         give("nd_reshape", out, || {
             let array = pinned(array, "array")?;
@@ -107,6 +113,7 @@ pub unsafe extern "C" fn nd_broadcast(
     shape: *const i64,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `array` is null or a live handle, `shape` null or `rank` sizes, and `out` null or writable.
     unsafe {
         give("nd_broadcast", out, || {
             pinned(array, "array")?.broadcast(&layout::sizes(per_axis(rank, shape, "shape")?)?)
@@ -124,6 +131,7 @@ pub unsafe extern "C" fn nd_tad(
     index: i64,
     out: *mut *mut nd_array,
 ) -> nd_status {
+    // SAFETY: `array` is null or a live handle, `axes` null or `axis_count` numbers, and `out` null or writable.
     unsafe {
         give("nd_tad", out, || {
             let array = pinned(array, "array")?;
@@ -140,6 +148,7 @@ pub unsafe extern "C" fn nd_tad_count(
     axes: *const i64,
     count: *mut i64,
 ) -> nd_status {
+    // SAFETY: `array` is null or a live handle, `axes` null or `axis_count` numbers, and `count` null or writable.
     status("nd_tad_count", || unsafe {
         let array = pinned(array, "array")?;
         let axes = Axes::parse(list(axes, axis_count, "axes")?, array.rank())?;
@@ -150,6 +159,7 @@ pub unsafe extern "C" fn nd_tad_count(
 /// A new dense array with the same values, in `order`: 'c' for row-major or 'f' for column-major.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_copy(array: *const nd_array, order: c_char, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `out` null or writable.
     unsafe {
         give("nd_copy", out, || {
             let array = pinned(array, "array")?;
@@ -162,6 +172,7 @@ pub unsafe extern "C" fn nd_copy(array: *const nd_array, order: c_char, out: *mu
 /// as 0; integers wrap; anything but 0 is true.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_cast(array: *const nd_array, dtype: nd_dtype, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `array` is null or a live handle, and `out` null or writable.
     unsafe {
         give("nd_cast", out, || {
             let array = pinned(array, "array")?;
@@ -173,5 +184,6 @@ pub unsafe extern "C" fn nd_cast(array: *const nd_array, dtype: nd_dtype, out: *
 /// Sets the elements of `target` to those of `source`, broadcast to its shape and converted to its dtype.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_assign(target: *mut nd_array, source: *const nd_array) -> nd_status {
+    // SAFETY: `source` and `target` are null or live handles.
     status("nd_assign", || unsafe { iter::copy(&pinned(source, "source")?, &pinned(target, "target")?) })
 }

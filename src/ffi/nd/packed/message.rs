@@ -60,8 +60,10 @@ impl<'a> Operand<'a> {
         let [address, bytes, offset, blank] = reader.words()?;
         let address = ptr::with_exposed_provenance_mut::<u8>(address as usize);
         let memory = match bytes {
+            // SAFETY: with a size of -1, the address is null or a live buffer.
             -1 => Memory::Buffer(unsafe { borrow(address.cast(), "the buffer") }?),
             1.. if address.is_null() => fail!(Argument, "an operand of {bytes} bytes has a null address"),
+            // SAFETY: with any other size, the address holds that many bytes until the call returns.
             _ => Memory::Bare(unsafe { Block::foreign(address, count(bytes, "the size of an operand")?, None) }),
         };
         let shape_info = reader.take(shape_info::word_count(reader.0.first().copied().unwrap_or(0))?)?;
@@ -112,12 +114,14 @@ impl Message<'_> {
     pub unsafe fn with<R>(words: &[i64], work: impl FnOnce(&Message<'_>) -> Result<R>) -> Result<R> {
         let reader = &mut Reader(words);
         let [kind, op, flags, generator] = reader.words()?;
+        // SAFETY: the word is 0 or the address of a live generator that no other thread is using.
         let generator = unsafe { optional(ptr::with_exposed_provenance(generator as usize), "the generator") }?;
         let (mut operands, mut counts) = (SmallVec::<[Operand<'_>; 6]>::new(), [0; 2]);
         for count in &mut counts {
             *count = reader.length()?;
             for _ in 0..*count {
                 reserve(&mut operands, 1)?;
+                // SAFETY: the address of each operand is valid until `work` returns.
                 operands.push(unsafe { Operand::read(reader) }?);
             }
         }

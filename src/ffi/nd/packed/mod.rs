@@ -33,6 +33,7 @@ pub const ND_PACKED_ANY_SHAPE: i64 = 2;
 /// - "sort": sorts the output along the axes. The boolean asks for descending order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_packed_kind(name: *const c_char, kind: *mut i64) -> nd_status {
+    // SAFETY: `name` is null or a C string, and `kind` null or writable.
     status("nd_packed_kind", || unsafe { store(kind, "kind", Kind::number(text(name, "name")?)?) })
 }
 
@@ -47,6 +48,7 @@ pub unsafe extern "C" fn nd_packed_kind(name: *const c_char, kind: *mut i64) -> 
 /// bytes. The fourth is 1 for an output that holds anything but stands for zeros, and otherwise 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_packed_run(words: *const i64, count: i64) -> nd_status {
+    // SAFETY: `words` is null or holds `count` words, and the addresses among them are valid during the call.
     status("nd_packed_run", || unsafe { Message::with(list(words, count, "words")?, kind::run) })
 }
 
@@ -60,6 +62,7 @@ pub unsafe extern "C" fn nd_packed_shapes(
     capacity: i64,
     length: *mut i64,
 ) -> nd_status {
+    // SAFETY: `words` is as for `nd_packed_run`, `shapes` null or `capacity` words, and `length` null or writable.
     status("nd_packed_shapes", || unsafe {
         let outlines = Message::with(list(words, count, "words")?, kind::output_shapes)?;
         let mut found = shape_info::Words::new();
@@ -85,6 +88,7 @@ pub unsafe extern "C" fn nd_packed_allocate(
     buffer: *mut *mut OpaqueDataBuffer,
     address: *mut *mut c_void,
 ) -> nd_status {
+    // SAFETY: `buffer` and `address` are null or writable.
     status("nd_packed_allocate", || unsafe {
         store(buffer, "buffer", std::ptr::null_mut())?;
         let fill = if zeroed != 0 { Fill::Zeros } else { Fill::Any };
