@@ -8,7 +8,7 @@ use crate::error::{Result, error};
 use crate::{os, stats};
 
 /// Owned blocks start on a cache line.
-pub const ALIGNMENT: usize = 64;
+const ALIGNMENT: usize = 64;
 
 /// From this size on a block is worth huge pages.
 const HUGE: usize = 4 << 20;
@@ -143,7 +143,7 @@ fn out_of_memory(bytes: usize) -> crate::error::Error {
 
 /// Refuses a request that could never be backed by memory, even where the system would pretend otherwise.
 #[inline]
-pub fn admit(bytes: usize) -> Result<()> {
+fn admit(bytes: usize) -> Result<()> {
     #[cfg(debug_assertions)]
     if super::fault::strikes(bytes) {
         return Err(out_of_memory(bytes));

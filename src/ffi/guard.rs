@@ -5,6 +5,8 @@ use std::ffi::{CStr, CString, c_char};
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
 
+use once_cell::race::OnceBox;
+
 use super::nd::status::{ND_OK, nd_status, status_of};
 use crate::error::{Error, Result, error};
 
@@ -63,6 +65,11 @@ pub fn status(function: &str, body: impl FnOnce() -> Result<()>) -> nd_status {
     attempt(function, body).map_or_else(|error| status_of(error.kind()), |()| ND_OK)
 }
 
+/// The body of an export that returns a text which the library owns: `make` runs at first use, and `cache` keeps it.
+pub fn cached_text(function: &str, cache: &'static OnceBox<CString>, make: impl FnOnce() -> String) -> *const c_char {
+    attempt(function, || Ok(cache.get_or_init(|| Box::new(c_string(&make()))).as_ptr())).unwrap_or(c"".as_ptr())
+}
+
 /// What an export returns when it fails.
 pub trait Fallback {
     const FALLBACK: Self;
@@ -94,6 +101,7 @@ mod tests {
     fn a_panic_becomes_an_error() {
         assert_eq!(guard("probe", || -> Result<i32> { panic!("step {}", 3) }), 0);
         assert!(error_is_pending());
+        // SAFETY: the message is a C string that lives until this thread's next error.
         let message = unsafe { CStr::from_ptr(take_message()) };
         assert_eq!(message, c"probe: internal error, please report it: step 3");
         assert!(!error_is_pending());

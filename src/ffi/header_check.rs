@@ -27,6 +27,7 @@ fn c_and_rust_agree_on_every_constant_and_layout() {
     let facts: &[(&str, i64)] = &include!(concat!(env!("OUT_DIR"), "/header_check.rs"));
     assert!(facts.iter().any(|&(fact, _)| fact == "offsetof(nd_info, data)"));
     for (index, &(fact, in_rust)) in facts.iter().enumerate() {
+        // SAFETY: the C table has an entry for each fact.
         assert_eq!(unsafe { *(&raw const nd_header_facts).cast::<i64>().add(index) }, in_rust, "{fact}");
     }
     for dtype in DType::ALL {

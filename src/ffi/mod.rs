@@ -5,13 +5,12 @@
 //! pointer is null, or valid for what the function's entry says.
 
 #![expect(non_camel_case_types, reason = "the names are C's")]
-#![expect(clippy::missing_safety_doc, reason = "the contract is stated once, above")]
-#![expect(clippy::undocumented_unsafe_blocks, reason = "an export's unsafe block only passes that contract on")]
 
 mod blas;
 mod dlpack;
 mod guard;
 pub mod handles;
+mod lists;
 #[cfg(feature = "nativeops")]
 mod nativeops;
 pub mod nd;

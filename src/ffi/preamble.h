@@ -10,6 +10,7 @@
  * Threads   Any thread may call any function, also in the child of a fork. Threads may share an array as long as
  *           none of them writes it.
  * Aliasing  An output may be an input or overlap one in any way: inputs are read as they were before the call.
+ *           Lists of arguments, indices and offsets must lie outside the outputs.
  *
  * Define ND_NO_NATIVEOPS to hide the NativeOps functions, whose short names (sort, shuffle) can collide with yours.
  */

@@ -148,7 +148,7 @@ impl Drop for Draft {
 }
 
 /// Multiplies and folds, so that every bit of every word reaches both ends of the hash.
-fn hash(key: &[i64]) -> u64 {
+pub(super) fn hash(key: &[i64]) -> u64 {
     key.iter().fold(0x243F_6A88_85A3_08D3, |hash, &word| {
         let product = u128::from(hash ^ word as u64) * 0x9E37_79B9_7F4A_7C15;
         product as u64 ^ (product >> 64) as u64

@@ -1,6 +1,9 @@
 //! The context group: the arrays and arguments of one call of a named op, set one by one.
 
+use std::convert::identity;
 use std::ffi::c_void;
+
+use smallvec::SmallVec;
 
 use crate::array::{Array, ArrayHandle};
 use crate::buffer::{Buffer, Fill};
@@ -8,6 +11,7 @@ use crate::dtype::DType;
 use crate::error::{Error, Result, Within, ensure, error};
 use crate::ffi::guard::guard;
 use crate::ffi::handles::{CBool, OpaqueDataBuffer, OpaqueRandomGenerator};
+use crate::ffi::lists::{List, collected, converted, reserve};
 use crate::ffi::pointers::{borrow, borrow_mut, boxed, count, described, list, release};
 use crate::ops::{self, Call, Operation, Outputs};
 
@@ -19,35 +23,35 @@ const MAX_ARRAYS: usize = 1 << 24;
 pub struct OpaqueContext {
     inputs: Slots,
     outputs: Slots,
-    ints: Vec<i64>,
-    floats: Vec<f64>,
-    bools: Vec<bool>,
+    ints: List<i64>,
+    floats: List<f64>,
+    bools: List<bool>,
     /// Checked when the op runs: Java looks for errors only then.
-    dtypes: Vec<i32>,
+    dtypes: List<i32>,
     in_place: bool,
-    trusts_outputs: bool,
+    any_shape: bool,
     generator: OpaqueRandomGenerator,
 }
 
 /// A slot keeps the error of a refused array, so that the op fails too instead of running without it.
 #[derive(Default)]
-struct Slots(Vec<Option<Result<ArrayHandle>>>);
+struct Slots(SmallVec<[Option<Result<ArrayHandle>>; 2]>);
 
 impl Slots {
     fn set(&mut self, index: i32, array: Result<ArrayHandle>) -> Result<()> {
         let index = count(index, "index")?;
         ensure!(index < MAX_ARRAYS, Argument, "index {index} is above the limit of {MAX_ARRAYS} arrays");
-        if index >= self.0.len() {
-            self.0.try_reserve(index + 1 - self.0.len()).map_err(|_| error!(Memory, "no memory for {index} arrays"))?;
+        if let Some(gap) = index.checked_sub(self.0.len()) {
+            reserve(&mut self.0, gap + 1)?;
             self.0.resize(index + 1, None);
         }
         self.0[index].insert(array).as_ref().map(drop).map_err(Error::clone)
     }
 
-    fn pin(&self, role: &str) -> Result<Vec<Option<Array>>> {
+    fn pin(&self, role: &str) -> Result<List<Option<Array>>> {
         let pin = |slot: &Result<ArrayHandle>| slot.as_ref().map_err(Error::clone)?.pin();
         let slots = self.0.iter().enumerate();
-        slots.map(|(index, slot)| slot.as_ref().map(pin).transpose().within(format_args!("{role} {index}"))).collect()
+        collected(slots.map(|(index, slot)| slot.as_ref().map(pin).transpose().within(format_args!("{role} {index}"))))
     }
 }
 
@@ -55,14 +59,10 @@ impl OpaqueContext {
     pub(super) fn execute(&self, op: &dyn Operation) -> Result<()> {
         let gather = || {
             let missing = |index| error!(Argument, "input {index} was never set");
-            let inputs = self
-                .inputs
-                .pin("input")?
-                .into_iter()
-                .enumerate()
-                .map(|(index, input)| input.ok_or_else(|| missing(index)));
+            let inputs = self.inputs.pin("input")?.into_iter().enumerate();
+            let inputs = collected(inputs.map(|(index, input)| input.ok_or_else(|| missing(index))))?;
             let dtypes = self.dtypes.iter().map(|&code| DType::from_code(code));
-            Ok((inputs.collect::<Result<Vec<_>>>()?, self.outputs.pin("output")?, dtypes.collect::<Result<Vec<_>>>()?))
+            Ok((inputs, self.outputs.pin("output")?, collected(dtypes)?))
         };
         let (inputs, supplied, dtypes) = &gather().within(op.name())?;
         let call = Call {
@@ -73,54 +73,69 @@ impl OpaqueContext {
             dtypes,
             generator: &self.generator.0,
         };
-        ops::execute(op, &call, Outputs { supplied, in_place: self.in_place, any_shape: self.trusts_outputs }).map(drop)
+        ops::execute(op, &call, Outputs { supplied, in_place: self.in_place, any_shape: self.any_shape }).map(drop)
     }
 }
 
+/// The body of an export that changes a context.
 unsafe fn change(function: &str, context: *mut OpaqueContext, edit: impl FnOnce(&mut OpaqueContext) -> Result<()>) {
+    // SAFETY: `context` is null or a live context that no other thread is using.
     guard(function, || edit(unsafe { borrow_mut(context, "the context") }?));
 }
 
 unsafe fn from_buffer(buffer: *mut OpaqueDataBuffer, shape_info: *mut c_void) -> Result<ArrayHandle> {
+    // SAFETY: `shape_info` is null or a shapeInfo.
     let (dtype, layout) = unsafe { described(shape_info.cast()) }?;
     let buffer = match buffer.is_null() && layout.is_empty() {
         true => Buffer::allocate(0, dtype, Fill::Any)?,
+        // SAFETY: `buffer` is null or a live handle.
         false => unsafe { borrow(buffer, "the buffer") }?.0.clone(),
     };
     Ok(ArrayHandle { buffer, dtype, layout })
 }
 
 unsafe fn from_address(data: *mut c_void, shape_info: *mut c_void) -> Result<ArrayHandle> {
+    // SAFETY: `shape_info` is null or a shapeInfo.
     let (dtype, layout) = unsafe { described(shape_info.cast()) }?;
+    // SAFETY: `data` is null, or holds the array that was described until the op has run.
     unsafe { ArrayHandle::wrap(data.cast(), dtype, layout, None) }
 }
 
 /// A new context. Free it with `deleteGraphContext`.
 #[unsafe(no_mangle)]
 pub extern "C" fn createGraphContext(_node_id: i32) -> *mut OpaqueContext {
-    boxed(OpaqueContext::default())
+    guard("createGraphContext", || Ok(boxed(OpaqueContext::default())))
 }
 
 /// The context's own generator, which its random ops draw from and advance. Borrowed: do not delete it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn getGraphContextRandomGenerator(ptr: *mut OpaqueContext) -> *mut OpaqueRandomGenerator {
+    // SAFETY: `ptr` is null or a live context, and is dereferenced only once `borrow` has checked it.
     guard("getGraphContextRandomGenerator", || unsafe { borrow(ptr, "the context").map(|_| &raw mut (*ptr).generator) })
 }
 
 /// When true, an output that is not set is the input with the same index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn markGraphContextInplace(ptr: *mut OpaqueContext, really_inplace: CBool) {
-    guard("markGraphContextInplace", || {
-        unsafe { borrow_mut(ptr, "the context") }.map(|context| context.in_place = really_inplace != 0)
-    });
+    // SAFETY: `ptr` is null or a live context that no other thread is using.
+    unsafe {
+        change("markGraphContextInplace", ptr, |context| {
+            context.in_place = really_inplace != 0;
+            Ok(())
+        });
+    }
 }
 
 /// When true, an output need only have the right number of elements, not the right shape.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ctxShapeFunctionOverride(ptr: *mut OpaqueContext, really_override: CBool) {
-    guard("ctxShapeFunctionOverride", || {
-        unsafe { borrow_mut(ptr, "the context") }.map(|context| context.trusts_outputs = really_override != 0)
-    });
+    // SAFETY: `ptr` is null or a live context that no other thread is using.
+    unsafe {
+        change("ctxShapeFunctionOverride", ptr, |context| {
+            context.any_shape = really_override != 0;
+            Ok(())
+        });
+    }
 }
 
 /// Sets or replaces input `index`. The context copies the shapeInfo and shares the storage. An empty array needs no
@@ -133,6 +148,7 @@ pub unsafe extern "C" fn setGraphContextInputBuffer(
     shape_info: *mut c_void,
     _special_shape_info: *mut c_void,
 ) {
+    // SAFETY: `ptr` and `databuffer` are null or live handles, and `shape_info` null or a shapeInfo.
     unsafe {
         change("setGraphContextInputBuffer", ptr, |context| {
             context.inputs.set(index, from_buffer(databuffer, shape_info))
@@ -149,6 +165,7 @@ pub unsafe extern "C" fn setGraphContextOutputBuffer(
     shape_info: *mut c_void,
     _special_shape_info: *mut c_void,
 ) {
+    // SAFETY: `ptr` and `databuffer` are null or live handles, and `shape_info` null or a shapeInfo.
     unsafe {
         change("setGraphContextOutputBuffer", ptr, |context| {
             context.outputs.set(index, from_buffer(databuffer, shape_info))
@@ -166,6 +183,7 @@ pub unsafe extern "C" fn setGraphContextInputArray(
     _special_buffer: *mut c_void,
     _special_shape_info: *mut c_void,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `buffer` null or as `shape_info` describes until the op has run.
     unsafe {
         change("setGraphContextInputArray", ptr, |context| context.inputs.set(index, from_address(buffer, shape_info)))
     }
@@ -181,6 +199,7 @@ pub unsafe extern "C" fn setGraphContextOutputArray(
     _special_buffer: *mut c_void,
     _special_shape_info: *mut c_void,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `buffer` null or as `shape_info` describes until the op has run.
     unsafe {
         change("setGraphContextOutputArray", ptr, |context| {
             context.outputs.set(index, from_address(buffer, shape_info))
@@ -195,10 +214,12 @@ pub unsafe extern "C" fn setGraphContextTArguments(
     arguments: *mut f64,
     number_of_arguments: i32,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `arguments` null or `number_of_arguments` values.
     unsafe {
         change("setGraphContextTArguments", ptr, |context| {
-            list(arguments, number_of_arguments, "arguments").map(|values| values.clone_into(&mut context.floats))
-        })
+            context.floats = converted(list(arguments, number_of_arguments, "arguments")?, identity)?;
+            Ok(())
+        });
     }
 }
 
@@ -209,10 +230,12 @@ pub unsafe extern "C" fn setGraphContextIArguments(
     arguments: *mut i64,
     number_of_arguments: i32,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `arguments` null or `number_of_arguments` values.
     unsafe {
         change("setGraphContextIArguments", ptr, |context| {
-            list(arguments, number_of_arguments, "arguments").map(|values| values.clone_into(&mut context.ints))
-        })
+            context.ints = converted(list(arguments, number_of_arguments, "arguments")?, identity)?;
+            Ok(())
+        });
     }
 }
 
@@ -223,10 +246,12 @@ pub unsafe extern "C" fn setGraphContextDArguments(
     arguments: *mut i32,
     number_of_arguments: i32,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `arguments` null or `number_of_arguments` values.
     unsafe {
         change("setGraphContextDArguments", ptr, |context| {
-            list(arguments, number_of_arguments, "arguments").map(|values| values.clone_into(&mut context.dtypes))
-        })
+            context.dtypes = converted(list(arguments, number_of_arguments, "arguments")?, identity)?;
+            Ok(())
+        });
     }
 }
 
@@ -237,9 +262,10 @@ pub unsafe extern "C" fn setGraphContextBArguments(
     arguments: *mut CBool,
     number_of_arguments: i32,
 ) {
+    // SAFETY: `ptr` is null or a live context, and `arguments` null or `number_of_arguments` values.
     unsafe {
         change("setGraphContextBArguments", ptr, |context| {
-            context.bools = list(arguments, number_of_arguments, "arguments")?.iter().map(|&byte| byte != 0).collect();
+            context.bools = converted(list(arguments, number_of_arguments, "arguments")?, |byte| byte != 0)?;
             Ok(())
         });
     }
@@ -248,6 +274,7 @@ pub unsafe extern "C" fn setGraphContextBArguments(
 /// Drops the inputs and outputs. Arguments, flags and the generator stay.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ctxPurge(ptr: *mut OpaqueContext) {
+    // SAFETY: `ptr` is null or a live context that no other thread is using.
     unsafe {
         change("ctxPurge", ptr, |context| {
             context.inputs.0.clear();
@@ -278,5 +305,6 @@ pub extern "C" fn setGraphContextCudaContext(
 /// Frees the context, from any thread. Null is accepted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn deleteGraphContext(ptr: *mut OpaqueContext) {
+    // SAFETY: `ptr` is null or a live handle that is not used again.
     guard("deleteGraphContext", || unsafe { release(ptr) });
 }

@@ -5,8 +5,9 @@ use std::ffi::c_void;
 use crate::dtype::DType;
 use crate::ffi::guard::guard;
 use crate::ffi::handles::CBool;
+use crate::ffi::lists::converted;
 use crate::ffi::pointers::{count, described, list, raw_array, raw_dense};
-use crate::layout::{Axes, Dims};
+use crate::layout::Axes;
 use crate::ops::sort as sorting;
 
 /// Sorts all elements of `x` in place as one sequence: in memory order if `x` is dense, else in row-major order.
@@ -21,6 +22,7 @@ pub unsafe extern "C" fn sort(
     descending: CBool,
 ) {
     guard("sort", || {
+        // SAFETY: `x_shape_info` is null or a shapeInfo, and `x` null or the array that it describes.
         let x = unsafe { raw_array(x, x_shape_info, "x") }?;
         sorting::sort(&x, Axes::all(x.rank()), descending != 0)
     });
@@ -40,9 +42,10 @@ pub unsafe extern "C" fn sortTad(
     _tad_offsets: *const i64,
     descending: CBool,
 ) {
+    // SAFETY: `x` is null or as `x_shape_info` describes, and `dimension` null or `dimension_length` numbers.
     guard("sortTad", || unsafe {
         let x = raw_array(x, x_shape_info, "x")?;
-        let axes: Dims<i64> = list(dimension, dimension_length, "dimension")?.iter().map(|&axis| axis.into()).collect();
+        let axes = converted(list(dimension, dimension_length, "dimension")?, i64::from)?;
         sorting::sort(&x, Axes::parse(&axes, x.rank())?, descending != 0)
     });
 }
@@ -57,6 +60,7 @@ pub unsafe extern "C" fn sortCooIndices(
     length: i64,
     shape_info: *const i64,
 ) {
+    // SAFETY: `shape_info` is null or a shapeInfo, `indices` null or `length` rows, and `x` null or `length` values.
     guard("sortCooIndices", || unsafe {
         let ((dtype, layout), length) = (described(shape_info)?, count(length, "length")?);
         let coordinates = raw_dense(indices.cast(), DType::I64, &[length, layout.rank()], "indices")?;
