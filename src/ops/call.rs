@@ -12,6 +12,9 @@ use crate::iter;
 use crate::layout::{self, Axes, Dims, Layout, Order, broadcast_shapes};
 use crate::math::random::Generator;
 
+/// The most values of an input that lists axes or sizes. It is far above any rank, since axes may be repeated.
+const MAX_LISTED: usize = 1024;
+
 /// What a shape function gives: an [`Array::outline`] for each output.
 pub type Outlines = SmallVec<[Array; 1]>;
 
@@ -88,7 +91,7 @@ impl<'a> Call<'a> {
         self.dtypes.first().copied().unwrap_or(default)
     }
 
-    /// The values of input number `index`, which holds indices, sizes or axes. ND4J programs pass them as floats too.
+    /// The values of input number `index`, which holds whole numbers. ND4J programs pass them as floats too.
     pub fn input_ints(&self, index: usize) -> Result<Vec<i64>> {
         let input = self.input(index)?;
         if input.dtype().is_float() {
@@ -103,22 +106,29 @@ impl<'a> Call<'a> {
         iter::to_vec(input)
     }
 
+    /// [`input_ints`](Self::input_ints) for axes or sizes. They are few, so they may be copied and quoted freely.
+    pub fn input_list(&self, index: usize) -> Result<Vec<i64>> {
+        let input = self.input(index)?;
+        ensure!(input.len() <= MAX_LISTED, Shape, "input {index} may list {MAX_LISTED} values at most, but is {input}");
+        self.input_ints(index)
+    }
+
     /// The values of input number `index`, which holds a shape.
     pub fn input_shape(&self, index: usize) -> Result<Dims> {
-        layout::sizes(&self.input_ints(index)?)
+        layout::sizes(&self.input_list(index)?)
     }
 
     /// The only value of input number `index`, which is a whole number.
     pub fn input_int(&self, index: usize) -> Result<i64> {
-        match self.input_ints(index)?[..] {
+        match self.input_list(index)?[..] {
             [value] => Ok(value),
             _ => fail!(Shape, "input {index} must be one integer, but is {}", self.inputs[index]),
         }
     }
 
-    /// The values of input number `index` if there is one, else the integer arguments.
+    /// The list in input number `index` if there is one, else the integer arguments.
     pub fn input_or_ints(&self, index: usize) -> Result<Vec<i64>> {
-        if index < self.inputs.len() { self.input_ints(index) } else { Ok(self.ints.to_vec()) }
+        if index < self.inputs.len() { self.input_list(index) } else { Ok(self.ints.to_vec()) }
     }
 
     /// The axes of input 0 that input number `index`, or else the integer arguments, name. None means all.

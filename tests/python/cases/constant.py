@@ -38,4 +38,6 @@ CASES = [
     *(limit(dtype, 1, np.iinfo(dtype).max) for dtype in INTEGERS),
     *(limit(dtype, 0, np.iinfo(dtype).min) for dtype in INTEGERS),
     Refusal("min_max_datatype", [], "string", ints=[50, 0]),
+    Refusal("fill", [np.ones(1025, "i4"), sample()], "1024 values at most"),
+    Refusal("eye", [np.ones(1025, "i4")], "1024 values at most"),
 ]

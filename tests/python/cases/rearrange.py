@@ -41,4 +41,6 @@ CASES = [
     Case("roll", [sample(3, 4), np.array([-1, 5, 1], "i4"), np.array([1, 0, 0], "i4")], np.roll),
     Case("roll", [sample(3, 4), np.array(-2, "i4")], np.roll),
     Refusal("roll", [sample(3, 4)], "axis 2", ints=[1, 2]),
+    Refusal("permute", [sample(2, 3), np.ones(1025, "i4")], "1024 values at most"),
+    Refusal("roll", [sample(3, 4), np.ones(1025, "i4")], "1024 values at most"),
 ]

@@ -41,4 +41,5 @@ CASES = [
     Case("squeeze", [sample(1, 0, 2)], np.squeeze, stock="drops the axis of size 0"),
     Case("squeeze", [Nothing()], lambda x: x, ints=[1]),
     Refusal("squeeze", [sample(1, 3)], "axis 2", ints=[2]),
+    Refusal("reshape", [sample(1), np.ones(1025, "i4")], "1024 values at most"),
 ]

@@ -134,4 +134,5 @@ CASES = [
     ),
     Refusal("image_resize", [IMAGES, np.array([2, 2])], "method 8", ints=[8]),
     Refusal("image_resize", [IMAGES, np.array([2, 2])], "only grid 1", ints=[0, 0]),
+    Refusal("resize_bilinear", [IMAGES, np.ones(1025, "i4")], "1024 values at most"),
 ]

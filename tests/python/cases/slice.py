@@ -80,4 +80,5 @@ CASES = [
         stock="gives the shape of input 0",
     ),
     Refusal("create_view", [X, np.array([4])], "describes no index"),
+    Refusal("strided_slice", [X, *[np.ones(1025, "i4")] * 2], "1024 values at most", ints=[0] * 5),
 ]

@@ -102,7 +102,7 @@ fn create_shape(call: &Call<'_>) -> Result<Outlines> {
 fn eye_shape(call: &Call<'_>) -> Result<Outlines> {
     let mut listed = Vec::new();
     for index in 0..call.inputs.len() {
-        listed.extend(call.input_ints(index)?);
+        listed.extend(call.input_list(index)?);
     }
     // With rows and columns as inputs, Java still sends the batch sizes behind two integer arguments.
     listed.extend(call.ints.iter().skip(listed.len()));

@@ -7,7 +7,7 @@ use crate::error::{Result, Within, ensure, fail};
 use crate::math::Number;
 use crate::ops::named::Op;
 use crate::ops::{Call, Outlines, outline};
-use crate::{iter, layout, runtime};
+use crate::{iter, runtime};
 
 pub const OPS: &[Op] = &[Op::new(
     "crop_and_resize",
@@ -44,7 +44,7 @@ impl<'a> Crop<'a> {
         ensure!(images.rank() == 4, Shape, "the images need rank 4, but are {images}");
         let fits = boxes.shape() == [indices.len(), 4];
         ensure!(fits, Shape, "the boxes need shape [n, 4] and n image indices, but are {boxes} and {indices}");
-        let [height, width] = layout::sizes(&call.input_ints(3)?)?[..] else {
+        let [height, width] = call.input_shape(3)?[..] else {
             fail!(Shape, "the size must be a height and a width, but is {}", call.inputs[3]);
         };
         let method = call.int_or(0, 0);

@@ -85,7 +85,7 @@ impl<'a> Resize<'a> {
         }
         let size = match call.inputs.len() {
             1 => vec![call.int(0)?, call.int(1)?],
-            _ => call.input_ints(1)?,
+            _ => call.input_list(1)?,
         };
         let [height @ (1..), width @ (1..)] = size[..] else {
             fail!(Argument, "the size {size:?} is not a positive height and width");

@@ -85,7 +85,7 @@ impl Selection {
     fn sized(call: &Call<'_>) -> Result<Self> {
         let (input, rank) = (&call.inputs[0], call.inputs[0].rank());
         let (begins, sizes) = match call.inputs.len() {
-            3.. => (call.input_ints(1)?, call.input_ints(2)?),
+            3.. => (call.input_list(1)?, call.input_list(2)?),
             _ => (
                 call.ints.iter().take(rank).copied().collect(),
                 call.ints.iter().skip(rank).take(rank).copied().collect(),
@@ -107,10 +107,10 @@ impl Selection {
     fn strided(call: &Call<'_>, first: usize) -> Result<Self> {
         let (masks, listed) = call.ints.split_at(5);
         let [begins, ends, strides] = if listed.is_empty() {
-            let begins = call.input_ints(first)?;
+            let begins = call.input_list(first)?;
             let strides =
-                if call.inputs.len() > first + 2 { call.input_ints(first + 2)? } else { vec![1; begins.len()] };
-            [begins, call.input_ints(first + 1)?, strides]
+                if call.inputs.len() > first + 2 { call.input_list(first + 2)? } else { vec![1; begins.len()] };
+            [begins, call.input_list(first + 1)?, strides]
         } else {
             let count = listed.len().div_ceil(3);
             [0, 1, 2].map(|run| listed.iter().skip(run * count).take(count).copied().collect())
@@ -134,7 +134,7 @@ impl Selection {
     }
 
     fn described(call: &Call<'_>) -> Result<Self> {
-        let entry = |index| match call.input_ints(index)?[..] {
+        let entry = |index| match call.input_list(index)?[..] {
             [0, _, _, index, ..] => Ok(Entry::Index(index)),
             [1, _, _, begin, end, stride, included] => {
                 Ok(Entry::Range(begin, end.saturating_add(i64::from(included > 0)), stride))

@@ -127,7 +127,7 @@ struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     fn listed(call: &Call<'a>) -> Result<Self> {
-        Self::new(call, &call.input_ints(1)?, 2)
+        Self::new(call, &call.input_list(1)?, 2)
     }
 
     fn square(call: &Call<'a>) -> Result<Self> {

@@ -119,7 +119,7 @@ fn summed_axes(call: &Call<'_>) -> Result<[Dims; 2]> {
 
 fn reduced(call: &Call<'_>) -> Result<Dims> {
     let whole = Layout::dense(&call.input_shape(0)?, Order::C)?;
-    let axes = Axes::parse(&call.input_ints(1)?, whole.rank())?;
+    let axes = Axes::parse(&call.input_list(1)?, whole.rank())?;
     let shape = axes.reduce(whole.shape(), call.bool_or(0, false));
     Ok(match shape[..] {
         [] if call.bool_or(1, false) => smallvec![1, 1],

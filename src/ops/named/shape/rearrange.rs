@@ -95,7 +95,7 @@ fn reversed(array: &Array, axes: &[i64]) -> Result<Array> {
 
 fn reversed_gradient(call: &Call<'_>) -> Result<Array> {
     let (x, dy) = (&call.inputs[0], &call.inputs[call.inputs.len() - 1]);
-    let axes = if call.inputs.len() > 2 { call.input_ints(1)? } else { call.ints.to_vec() };
+    let axes = if call.inputs.len() > 2 { call.input_list(1)? } else { call.ints.to_vec() };
     check_incoming(dy, x.shape())?;
     reversed(&incoming(dy, x.shape())?, &axes)
 }
@@ -141,8 +141,8 @@ impl Roll {
         let input = &call.inputs[0];
         let (shifts, mut axes) = match call.inputs.len() {
             1 => (vec![call.int(0)?], call.ints[1..].to_vec()),
-            2 => (call.input_ints(1)?, Vec::new()),
-            _ => (call.input_ints(1)?, call.input_ints(2)?),
+            2 => (call.input_list(1)?, Vec::new()),
+            _ => (call.input_list(1)?, call.input_list(2)?),
         };
         let mut shape = Dims::from_slice(input.shape());
         if axes.is_empty() {

@@ -22,7 +22,7 @@ pub const OPS: &[Op] = &[
     .synonyms(&["reshape_as"])
     .inputs(2),
     reshaping("set_shape", "Input 0 in the shape that input 1 holds.", |call| {
-        in_same_order(call, &resolve_shape(&call.input_ints(1)?, call.inputs[0].len())?)
+        in_same_order(call, &resolve_shape(&call.input_list(1)?, call.inputs[0].len())?)
     })
     .inputs(2)
     .in_place(),

@@ -30,7 +30,7 @@ fn parse(call: &Call<'_>) -> Result<Windows> {
     ensure!(channels == taken, Shape, "x has {channels} channels, but the weights, {weights}, take {taken}");
     let steps = match call.inputs.len() {
         2 => call.ints[1..].to_vec(),
-        _ => [call.input_ints(2)?, call.input_ints(3)?].concat(),
+        _ => [call.input_list(2)?, call.input_list(3)?].concat(),
     };
     ensure!(steps.len() == 8, Argument, "{steps:?} is not four rates and four strides");
     let padding = if call.ints[0] == 1 { Padding::Same } else { Padding::Valid(0) };
