@@ -62,7 +62,9 @@ impl Search {
             stays.push(Beam { blank: beam.total + scores[self.blank], label, ..*beam });
         }
         // A prefix that stays may also be what a shorter one grows into.
-        let places: HashMap<_, _> = self.beams.iter().enumerate().map(|(place, beam)| (beam.prefix, place)).collect();
+        let mut places = HashMap::new();
+        places.try_reserve(stays.len()).map_err(|_| error!(Memory, "no memory for {} prefixes", stays.len()))?;
+        places.extend(self.beams.iter().enumerate().map(|(place, beam)| (beam.prefix, place)));
         for (place, stay) in stays.iter_mut().enumerate() {
             let (parent, last) = self.prefixes[stay.prefix];
             if let Some(parent) = places.get(&parent) {
@@ -105,14 +107,16 @@ impl Search {
     }
 
     /// The probability and the labels of each prefix, likeliest first.
-    pub fn results(&self) -> impl Iterator<Item = (f64, Vec<usize>)> {
+    pub fn results(&self) -> impl Iterator<Item = Result<(f64, Vec<usize>)>> {
         self.beams.iter().map(|beam| {
             let ancestry = std::iter::successors(Some(self.prefixes[beam.prefix]), |&(parent, _)| {
                 self.prefixes.get(parent).copied()
             });
-            let mut labels: Vec<_> = ancestry.take_while(|&prefix| prefix != EMPTY).map(|(_, label)| label).collect();
+            let backwards = ancestry.take_while(|&prefix| prefix != EMPTY).map(|(_, label)| label);
+            let mut labels = reserved(backwards.clone().count())?;
+            labels.extend(backwards);
             labels.reverse();
-            (beam.total, labels)
+            Ok((beam.total, labels))
         })
     }
 }

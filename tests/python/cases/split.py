@@ -24,4 +24,5 @@ CASES = [
     Refusal("unstack", [sample(2, 3)], "axis 2", ints=[2]),
     Case("tear", [sample(2, 3, 4)], lambda x: list(x.reshape(6, 4)), ints=[2], dtypes=["f4"]),
     Case("tear", [sample(2, 3, 4)], lambda x: list(x.swapaxes(0, 1)), ints=[2, 0], dtypes=["f4"]),
+    Refusal("split_v", [sample(3, 7), np.ones(40, "i4")], r"1\] and more do not add up"),
 ]

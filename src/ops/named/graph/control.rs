@@ -71,6 +71,9 @@ pub const OPS: &[Op] = &[
     .in_place(),
 ];
 
+/// The most bytes of a caller's message that an error quotes.
+const QUOTED: usize = 4096;
+
 fn pass_on(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     call.inputs.iter().take(outputs.len()).try_for_each(|input| input.address().map(drop))?;
     call.inputs.iter().zip(outputs).try_for_each(|(input, output)| iter::copy(input, output))
@@ -91,13 +94,14 @@ fn check_numerics(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
         return Err(refused(x.dtype()));
     }
     with_dtype!(floats, x.dtype().compute(), T => iter::read(x, |values: &[T]| {
-        // A loop without an exit vectorises.
-        if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
-            return Ok(());
-        }
-        let place = values.iter().take_while(|value| value.is_finite()).count();
-        let message = String::from_utf8_lossy(call.inputs[1].string(0).unwrap_or(b"the check failed"));
-        fail!(Argument, "{message}: element {place} of {x} is {}", values[place])
-    }))?;
+            // A loop without an exit vectorises.
+            if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
+                return Ok(());
+            }
+            let place = values.iter().take_while(|value| value.is_finite()).count();
+            let message = call.inputs[1].string(0).unwrap_or(b"the check failed");
+    let message = String::from_utf8_lossy(&message[..message.len().min(QUOTED)]);
+            fail!(Argument, "{message}: element {place} of {x} is {}", values[place])
+        }))?;
     pass_on(call, outputs)
 }

@@ -34,7 +34,8 @@ fn status_shape(_: &Call<'_>) -> Result<Outlines> {
 fn print(call: &Call<'_>, status: &Array, details: fn(&Array, &mut dyn Write) -> Result<()>) -> Result<()> {
     let mut line = BufWriter::new(io::stdout().lock());
     if let Some(message) = call.inputs.get(1) {
-        write!(line, "{}: ", String::from_utf8_lossy(message.string(0)?))?;
+        line.write_all(message.string(0)?)?;
+        write!(line, ": ")?;
     }
     write!(line, "{} ", call.inputs[0])?;
     details(&call.inputs[0], &mut line)?;
@@ -45,8 +46,12 @@ fn print(call: &Call<'_>, status: &Array, details: fn(&Array, &mut dyn Write) ->
 
 fn elements(x: &Array, line: &mut dyn Write) -> Result<()> {
     if x.dtype() == DType::Utf8 {
-        let strings: Vec<_> = x.strings()?.into_iter().map(String::from_utf8_lossy).collect();
-        return Ok(write!(line, "{strings:?}")?);
+        let strings = x.strings()?;
+        write!(line, "[")?;
+        for (place, string) in strings.into_iter().enumerate() {
+            write!(line, "{}{:?}", if place == 0 { "" } else { ", " }, String::from_utf8_lossy(string))?;
+        }
+        return Ok(write!(line, "]")?);
     }
     with_dtype!(
         [F32 f32, F64 f64, U64 u64],

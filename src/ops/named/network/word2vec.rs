@@ -152,7 +152,8 @@ fn examples(call: &Call<'_>, places: &Places) -> Result<Vec<Example>> {
 
     let mut examples = reserved(count)?;
     for number in 0..count {
-        let mut example = Example { rate: rates.item(number, "rate")?, ..Example::default() };
+        let mut example =
+            Example { rate: rates.item(number, "rate")?, context: reserved(contexts.width)?, ..Example::default() };
         match &labels {
             None if inferred.is_empty() => {
                 example.context.push((row_of(syn0, "syn0", contexts.item(number, "word")?)?, true))

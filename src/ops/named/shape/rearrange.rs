@@ -103,7 +103,7 @@ fn reversed_gradient(call: &Call<'_>) -> Result<Array> {
 struct Sequences {
     time: usize,
     batch: usize,
-    lengths: Dims,
+    lengths: Vec<i64>,
 }
 
 impl Sequences {
@@ -116,12 +116,12 @@ impl Sequences {
         if let Some(length) = lengths.iter().find(|length| !(0..=steps as i64).contains(length)) {
             fail!(Argument, "the length {length} is not between 0 and {steps}");
         }
-        Ok(Self { time, batch, lengths: lengths.iter().map(|&length| length as usize).collect() })
+        Ok(Self { time, batch, lengths })
     }
 
     fn reverse(&self, input: &Array, output: &Array) -> Result<()> {
         iter::copy(input, output)?;
-        for (index, &length) in self.lengths.iter().enumerate().filter(|&(_, &length)| length > 1) {
+        for (index, length) in self.lengths.iter().map(|&length| length as usize).enumerate().filter(|&(_, n)| n > 1) {
             let part = |array: &Array, span| array.sliced(self.batch, Span::run(index, 1))?.sliced(self.time, span);
             iter::copy(&part(input, backwards(length))?, &part(output, Span::run(0, length))?)?;
         }

@@ -1,6 +1,7 @@
 //! Ops that cut one array into several.
 
 use crate::array::Array;
+use crate::buffer::reserved;
 use crate::error::{Result, ensure, fail};
 use crate::iter;
 use crate::layout::{Axes, Span, resolve_axis};
@@ -46,6 +47,9 @@ pub const OPS: &[Op] = &[
     .ints(-1),
 ];
 
+/// The most sizes that an error quotes.
+const QUOTED: usize = 32;
+
 enum Cut {
     /// Runs of this size along an axis.
     Equal(usize, usize),
@@ -87,17 +91,20 @@ impl<'a> Pieces<'a> {
         let axis = if call.ints.is_empty() && call.inputs.len() > 2 { call.input_int(2)? } else { call.int_or(0, 0) };
         let axis = resolve_axis(axis, input.rank())?;
         let stated = sizes.iter().fold(0, |total: usize, &size| total.saturating_add(size.max(0) as usize));
-        let free: Vec<_> = sizes.iter().filter(|&&size| size < 0).collect();
+        let free: Vec<_> = sizes.iter().filter(|&&size| size < 0).take(2).collect();
         let ((rest @ Some(0), []) | (rest @ Some(_), [-1])) = (input.shape()[axis].checked_sub(stated), &free[..])
         else {
-            fail!(Shape, "the sizes {sizes:?} do not add up to axis {axis} of {input}");
+            let (quoted, more) =
+                (&sizes[..sizes.len().min(QUOTED)], if sizes.len() > QUOTED { " and more" } else { "" });
+            fail!(Shape, "the sizes {quoted:?}{more} do not add up to axis {axis} of {input}");
         };
-        let runs = sizes.iter().scan(0, |start, &size| {
+        let mut runs = reserved(sizes.len())?;
+        runs.extend(sizes.iter().scan(0, |start, &size| {
             let run = Span::run(*start, usize::try_from(size).ok().or(rest)?);
             *start += run.count;
             Some(run)
-        });
-        Ok(Self { input, count: sizes.len(), cut: Cut::Sized(axis, runs.collect()) })
+        }));
+        Ok(Self { input, count: sizes.len(), cut: Cut::Sized(axis, runs) })
     }
 
     fn across(call: &Call<'a>) -> Result<Self> {

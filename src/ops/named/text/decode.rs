@@ -78,8 +78,10 @@ impl<'a> Decoder<'a> {
                 let mut search = Search::new(self.width, self.blank);
                 let mut steps = scores[example * time * classes..].chunks(classes).take(lengths[example] as usize);
                 steps.try_for_each(|step| search.step(step))?;
-                found.iter_mut().zip(search.results()).for_each(|(slot, result)| *slot = result);
-                Ok(())
+                found
+                    .iter_mut()
+                    .zip(search.results())
+                    .try_for_each(|(slot, result)| result.map(|result| *slot = result))
             })
         })?;
 

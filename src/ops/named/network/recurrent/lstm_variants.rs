@@ -4,6 +4,7 @@ use super::activation::Activation;
 use super::lstm::limit;
 use super::pass::{Pass, one_step, part};
 use crate::array::Array;
+use crate::buffer::reserved;
 use crate::error::{Result, ensure};
 use crate::iter::{self, Params};
 use crate::kernels::recurrent::lstm::Lstm;
@@ -177,7 +178,10 @@ impl<'a> Block<'a> {
         pass.connect(&weights.sliced(0, Span::run(features, units))?)?;
         iter::copy(&self.rest[1], &pass.first(block(0))?)?;
         iter::copy(&self.rest[0], &pass.first(block(1))?)?;
-        let peepholes = self.peepholes().iter().map(iter::to_vec).collect::<Result<Vec<_>>>()?.concat();
+        let mut peepholes = reserved(self.peepholes().len() * units)?;
+        for weights in self.peepholes() {
+            peepholes.extend(iter::to_vec::<f64>(weights)?);
+        }
         pass.unroll(&Lstm {
             activations: Activation::USUAL,
             peepholes,
