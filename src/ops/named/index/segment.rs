@@ -145,6 +145,7 @@ impl<'a> Segments<'a> {
 
     fn reduce(&self, fold: Fold, output: &Array) -> Result<()> {
         let (combine, start) = match fold {
+            _ if output.is_empty() => return Ok(()),
             Fold::Sum => return iter::copy(&sums(&self.shape, &self.ids, self.x)?, output),
             Fold::Mean | Fold::RootMean => {
                 let x = if self.x.dtype().is_float() { self.x } else { &iter::cast(self.x, DType::F64)? };

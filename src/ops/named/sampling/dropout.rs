@@ -60,6 +60,9 @@ fn mask_shape(call: &Call<'_>, index: usize) -> Result<Dims> {
 }
 
 fn masked(call: &Call<'_>, index: usize, values: &Array, scale: f64, output: &Array) -> Result<()> {
+    if output.is_empty() {
+        return Ok(());
+    }
     let (generator, steps) = (Generator::new(ROOT, call.ints[0]), Steps::of(call.inputs[0].dtype()));
     let units = Array::unfilled(DType::F32, &mask_shape(call, index)?)?;
     iter::write([], &units, |[]: [&[f32]; 0], units| generate(units, &[], 3, move |i, _, _| generator.unit(i as u32)))?;

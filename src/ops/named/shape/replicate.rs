@@ -187,6 +187,9 @@ impl<'a> Repeat<'a> {
             axes.insert(self.axis + 1, (count as usize, 0));
             return spread(self.input, axes.into_iter(), output);
         }
+        if output.is_empty() {
+            return Ok(());
+        }
         let mut indices = reserved(output.shape()[self.axis])?;
         indices.extend((0..).zip(self.counts).flat_map(|(index, &count)| std::iter::repeat_n(index, count as usize)));
         iter::gather(self.input, self.axis, &indices, output)
