@@ -15,7 +15,8 @@ const HEIGHT: usize = 48;
 const BLOCK_HEIGHT: usize = 2048;
 /// A factor that spans at most this many bytes is quick to read in any order.
 const COMPACT: usize = 16 << 10;
-/// The processor prefetches along this many distant rows at once.
+/// Rows this many bytes apart are distant, and the processor prefetches along this many of them at once.
+const DISTANT: usize = 256;
 const STREAMS: usize = 32;
 /// With at most this many rows, the right factor is not worth packing; with this many columns, the left.
 const FEW_ROWS: usize = 48;
@@ -65,14 +66,14 @@ impl<T: Real> Product<'_, T> {
 
     fn plan(self, lanes: usize) -> Plan {
         let [m, k, n] = self.sizes();
+        // An axis of size 1 may have any step.
+        let bytes = |step: isize| step.unsigned_abs().saturating_mul(size_of::<T>());
+        let is_compact = |step: isize| bytes(step).saturating_mul(k) <= COMPACT;
         // Each step along the inner axis of such a factor is a stream of its own.
-        let is_scattered = |step: isize| {
-            let bytes = step.unsigned_abs() * size_of::<T>();
-            bytes >= 256 && bytes.saturating_mul(k) > COMPACT
-        };
+        let is_scattered = |step: isize| bytes(step) >= DISTANT && !is_compact(step);
         let (scattered_a, scattered_b) = (is_scattered(self.a.column_step()), is_scattered(self.b.row_step()));
         let copies_a = scattered_a && n > FEW_COLUMNS && k > STREAMS;
-        let compact_b = (self.b.row_step().unsigned_abs() * size_of::<T>()).saturating_mul(k) <= COMPACT;
+        let compact_b = is_compact(self.b.row_step());
         let packs_b =
             self.b.column_step() != 1 || n < lanes || (m > FEW_ROWS && !(compact_b && n.is_multiple_of(lanes)));
         let streams = (scattered_a && !copies_a) || (scattered_b && !packs_b);

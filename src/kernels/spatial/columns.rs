@@ -85,7 +85,7 @@ pub fn fold<T: Float>(columns: &Array, windows: Windows, x: &Array) -> Result<()
     let (terms, sums, taps) = (Planes::outputs(&columns, frame)?, Planes::gradients(x, frame)?, frame.taps.len());
     // The planes are visited in the order of the columns' memory.
     let ([images, channels], steps) = ([x.shape()[0], x.shape()[1]], columns.layout().strides());
-    let by_channel = steps[0].abs() < steps[1].abs();
+    let by_channel = steps[0].unsigned_abs() < steps[1].unsigned_abs();
     runtime::try_split(sums.count(), frame.span.saturating_mul(taps), |planes| {
         let mut cells = filled(T::ZERO, frame.len)?;
         for plane in planes.map(|number| if by_channel { number % images * channels + number / images } else { number })

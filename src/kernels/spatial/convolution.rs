@@ -165,7 +165,7 @@ impl<'a, T: Float + Real> Patches<'a, T> {
 
     /// Room for the frames of a group.
     fn frames(&self) -> Result<Vec<T>> {
-        filled(T::ZERO, self.groups.size * self.channels * self.frame.len)
+        filled(T::ZERO, self.groups.size.saturating_mul(self.channels * self.frame.len))
     }
 
     /// Loads `channels` of `images` into `frames`.

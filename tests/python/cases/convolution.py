@@ -159,4 +159,6 @@ CASES = [
     Refusal("conv2d_bp", [X, W, X], r"dy must have shape \[2, 4, 7, 8\]", ints=INTS),
     Refusal("deconv2d", [X, unit(3, 3, 2, 3)], "size -9", ints=changed(4, 9)),
     Refusal("dilation2d", MORPHED, "four rates", ints=[0, 1]),
+    # The frames of 256 images have 2⁶⁴ cells.
+    Refusal("conv2d", [unit(256, 1, 1, 1), unit(2, 2, 1, 1)], "memory", ints=[2, 2, 1, 1, 0, 0, *[2**28 - 1] * 2, 1]),
 ]
