@@ -3,16 +3,9 @@
 
 use std::collections::HashMap;
 
+use super::ctc::{IMPOSSIBLE, log_add};
 use crate::buffer::reserved;
 use crate::error::{Result, error};
-
-const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
-
-/// The logarithm of the sum of two probabilities.
-pub fn either(a: f64, b: f64) -> f64 {
-    let (high, low) = if a > b { (a, b) } else { (b, a) };
-    if low == IMPOSSIBLE { high } else { high + (low - high).exp().ln_1p() }
-}
 
 /// The labels of a prefix but the last, as an index into [`Search::prefixes`], and the last.
 type Prefix = (usize, usize);
@@ -69,9 +62,9 @@ impl Search {
             let (parent, last) = self.prefixes[stay.prefix];
             if let Some(parent) = places.get(&parent) {
                 stay.label =
-                    either(stay.label, std::mem::replace(&mut candidates[parent * classes + last].0, IMPOSSIBLE));
+                    log_add(stay.label, std::mem::replace(&mut candidates[parent * classes + last].0, IMPOSSIBLE));
             }
-            stay.total = either(stay.blank, stay.label);
+            stay.total = log_add(stay.blank, stay.label);
             candidates[place * classes + self.blank].0 = stay.total;
         }
 

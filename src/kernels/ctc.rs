@@ -3,9 +3,11 @@
 use crate::buffer::filled;
 use crate::error::Result;
 
-const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
+/// The probability 0.
+pub const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
 
-fn log_add(a: f64, b: f64) -> f64 {
+/// The sum of two probabilities.
+pub fn log_add(a: f64, b: f64) -> f64 {
     let (least, most) = if a < b { (a, b) } else { (b, a) };
     if least == IMPOSSIBLE { most } else { most + (least - most).exp().ln_1p() }
 }

@@ -1,6 +1,6 @@
 //! Brings one slice to mean 0 and deviation 1. Where that is undefined, as for a constant slice, results are 0.
 
-use super::sum::sums;
+use super::sum::{deviations, sums};
 use crate::math::Float;
 use crate::simd::{Simd, dispatch};
 
@@ -11,7 +11,7 @@ fn moments<S: Simd, T: Float>(simd: S, x: &[T]) -> [f64; 2] {
     let (count, origin) = (x.len() as f64, x[0].cast::<f64>());
     let (shift, squares) = if size_of::<T>() < size_of::<f64>() {
         // The digits that cancel are digits that `T` does not have.
-        let [sum, squares] = sums(simd, x, x, |x, _| [x - origin, (x - origin) * (x - origin)]);
+        let [sum, squares] = sums(simd, x, x, |x, _| deviations(x, origin));
         (sum / count, squares - sum * sum / count)
     } else {
         let shift = sums(simd, x, x, |x, _| [x - origin])[0] / count;

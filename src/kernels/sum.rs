@@ -167,8 +167,9 @@ pub struct Variance<T> {
     pub input: PhantomData<T>,
 }
 
+/// The distance of `x` from `origin`, and its square.
 #[inline(always)]
-fn deviations(x: f64, origin: f64) -> [f64; 2] {
+pub(super) fn deviations(x: f64, origin: f64) -> [f64; 2] {
     [x - origin, (x - origin) * (x - origin)]
 }
 

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::view::block;
+use super::cut::block;
 use super::{Field, Matrix, level1};
 use crate::buffer::{Block, Fill, byte_size};
 use crate::error::Result;

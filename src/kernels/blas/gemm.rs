@@ -1,7 +1,7 @@
 //! The general matrix product.
 
+use super::cut::{Cut, block};
 use super::product::Product;
-use super::view::{block, slabs};
 use super::{Field, Matrix, gemv};
 use crate::error::Result;
 use crate::runtime;
@@ -68,7 +68,7 @@ fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: M
         for tile in tiles {
             let (rows, columns) = (block(tile % down, height, m), block(tile / down, width, n));
             let (a, b, c) = (a.row_range(rows.clone()), b.column_range(columns.clone()), c.block(rows, columns));
-            for inner in slabs(k, if height >= LARGE_TILE { SLAB } else { k }) {
+            for inner in Cut::new(k, if height >= LARGE_TILE { SLAB } else { k }).parts() {
                 multiply(
                     a.column_range(inner.clone()),
                     b.row_range(inner.clone()),

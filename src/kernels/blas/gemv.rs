@@ -1,7 +1,7 @@
 //! The general matrix-vector product.
 
+use super::cut::block;
 use super::level1::{self, axpys, cost, dots, share_out};
-use super::view::block;
 use super::{Dense, Field, Matrix, Vector};
 use crate::error::Result;
 use crate::runtime;

@@ -1,5 +1,6 @@
 //! BLAS on strided views. Each routine is written once, generic over the [`Field`].
 
+mod cut;
 mod dense;
 mod field;
 mod gemm;
@@ -20,6 +21,7 @@ mod triangular;
 mod view;
 pub mod widened;
 
+pub use cut::{Cut, block};
 pub use dense::Dense;
 pub use field::{Field, Real};
 #[cfg(not(feature = "openblas"))]
@@ -35,7 +37,7 @@ pub use stack::Stack;
 pub use strips::{Indexed, Strips};
 pub use symmetric::{gemm_lower, rank_update, symm};
 pub use triangular::Triangle;
-pub use view::{Matrix, Vector, block};
+pub use view::{Matrix, Vector};
 
 /// Who serves the CBLAS exports and `matmul` in this build.
 pub const PROVIDER: &str = if cfg!(feature = "openblas") { "openblas" } else { "built-in" };

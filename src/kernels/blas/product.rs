@@ -3,9 +3,9 @@
 
 use std::mem::MaybeUninit;
 
+use super::cut::{Cut, block};
 use super::strips::{DEPTH, WIDTH_BYTES};
 use super::tile::{Lines, Tiles, lanes};
-use super::view::{block, slabs};
 use super::{Dense, Matrix, Real, Strips, cost, level1};
 use crate::error::Result;
 use crate::runtime::{self, settings};
@@ -170,7 +170,7 @@ impl<T: Real> Product<'_, T> {
         let (mut down, mut across) = ([MaybeUninit::uninit(); HEIGHT], [MaybeUninit::uninit(); DEPTH]);
         let down = multiples(source.row_step(), &mut down[..height]);
         let across = multiples(source.column_step(), &mut across[..depth]);
-        for inner in slabs(k, depth) {
+        for inner in Cut::new(k, depth).parts() {
             let slab = self.b.row_range(inner.clone());
             let b = packed.as_mut().map_or(slab.lines(), |packed| {
                 packed.load(0, slab);

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
+use super::cut::{Cut, block};
 use super::tile::{Lines, Tiles};
-use super::view::block;
 use super::{Dense, Matrix, Real};
 use crate::error::Result;
 use crate::simd::dispatch;
@@ -100,7 +100,7 @@ impl<T: Real> Strips<T> {
         let farthest = |offsets: &[usize]| offsets.iter().copied().max().expect("an offset");
         assert!(farthest(a.rows).saturating_add(farthest(a.columns)) < a.values.len());
         assert!(a.rows.len() <= self.height && a.columns.len() <= b.height && b.columns == self.columns);
-        let (depth, widest) = (a.columns.len().div_ceil(a.columns.len().div_ceil(DEPTH)), WIDTH_BYTES / size_of::<T>());
+        let (depth, widest) = (Cut::new(a.columns.len(), DEPTH).size, WIDTH_BYTES / size_of::<T>());
         for left in (0..self.columns).step_by(widest) {
             for (slab, columns) in a.columns.chunks(depth).enumerate() {
                 let tiles = Tiles {

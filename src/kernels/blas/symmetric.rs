@@ -1,8 +1,8 @@
 //! Level 3 with a symmetric or Hermitian operand or result. Each routine takes the lower triangle; the upper one is
 //! that of the transpose.
 
+use super::cut::block;
 use super::gemm::cost;
-use super::view::block;
 use super::{Dense, Field, Matrix, gemm};
 use crate::error::Result;
 use crate::runtime;

@@ -306,15 +306,3 @@ impl<'a, T: Field> Matrix<'a, T> {
         self.column(column).get(row)
     }
 }
-
-/// Block number `index` of those of length `size` that cover `0..len`.
-#[inline(always)]
-pub fn block(index: usize, size: usize, len: usize) -> Range<usize> {
-    (index * size).min(len)..((index + 1) * size).min(len)
-}
-
-/// The fewest runs of about equal length, at most `limit`, that cover `0..len`, which is not empty.
-pub fn slabs(len: usize, limit: usize) -> impl Iterator<Item = Range<usize>> {
-    let size = len.div_ceil(len.div_ceil(limit));
-    (0..len.div_ceil(size)).map(move |index| block(index, size, len))
-}

@@ -7,7 +7,7 @@ use super::{for_each_matrix, invert};
 use crate::array::Array;
 use crate::error::{Result, ensure, error};
 use crate::kernels::blas::{self, Dense, Matrix};
-use crate::kernels::lapack::spectral;
+use crate::kernels::lapack::{norm, spectral};
 
 /// The iteration converges quadratically, once scaling has brought the eigenvalues near 1.
 const MAX_STEPS: usize = 64;
@@ -31,10 +31,6 @@ fn by_eigenvalues(a: Matrix<'_, f64>, epsilon: f64, root: Matrix<'_, f64>) -> Re
     ensure!(least >= -epsilon * n as f64 * greatest, Argument, "it has no real root: an eigenvalue is {least}");
     values.values().enumerate().for_each(|(j, value)| vectors.column(j).rescale(value.max(0.0).sqrt().sqrt()));
     blas::gemm(1.0, vectors, vectors.t(), 0.0, root)
-}
-
-fn norm(a: Matrix<'_, f64>) -> f64 {
-    (0..a.columns()).map(|j| blas::nrm2(a.column(j))).fold(0.0, f64::hypot)
 }
 
 /// Denman and Beavers: `root` and its inverse each become their mean with the inverse of the other.

@@ -7,7 +7,7 @@ pub mod lu;
 pub mod qr;
 pub mod spectral;
 
-use super::blas::{Matrix, Real, Vector};
+use super::blas::{self, Matrix, Real, Vector};
 use crate::simd::dispatch;
 
 /// The index of the pivot at which a matrix proved singular or not positive definite, if it did.
@@ -27,6 +27,11 @@ pub fn any<T: Real>(a: Matrix<'_, T>, test: impl Fn(T) -> bool) -> bool {
     !a.is_empty() && (0..a.columns()).any(|j| any_in(a.column(j), &test))
 }
 
+/// The Frobenius norm.
+pub fn norm<T: Real>(a: Matrix<'_, T>) -> T {
+    (0..a.columns()).fold(T::zero(), |norm, j| norm.hypot(blas::nrm2(a.column(j))))
+}
+
 /// The first zero on the diagonal of `a`.
 pub fn zero_pivot<T: Real>(a: Matrix<'_, T>) -> Breakdown {
     a.diagonal().values().position(|pivot| pivot.is_zero())
@@ -36,7 +41,7 @@ pub fn zero_pivot<T: Real>(a: Matrix<'_, T>) -> Breakdown {
 fn divide<T: Real>(x: Vector<'_, T>, divisor: T) {
     match divisor.recip() {
         // A reciprocal rounds twice, and saves time only on a long vector.
-        factor if factor.is_normal() && x.len() >= 16 => super::blas::scal(factor, x),
+        factor if factor.is_normal() && x.len() >= 16 => blas::scal(factor, x),
         _ => x.update(|value| value / divisor),
     }
 }

@@ -6,7 +6,7 @@ use nativeops_faer::Failure;
 use num_complex::Complex;
 
 use super::inverse_iteration::Hessenberg;
-use super::{any, divide};
+use super::{any, divide, norm};
 use crate::buffer::filled;
 use crate::error::{Error, Result, error};
 use crate::kernels::blas::{self, Dense, Givens, Matrix, Real, Vector};
@@ -154,11 +154,6 @@ fn balance<T: Real>(a: Matrix<'_, T>) -> Result<Vec<T>> {
 fn each_vector<'a, T: Real>(vectors: Matrix<'a, T>, im: &[T]) -> impl Iterator<Item = (usize, Matrix<'a, T>)> {
     let firsts = im.iter().enumerate().filter(|&(_, &part)| part >= T::zero());
     firsts.map(move |(j, part)| (j, vectors.column_range(j..j + if part.is_zero() { 1 } else { 2 })))
-}
-
-/// The Frobenius norm.
-fn norm<T: Real>(a: Matrix<'_, T>) -> T {
-    (0..a.columns()).fold(T::zero(), |norm, j| norm.hypot(blas::nrm2(a.column(j))))
 }
 
 /// Checks the right eigenvectors of `a`, whose largest element is near 1, and computes the poor ones anew.

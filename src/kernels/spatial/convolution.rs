@@ -13,7 +13,7 @@ use crate::array::Array;
 use crate::buffer::{filled, reserved};
 use crate::dtype::Scalar;
 use crate::error::Result;
-use crate::kernels::blas::{self, Indexed, Matrix, Real, Stack, Strips, block};
+use crate::kernels::blas::{self, Cut, Indexed, Matrix, Real, Stack, Strips};
 use crate::layout::Span;
 use crate::math::Float;
 use crate::{iter, runtime};
@@ -104,25 +104,6 @@ pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array,
         dw.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
     }
     Ok(())
-}
-
-/// The fewest parts of about equal size, at most a limit, that cover a length.
-#[derive(Clone, Copy)]
-struct Cut {
-    len: usize,
-    size: usize,
-    count: usize,
-}
-
-impl Cut {
-    fn new(len: usize, limit: usize) -> Self {
-        let size = len.div_ceil(len.div_ceil(limit));
-        Self { len, size, count: len.div_ceil(size) }
-    }
-
-    fn part(self, index: usize) -> Range<usize> {
-        block(index, self.size, self.len)
-    }
 }
 
 /// The windows of some images, in blocks: either all windows of a *group* of images, or a part of those of one.

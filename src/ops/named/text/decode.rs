@@ -4,7 +4,8 @@ use crate::array::Array;
 use crate::buffer::filled;
 use crate::dtype::{DType, refused};
 use crate::error::{Result, Within, ensure, fail};
-use crate::kernels::beam::{Search, either};
+use crate::kernels::beam::Search;
+use crate::kernels::ctc::{IMPOSSIBLE, log_add};
 use crate::layout::{Layout, Order};
 use crate::ops::named::Op;
 use crate::ops::named::index::store;
@@ -67,11 +68,11 @@ impl<'a> Decoder<'a> {
         iter::check_indices(lengths, time + 1).within("a length")?;
         ensure!(!scores.iter().any(|score| score.is_nan()), Argument, "a score is NaN");
         for step in scores.chunks_mut(classes).filter(|_| self.normalises) {
-            let total = step.iter().copied().fold(f64::NEG_INFINITY, either);
+            let total = step.iter().copied().fold(IMPOSSIBLE, log_add);
             step.iter_mut().for_each(|score| *score -= total);
         }
         // A search that finds too few sequences leaves the rest impossible.
-        let mut found = filled((f64::NEG_INFINITY, Vec::new()), outputs[1].len())?;
+        let mut found = filled((IMPOSSIBLE, Vec::new()), outputs[1].len())?;
         let cost = self.width.saturating_mul(time * classes).saturating_mul(16);
         runtime::split_mut(&mut found, self.best, cost, |first, found| {
             found.chunks_mut(self.best).zip(first..).try_for_each(|(found, example)| {
