@@ -8,10 +8,10 @@ use std::slice;
 use super::copy::{copy, temporary, write_back};
 use crate::array::{Aliasing, Array};
 use crate::buffer::reserved;
-use crate::dtype::Element;
+use crate::dtype::{Element, Scalar, with_dtype};
 use crate::error::{Result, ensure};
 use crate::layout::{Axes, Order};
-use crate::math::cast::converter;
+use crate::math::cast::{Cast, converter};
 use crate::runtime::{self, settings};
 
 fn is_slice<T: Element>(array: &Array) -> bool {
@@ -56,6 +56,11 @@ pub fn to_vec<T: Element>(array: &Array) -> Result<Vec<T>> {
 pub fn item<T: Element>(array: &Array) -> Result<T> {
     ensure!(array.len() == 1, Shape, "expected one element, not shape {:?}", array.shape());
     read(array, |values: &[T]| Ok(values[0]))
+}
+
+/// The only element of a real `array`, exactly.
+pub fn scalar(array: &Array) -> Result<Scalar> {
+    with_dtype!(reals, array.dtype(), T => item(array).map(T::to_scalar))
 }
 
 /// The element of `array` with row-major number `position`, as `T`. No other is read.

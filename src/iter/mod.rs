@@ -17,7 +17,7 @@ mod together;
 mod walk;
 
 pub use copy::{cast, copy, duplicate, fill, reshape, temporary, write_as, write_in};
-pub use dense::{element, item, map_rows, read, read_bytes, to_vec, transform_slices, update, write};
+pub use dense::{element, item, map_rows, read, read_bytes, scalar, to_vec, transform_slices, update, write};
 pub use map::map;
 pub use reduce::{Fold, MAX_COLUMNS, Tile, reduce};
 pub use run::{Form, Kernel, Params, Run};

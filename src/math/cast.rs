@@ -135,6 +135,16 @@ impl<T: Cast> Cast for Wrapping<T> {
     }
 }
 
+/// The unsigned type in which kernels move elements of `dtype`. It is as wide, unless none is.
+pub fn bits(dtype: DType) -> DType {
+    match dtype.width() {
+        1 => DType::U8,
+        2 => DType::U16,
+        4 => DType::U32,
+        _ => DType::U64,
+    }
+}
+
 /// Converts a run of elements, given as their bytes and aligned, into a run of the same length.
 pub type Converter = fn(&[u8], &mut [u8]);
 

@@ -86,6 +86,11 @@ impl<'a> Call<'a> {
         self.bools.get(index).copied().unwrap_or(default)
     }
 
+    /// The dtype whose code is integer argument number `index`, or `default` if there are fewer.
+    pub fn coded_dtype_or(&self, index: usize, default: DType) -> Result<DType> {
+        self.ints.get(index).map_or(Ok(default), |&code| DType::from_code(code))
+    }
+
     /// The first dtype argument, or `default`.
     pub fn dtype_or(&self, default: DType) -> DType {
         self.dtypes.first().copied().unwrap_or(default)

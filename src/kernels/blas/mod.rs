@@ -33,7 +33,7 @@ pub use level2::{Band, Storage};
 #[cfg(feature = "openblas")]
 pub use openblas::gemm as provided_gemm;
 pub use rotation::{Givens, Modified, rot, rotm};
-pub use stack::Stack;
+pub use stack::{Stack, flipped};
 pub use strips::{Indexed, Strips};
 pub use symmetric::{gemm_lower, rank_update, symm};
 pub use triangular::Triangle;

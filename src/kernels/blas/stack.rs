@@ -5,7 +5,12 @@ use std::marker::PhantomData;
 use super::{Field, Matrix};
 use crate::array::Array;
 use crate::error::Result;
-use crate::layout::Layout;
+use crate::layout::{Axes, Layout};
+
+/// The stack with each matrix transposed.
+pub fn flipped(stack: &Array) -> Array {
+    stack.with_last(Axes::matching(stack.rank(), |axis| axis + 2 == stack.rank()))
+}
 
 /// The matrices of an array.
 pub struct Stack<'a, T> {

@@ -42,7 +42,7 @@ fn for_each_matrix<T: Real>(
 fn by_columns(dtype: DType, shape: &[usize]) -> Result<Array> {
     let mut stored = Dims::from_slice(shape);
     stored.swap(shape.len() - 2, shape.len() - 1);
-    Ok(Array::unfilled(dtype, &stored)?.with_last(Axes::one(-2, shape.len())?))
+    Ok(blas::flipped(&Array::unfilled(dtype, &stored)?))
 }
 
 /// A stack of vectors as one of columns.

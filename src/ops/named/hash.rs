@@ -3,7 +3,7 @@
 use super::Op;
 use crate::array::Array;
 use crate::dtype::{DType, Scalar};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::iter;
 use crate::layout::Order;
 use crate::ops::outline;
@@ -13,7 +13,7 @@ pub const OPS: &[Op] = &[Op::new(
     "An int64 scalar: from r = 1, r = 31 r + v for each element in row-major order. \
      v is an integer's value, a float's signed bit pattern (16-bit ones as float32), or this hash of a string's bytes.",
     |call| {
-        ensure!(call.inputs.len() == 1, Argument, "{} inputs were given, but it takes 1", call.inputs.len());
+        call.expect_inputs(1)?;
         outline(DType::I64, &[], Order::C)
     },
     |call, outputs| iter::fill(&outputs[0], Scalar::Int(hash(&call.inputs[0])?)),

@@ -6,7 +6,7 @@ use crate::buffer::filled;
 use crate::dtype::{Bool, DType, Scalar, refused};
 use crate::error::{Result, ensure, fail};
 use crate::iter::{self, Params};
-use crate::layout::{Axes, Dims, Layout, Order, Span};
+use crate::layout::{Axes, Layout, Order, Span};
 use crate::math::Condition;
 use crate::ops::elementwise::comparison::{MatchCondition, MatchConditionBool};
 use crate::ops::elementwise::selection::Select;
@@ -19,7 +19,7 @@ pub const OPS: &[Op] = &[
          else y. That mask has their shape, or one element for each index of their first axis.",
         |call| match Masked::parse(call)? {
             Masked::Alone(mask) => coordinate_outlines(mask, |count| outline(DType::I64, &[count, mask.rank()], Order::C)),
-            Masked::Elements(_, x, y) | Masked::Rows(_, x, y) => same_shape(x, y).and_then(|()| like(call, x)),
+            Masked::Elements(_, x, y) | Masked::Rows(_, x, y) => same_shape(x, y).and_then(|()| like(x)),
         },
         |call, outputs| match Masked::parse(call)? {
             Masked::Alone(mask) => write_coordinates(&true_positions(mask)?, mask.shape(), 0..mask.rank(), &outputs[0]),
@@ -49,7 +49,7 @@ pub const OPS: &[Op] = &[
         "select",
         "x where the condition holds, else y, from the condition, x and y. The condition has their shape, is one \
          value, or has one for each index of axis 0.",
-        |call| condition(call).and_then(|_| outline_of(&call.inputs[1], call.inputs[1].layout().order())),
+        |call| condition(call).and_then(|_| like(&call.inputs[1])),
         |call, outputs| select(&condition(call)?, &call.inputs[1], &call.inputs[2], &outputs[0]),
     )
     .inputs(3),
@@ -58,11 +58,16 @@ pub const OPS: &[Op] = &[
 /// The condition of the op `select`, in a shape that broadcasts to x.
 fn condition(call: &Call<'_>) -> Result<Array> {
     let [mask, x, y] = [0, 1, 2].map(|index| &call.inputs[index]);
-    ensure!(x.layout().same_shape(y.layout()), Shape, "{x} and {y} differ in shape");
+    same_shape(x, y)?;
     if mask.len() == 1 || mask.layout().same_shape(x.layout()) {
         return Ok(mask.clone());
     }
     ensure!(x.shape().first() == Some(&mask.len()), Shape, "the condition {mask} does not fit {x}");
+    by_rows(mask, x)
+}
+
+/// A mask with an element for each index of the first axis of `x`, in a shape that broadcasts to it.
+fn by_rows(mask: &Array, x: &Array) -> Result<Array> {
     iter::reshape(mask, &Axes::one(0, x.rank())?.others().reduce(x.shape(), true))
 }
 
@@ -104,10 +109,7 @@ impl<'a> Masked<'a> {
         match call.inputs {
             [mask] => Ok(Self::Alone(mask)),
             [mask, x, y] if mask.layout().same_shape(x.layout()) => Ok(Self::Elements(mask, x, y)),
-            [mask, x, y] if x.shape().first() == Some(&mask.len()) => {
-                let shape: Dims = (0..x.rank()).map(|axis| if axis == 0 { mask.len() } else { 1 }).collect();
-                Ok(Self::Rows(iter::reshape(mask, &shape)?, x, y))
-            }
+            [mask, x, y] if x.shape().first() == Some(&mask.len()) => Ok(Self::Rows(by_rows(mask, x)?, x, y)),
             [mask, x, _] => fail!(Shape, "the mask {mask} fits neither {x} nor its first axis"),
             inputs => fail!(Argument, "1 or 3 inputs are needed, not {}", inputs.len()),
         }
@@ -120,8 +122,8 @@ fn same_shape(x: &Array, y: &Array) -> Result<()> {
 }
 
 /// One output like `x`.
-fn like(call: &Call<'_>, x: &Array) -> Result<Outlines> {
-    Call { inputs: std::slice::from_ref(x), ..*call }.like_first(x.dtype())
+fn like(x: &Array) -> Result<Outlines> {
+    outline_of(x, x.layout().order())
 }
 
 /// `outlines` of the number of true elements. If there is none, ND4J expects one empty array of rank 0.
@@ -155,8 +157,8 @@ fn where_np_shapes(call: &Call<'_>) -> Result<Outlines> {
         Masked::Alone(mask) => coordinate_outlines(mask, |count| {
             Ok(Outlines::from_elem(Array::outline(DType::I64, Layout::dense(&[count], Order::C)?), mask.rank().max(1)))
         }),
-        Masked::Elements(_, x, _) => like(call, x),
-        Masked::Rows(_, x, y) => same_shape(x, y).and_then(|()| like(call, x)),
+        Masked::Elements(_, x, _) => like(x),
+        Masked::Rows(_, x, y) => same_shape(x, y).and_then(|()| like(x)),
     }
 }
 

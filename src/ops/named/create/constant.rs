@@ -1,10 +1,9 @@
 //! Arrays of one value, and identity matrices.
 
-use super::sequence::scalar;
 use crate::array::Array;
 use crate::dtype::{DType, Scalar, bf16, f16, refused};
 use crate::error::{Result, fail};
-use crate::iter;
+use crate::iter::{self, scalar};
 use crate::layout::{self, Dims, Layout, Order};
 use crate::ops::named::Op;
 use crate::ops::named::shape::reshape::leading_order;

@@ -1,11 +1,10 @@
 //! Ops that turn each index or length into a row of flags.
 
-use super::sequence::scalar;
 use crate::array::Array;
 use crate::buffer::reserved;
 use crate::dtype::{Bool, DType, Scalar};
 use crate::error::{Result, ensure};
-use crate::iter;
+use crate::iter::{self, scalar};
 use crate::layout::{Dims, Order, resolve_axis};
 use crate::ops::named::Op;
 use crate::ops::{Call, Outlines, outline};

@@ -30,11 +30,6 @@ pub const OPS: &[Op] = &[
     .inputs(0),
 ];
 
-/// The only element of `array`.
-pub fn scalar(array: &Array) -> Result<Scalar> {
-    with_dtype!(reals, array.dtype(), T => iter::item(array).map(T::to_scalar))
-}
-
 /// `value` without its fraction, in a type that holds every integer dtype and their differences.
 pub fn wide(value: Scalar) -> i128 {
     match value {
@@ -70,7 +65,7 @@ struct Range {
 impl Range {
     fn parse(call: &Call<'_>) -> Result<Self> {
         let (given, dtype): (Vec<Scalar>, _) = if let Some(first) = call.inputs.first() {
-            (call.inputs.iter().map(scalar).collect::<Result<_>>()?, first.dtype())
+            (call.inputs.iter().map(iter::scalar).collect::<Result<_>>()?, first.dtype())
         } else if !call.ints.is_empty() {
             let fits = call.ints.iter().take(2).all(|&bound| i32::try_from(bound).is_ok());
             (call.ints.iter().copied().map(Scalar::Int).collect(), if fits { DType::I32 } else { DType::I64 })
@@ -123,7 +118,9 @@ struct LinSpace {
 impl LinSpace {
     fn parse(call: &Call<'_>) -> Result<Self> {
         let (ends, len, dtype) = match (call.inputs, call.floats, call.ints) {
-            ([first, last, count], ..) => ([scalar(first)?, scalar(last)?], iter::item(count)?, first.dtype()),
+            ([first, last, count], ..) => {
+                ([iter::scalar(first)?, iter::scalar(last)?], iter::item(count)?, first.dtype())
+            }
             ([], &[first, last, ..], &[len, ..]) => ([first, last].map(Scalar::Float), len, call.dtype_or(DType::F32)),
             _ => fail!(Argument, "first, last and count must be three inputs, or t0, t1 and i0"),
         };

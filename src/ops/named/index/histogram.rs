@@ -6,11 +6,11 @@ use crate::array::Array;
 use crate::buffer::filled;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, Within, ensure, fail};
-use crate::iter;
+use crate::iter::{self, scalar};
 use crate::layout::{Axes, Order, Span};
 use crate::math::Cast;
 use crate::ops::named::Op;
-use crate::ops::named::create::sequence::{scalar, wide};
+use crate::ops::named::create::sequence::wide;
 use crate::ops::steps::Steps;
 use crate::ops::{Call, Outlines, outline, reduction};
 
@@ -138,7 +138,7 @@ impl BinCount {
         ensure!(most >= 0, Argument, "the greatest length {most} is negative");
         let dtype = match call.inputs.get(1) {
             Some(input) => input.dtype(),
-            None => DType::from_code(call.int_or(2, DType::I32.code().into()))?,
+            None => call.coded_dtype_or(2, DType::I32)?,
         };
         let weights = weights(call.inputs.get(1).filter(|_| given != 3), &call.inputs[0])?;
         Ok(Self { len: reach(&values)?.max(least).min(most) as usize, values, weights, dtype })

@@ -9,6 +9,7 @@ use crate::kernels::map::Function;
 use crate::kernels::rows;
 use crate::layout::{Dims, Layout, Order};
 use crate::math::Number;
+use crate::math::cast::bits;
 use crate::ops::Call;
 use crate::ops::elementwise::arithmetic::{Add, Divide, Multiply, Subtract};
 use crate::ops::elementwise::selection::{CopyPws, MaxPairwise, MinPairwise};
@@ -106,9 +107,7 @@ impl Combine {
     pub fn apply(self, table: &Array, rows: &[i64], updates: &Array) -> Result<()> {
         let updates = &iter::cast(updates, table.dtype())?;
         if self == Self::Replace {
-            let bits =
-                [DType::U8, DType::U16, DType::U32].into_iter().find(|bits| bits.width() == table.dtype().width());
-            let bits = bits.unwrap_or(DType::U64);
+            let bits = bits(table.dtype());
             return self.apply_as(bits, &table.reinterpreted(bits)?, rows, &updates.reinterpreted(bits)?);
         }
         self.apply_as(table.dtype().compute(), table, rows, updates)

@@ -119,7 +119,7 @@ fn eig_shapes(call: &Call<'_>) -> Result<Outlines> {
 }
 
 fn lu_shapes(call: &Call<'_>) -> Result<Outlines> {
-    let ((batch, n), dtype) = (squares(&call.inputs[0])?, DType::from_code(call.int_or(0, DType::I32.code().into()))?);
+    let ((batch, n), dtype) = (squares(&call.inputs[0])?, call.coded_dtype_or(0, DType::I32)?);
     ensure!(matches!(dtype, DType::I32 | DType::I64), DType, "the rows must be int32 or int64, not {dtype}");
     let mut outputs = outlines(call, batch, &[&[n, n], &[n]])?;
     outputs[1] = Array::outline(dtype, outputs[1].layout().clone());

@@ -3,8 +3,9 @@
 use crate::array::Array;
 use crate::error::{Result, ensure, error, fail};
 use crate::iter;
+use crate::kernels::blas::flipped;
 use crate::kernels::matmul::Product;
-use crate::layout::{Axes, Dims, Order, resolve_axis};
+use crate::layout::{Dims, Order, resolve_axis};
 use crate::ops::named::Op;
 use crate::ops::named::gradient::{check_incoming, incoming, like_each};
 use crate::ops::{Call, Outlines, outline};
@@ -132,14 +133,9 @@ impl Matmul {
 fn as_matrices(array: &Array, transpose: bool, of_vector: [usize; 2]) -> Result<Array> {
     match array.rank() {
         1 => iter::reshape(array, &of_vector),
-        _ if transpose => flipped(array),
+        _ if transpose => Ok(flipped(array)),
         _ => Ok(array.clone()),
     }
-}
-
-/// Each matrix of a stack, transposed.
-fn flipped(stack: &Array) -> Result<Array> {
-    Ok(stack.with_last(Axes::one(-2, stack.rank())?))
 }
 
 struct Contraction {
@@ -229,8 +225,8 @@ fn incoming_factor(call: &Call<'_>, product: &[usize], stacked: &[usize]) -> Res
 fn matmul_gradients(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let (forward, targets) = (Matmul::parse(call)?, Matmul::of(call, &outputs[0], &outputs[1])?);
     let (dc, alpha) = (incoming_factor(call, &forward.shape, &forward.stacked)?, call.float_or(0, 1.0).into());
-    Product { alpha, ..Product::new(dc.clone(), flipped(&forward.b)?) }.write(&targets.a)?;
-    Product { alpha, ..Product::new(flipped(&forward.a)?, dc) }.write(&targets.b)
+    Product { alpha, ..Product::new(dc.clone(), flipped(&forward.b)) }.write(&targets.a)?;
+    Product { alpha, ..Product::new(flipped(&forward.a), dc) }.write(&targets.b)
 }
 
 fn contraction_gradients(call: &Call<'_>, outputs: &[Array]) -> Result<()> {

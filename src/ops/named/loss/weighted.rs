@@ -119,7 +119,7 @@ impl Loss {
         let mut weights = weights.clone();
         if weights.shape() == labels.shape() && !weights.is_empty() {
             for axis in axes.iter() {
-                weights = weights.sliced(axis, Span { start: 0, count: 1, step: 1 })?;
+                weights = weights.sliced(axis, Span::run(0, 1))?;
             }
         }
         let mut weight_shape = Dims::from_slice(if weights.len() == 1 { &[] } else { weights.shape() });

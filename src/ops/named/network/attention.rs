@@ -1,14 +1,16 @@
 //! Dot-product attention. Features come before time in every array.
 
-use super::operands::{add, expect_shape, flipped, gradients, multiply, result_dtype};
+use super::operands::{add, expect_shape, gradients, multiply, result_dtype};
 use crate::array::Array;
 use crate::dtype::{DType, with_dtype};
 use crate::error::{Result, ensure};
 use crate::iter::{self, Params};
-use crate::kernels::softmax::{gradient_from_softmax, softmax};
+use crate::kernels::blas::flipped;
+use crate::kernels::softmax::gradient_from_softmax;
 use crate::layout::{Axes, Dims, Layout, Order};
 use crate::ops::elementwise::arithmetic::Affine;
 use crate::ops::named::Op;
+use crate::ops::named::activation::softmax::normalise;
 use crate::ops::{Call, Outlines};
 
 pub const OPS: &[Op] = &[
@@ -111,11 +113,7 @@ impl<'a> Attention<'a> {
             Affine::FORMULA.apply(self.dtype, &params, &[&iter::reshape(mask, &shape)?], &penalties)?;
             add(&penalties, &weights)?;
         }
-        let keys = Axes::one(-1, last + 1)?;
-        with_dtype!(floats, self.dtype, T => iter::transform_slices(&weights, &weights, keys, 8, |scores: &mut [T]| {
-            softmax(scores);
-            Ok(())
-        }))?;
+        normalise::<false>(self.dtype, &weights, Axes::one(-1, last + 1)?, &weights)?;
         Ok(weights)
     }
 

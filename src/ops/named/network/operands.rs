@@ -45,11 +45,6 @@ pub fn gradients<'a>(inputs: impl IntoIterator<Item = &'a Array>, dtype: DType) 
     inputs.into_iter().map(|input| like(input, dtype)).collect()
 }
 
-/// The stack of matrices with each one transposed.
-pub fn flipped(matrices: &Array) -> Array {
-    matrices.with_last(Axes::matching(matrices.rank(), |axis| axis + 2 == matrices.rank()))
-}
-
 /// Sets `c` to `alpha a b`, computed in `dtype`.
 pub fn multiply(dtype: DType, alpha: f64, a: &Array, b: &Array, c: &Array) -> Result<()> {
     Product { alpha: alpha.into(), ..Product::new(iter::cast(a, dtype)?, iter::cast(b, dtype)?) }.write(c)

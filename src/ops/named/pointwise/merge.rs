@@ -34,7 +34,7 @@ pub const OPS: &[Op] = &[
         "mergemaxindex",
         "The number of the first input that holds the greatest value, in the dtype with code i0 (int32).",
         |call| {
-            let dtype = DType::from_code(call.int_or(0, DType::I32.code().into()))?;
+            let dtype = call.coded_dtype_or(0, DType::I32)?;
             ensure!(dtype.is_integer(), DType, "a position cannot be {dtype}");
             like_first(call).and(call.like_first(dtype))
         },

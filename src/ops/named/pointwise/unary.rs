@@ -1,9 +1,8 @@
 //! Elementwise ops of one array.
 
-use crate::array::Array;
 use crate::dtype::Scalar;
 use crate::error::{Result, ensure};
-use crate::iter::{self, Params};
+use crate::iter::{Params, scalar};
 use crate::math::Cast;
 use crate::ops::elementwise::arithmetic::{Floor, Rint, Square};
 use crate::ops::elementwise::bits::BitNot;
@@ -69,15 +68,6 @@ fn integral(call: &Call<'_>) -> Result<Outlines> {
         ensure!(input.dtype().is_integer(), DType, "an input must hold integers, but is {input}");
     }
     like_each(call.inputs)
-}
-
-/// The only element of `array`, exactly.
-pub fn scalar(array: &Array) -> Result<Scalar> {
-    match array.dtype() {
-        dtype if dtype.is_float() => iter::item(array).map(Scalar::Float),
-        dtype if dtype.is_unsigned() => iter::item(array).map(Scalar::Unsigned),
-        _ => iter::item(array).map(Scalar::Int),
-    }
 }
 
 fn bounds(call: &Call<'_>) -> Result<Params> {

@@ -6,14 +6,14 @@ use super::{take_generator, take_or_seed};
 use crate::array::Array;
 use crate::dtype::{DType, Scalar};
 use crate::error::{Result, ensure, fail};
-use crate::iter;
+use crate::iter::{self, scalar};
 use crate::kernels::random::generate;
 use crate::layout::{Dims, Order, broadcast_shapes};
 use crate::math::Cast;
 use crate::math::random::Generator;
 use crate::math::sampling::{Stream, poisson_quantile};
 use crate::ops::named::Op;
-use crate::ops::named::pointwise::unary::scalar;
+use crate::ops::named::create::sequence::wide;
 use crate::ops::{Call, Extras, Outlines, outline, random};
 
 const UNIFORM: i32 = 0;
@@ -47,7 +47,7 @@ pub const OPS: &[Op] = &[
         "Values from input 1 or t0 (0) up to input 2 or t1 (1, or the greatest integer), in the shape that input 0 \
          holds. i0 is the code of the dtype (float32), and i1 a seed for this call alone.",
         |call| {
-            let dtype = call.ints.first().map_or(Ok(call.dtype_or(DType::F32)), |&code| DType::from_code(code))?;
+            let dtype = call.coded_dtype_or(0, call.dtype_or(DType::F32))?;
             outline(dtype, &call.input_shape(0)?, Order::C)
         },
         uniform,
@@ -115,10 +115,9 @@ fn uniform(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
         let bounds = [low, high.unwrap_or(Scalar::Int(1))].map(f64::from_scalar);
         return numbered::<UNIFORM>(&Call { floats: &bounds, ..*call }, outputs);
     }
-    let whole = |bound| if let Scalar::Unsigned(bound) = bound { bound.into() } else { i64::from_scalar(bound).into() };
     let count = 1i128 << (8 * dtype.width());
     let range = if dtype.is_unsigned() { 0..count } else { -count / 2..count / 2 };
-    let (low, high): (i128, i128) = (whole(low), high.map_or(range.end - 1, whole));
+    let (low, high) = (wide(low), high.map_or(range.end - 1, wide));
     ensure!(range.start <= low && low <= high && high <= range.end, Argument, "{low} to {high} is no range of {dtype}");
     let generator = take_generator(call, output.len());
     iter::write([], output, |[]: [&[i64]; 0], values: &mut [i64]| {

@@ -15,7 +15,7 @@ pub const OPS: &[Op] = &[
         "shape_of",
         "The shape of the input, in the integer dtype with code i0 (int64).",
         |call| {
-            let dtype = DType::from_code(call.int_or(0, DType::I64.code().into()))?;
+            let dtype = call.coded_dtype_or(0, DType::I64)?;
             ensure!(dtype.is_integer(), DType, "a shape cannot be {dtype}");
             outline(dtype, &[call.inputs[0].rank()], Order::C)
         },

@@ -7,12 +7,13 @@ use crate::array::Array;
 use crate::dtype::{DType, Scalar};
 use crate::error::{Result, ensure};
 use crate::iter::{self, Params};
+use crate::kernels::blas::flipped;
 use crate::kernels::recurrent::sru::Sru;
 use crate::layout::{Layout, Order, Span};
 use crate::ops::elementwise::arithmetic::Multiply;
 use crate::ops::named::Op;
 use crate::ops::named::network::operands::{
-    add, expect_shape, expect_vector, flipped, gradients, multiply, result_dtype, sizes, sum_along,
+    add, expect_shape, expect_vector, gradients, multiply, result_dtype, sizes, sum_along,
 };
 use crate::ops::{Call, Outlines};
 

@@ -1,7 +1,6 @@
 //! The integer arguments that ops with a window share, and the views that hide their layouts from the kernels.
 
 use crate::array::Array;
-use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::iter;
 use crate::kernels::spatial::{Padding, Slide, Window, Windows};
@@ -51,11 +50,6 @@ impl Form {
         // Axes of size 1 can be added to any view.
         iter::reshape(&permuted, &shape)
     }
-}
-
-/// The unsigned type as wide as a real `dtype`, in which kernels move its elements.
-pub fn bits(dtype: DType) -> DType {
-    [DType::U8, DType::U16, DType::U32, DType::U64][dtype.width().ilog2() as usize]
 }
 
 /// Kernel sizes, strides, paddings and dilations, one of each for every spatial axis, and then the padding mode.

@@ -1,12 +1,13 @@
 //! Images to the columns that a matrix product convolves, and back.
 
-use super::arguments::{Form, bits, slides, windows};
+use super::arguments::{Form, slides, windows};
 use crate::array::Array;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, ensure};
 use crate::kernels::spatial::columns::{fold, unfold};
 use crate::kernels::spatial::{Padding, Slide, Window, Windows};
 use crate::layout::Order;
+use crate::math::cast::bits;
 use crate::ops::named::Op;
 use crate::ops::named::network::operands::{expect_shape, gradients, result_dtype, sizes};
 use crate::ops::{Call, Outlines, outline};

@@ -1,11 +1,12 @@
 //! Enlarges images by repeating their pixels.
 
-use super::arguments::{Form, bits};
+use super::arguments::Form;
 use crate::array::Array;
 use crate::dtype::with_dtype;
 use crate::error::{Result, ensure};
 use crate::iter;
 use crate::kernels::spatial::{Window, Windows, pooling, upsampling};
+use crate::math::cast::bits;
 use crate::ops::named::Op;
 use crate::ops::named::network::operands::{gradients, result_dtype};
 use crate::ops::{Call, Outlines, outline};
