@@ -8,6 +8,8 @@ use crate::error::{Result, ensure, error, fail};
 use crate::iter;
 use crate::math::Cast;
 
+/// The fourth word.
+pub const KIND: i32 = 0;
 /// The number of words before the entries.
 pub const HEADER_WORDS: usize = 4;
 
@@ -37,7 +39,7 @@ pub fn count(values: &Array, len: usize, threshold: f32) -> Result<usize> {
 /// The words before `entries` entries for `len` elements.
 pub fn header(entries: usize, len: usize, threshold: f32) -> Result<[i32; HEADER_WORDS]> {
     let word = |count| i32::try_from(count).map_err(|_| error!(Shape, "a threshold code cannot count to {count}"));
-    Ok([word(entries)?, word(len)?, threshold.to_bits().cast_signed(), 0])
+    Ok([word(entries)?, word(len)?, threshold.to_bits().cast_signed(), KIND])
 }
 
 /// The number of words of the code that starts with `first`.

@@ -86,6 +86,11 @@ impl Condition {
         known.ok_or_else(|| error!(Argument, "condition mode {mode} is not between 0 and 15"))
     }
 
+    /// Whether the comparand plays a part. It does not in the tests for infinities and NaN.
+    pub fn has_comparand(self) -> bool {
+        self.right != Infinity
+    }
+
     /// Whether `value` passes. Only modes 0 and 1 use `tolerance`.
     #[inline(always)]
     pub fn holds<T: Number>(self, value: T, comparand: T, tolerance: T) -> bool {

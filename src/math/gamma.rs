@@ -2,6 +2,11 @@
 
 use std::f64::consts::TAU;
 
+/// From this `a` on, Stirling's series has full precision.
+const STIRLING: f64 = 30.0;
+/// Beyond this `a`, the series and the continued fraction need too many steps.
+const ASYMPTOTIC: f64 = 1e5;
+
 /// `P(a, x)` and `Q(a, x) = 1 - P(a, x)`, each accurate where it is small. As in ND4J, `P` is 0 for `a <= 1e-6`.
 pub fn incomplete_gamma(a: f64, x: f64) -> (f64, f64) {
     if a <= 1e-6 || (x == 0.0 && !a.is_nan()) || (a == f64::INFINITY && x.is_finite() && x > 0.0) {
@@ -10,7 +15,7 @@ pub fn incomplete_gamma(a: f64, x: f64) -> (f64, f64) {
         (f64::NAN, f64::NAN)
     } else if x == f64::INFINITY {
         (1.0, 0.0)
-    } else if a > 1e5 {
+    } else if a > ASYMPTOTIC {
         uniform_expansion(a, x)
     } else if x < a + 1.0 {
         let lower = density(a, x) * series(a, x);
@@ -29,7 +34,7 @@ fn deviance(a: f64, x: f64) -> f64 {
 
 /// `x^a e^-x / Γ(a)`. For large `a` the logarithms would cancel, so Stirling's series takes them out first.
 fn density(a: f64, x: f64) -> f64 {
-    if a < 30.0 {
+    if a < STIRLING {
         return (a * x.ln() - x - libm::lgamma(a)).exp();
     }
     let inverse = 1.0 / (a * a);

@@ -43,9 +43,12 @@ impl Stream {
     }
 }
 
+/// Below this rate the terms of the distribution are summed one by one, and the first does not underflow.
+const SUMMED_RATE: f64 = 500.0;
+
 /// The least count that a Poisson value with a finite `rate` stays within with probability `unit`, which has 23 bits.
 pub fn poisson_quantile(rate: f64, unit: f64) -> f64 {
-    if rate < 500.0 {
+    if rate < SUMMED_RATE {
         let (mut count, mut term) = (0.0, (-rate).exp());
         let mut total = term;
         while unit > total {

@@ -82,6 +82,7 @@ pub fn update(code: i32, targets: &Tads<'_>, mut updates: Tads<'_>) -> Result<()
         &ReverseDivide::FORMULA,
         &CopyPws::FORMULA,
     ];
+    const DIVISIONS: [i32; 2] = [3, 5];
     let formula =
         FORMULAS.get(code as usize).ok_or_else(|| error!(Argument, "opCode {code} is not between 0 and 6"))?;
     let (dtype, shape, given) = (targets.array.dtype(), targets.layout.shape(), updates.layout.shape());
@@ -100,7 +101,7 @@ pub fn update(code: i32, targets: &Tads<'_>, mut updates: Tads<'_>) -> Result<()
         })
     };
     // An earlier update can make a later divisor zero, so integer divisions are rehearsed on a copy.
-    if matches!(code, 3 | 5) && !dtype.is_float() {
+    if DIVISIONS.contains(&code) && !dtype.is_float() {
         run(&Tads { array: iter::temporary(&targets.array, dtype, Order::C)?, ..targets.clone() })?;
     }
     run(targets)

@@ -14,6 +14,8 @@ const STRIP_BYTES: usize = 32 << 10;
 /// The least of a matrix, and the fewest columns, that are worth a partial sum of their own.
 const PART_BYTES: usize = 128 << 10;
 const PART_COLUMNS: usize = 96;
+/// The most partial sums.
+const MAX_PARTS: usize = 64;
 
 /// `y = alpha a x + beta y`. If `beta` is 0, `y` is not read; if `alpha` is 0, `a` and `x` are not.
 pub fn gemv<T: Field>(alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, beta: T, y: Vector<'_, T>) -> Result<()> {
@@ -68,7 +70,7 @@ fn by_columns<T: Field>(alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, y: Vector<
                 .for_each(|rows| add(a.row_range(rows.clone()), x, y.part(rows)));
         });
     } else {
-        let parts = 1 << pieces.min(n / PART_COLUMNS).min(64).ilog2();
+        let parts = 1 << pieces.min(n / PART_COLUMNS).min(MAX_PARTS).ilog2();
         // Each partial sum has cache lines of its own.
         let (room, width) = (Dense::unfilled(m.next_multiple_of(32), parts)?, n.div_ceil(parts).next_multiple_of(8));
         let sums = room.view().row_range(0..m);

@@ -21,9 +21,13 @@ const STREAMS: usize = 32;
 /// With at most this many rows, the right factor is not worth packing; with this many columns, the left.
 const FEW_ROWS: usize = 48;
 const FEW_COLUMNS: usize = 128;
+/// With at most this many rows, the left factor is cheap to read again for each block of columns.
+const SHORT_LEFT: usize = 256;
 /// A product with at most this many results is shared out along its inner axis, in parts of at least this depth.
 const FEW_RESULTS: usize = 64 * 64;
 const PART_DEPTH: usize = 1024;
+/// The most such parts.
+const MAX_PARTS: usize = 16;
 
 /// `c = alpha a b`, or `c += alpha a b` if `add` holds. No matrix is empty.
 #[derive(Clone, Copy)]
@@ -52,7 +56,7 @@ impl<T: Real> Product<'_, T> {
         let (plan, other) = (self.plan(lanes), transposed.plan(lanes));
         let (product, plan) =
             if transposed.cycles(other) < self.cycles(plan) { (transposed, other) } else { (self, plan) };
-        match (self.a.columns() / PART_DEPTH).min(16) {
+        match (self.a.columns() / PART_DEPTH).min(MAX_PARTS) {
             parts @ 2.. if self.c.rows() * self.c.columns() <= FEW_RESULTS => {
                 product.in_parts(plan, 1 << parts.ilog2())
             }
@@ -123,7 +127,7 @@ impl<T: Real> Product<'_, T> {
     fn in_blocks(self, plan: Plan) -> Result<()> {
         let [m, k, n] = self.sizes();
         // Each block of columns reads all of `a` again, which costs more than the cache does once `a` is tall.
-        let widest = WIDTH_BYTES / size_of::<T>() * if plan.packs_b && m <= DEPTH { 1 } else { 2 };
+        let widest = WIDTH_BYTES / size_of::<T>() * if plan.packs_b && m <= SHORT_LEFT { 1 } else { 2 };
         let threads = if runtime::worth_splitting(2, cost::<T>(m, k, n) / 4) { settings::threads() } else { 1 };
         if threads == 1 && n <= widest && m <= BLOCK_HEIGHT {
             return self.block(plan);

@@ -17,6 +17,11 @@ use crate::simd::{Simd, dispatch};
 const LEAF: usize = 32;
 /// How much of each row of `b` goes through a leaf at once: eight of the widest registers.
 const BATCH_BYTES: usize = 512;
+/// From this [`cost`] on, `b` is cut in panels of at most this many columns.
+const PANEL_COST: usize = 1 << 19;
+const PANEL_COLUMNS: usize = 256;
+/// A panel whose rows have at most this many bytes is worked on in a copy.
+const SHORT_ROW_BYTES: usize = 1024;
 
 /// One triangle of a square matrix. The other is never read.
 #[derive(Clone, Copy)]
@@ -74,7 +79,7 @@ impl<'a, T: Field> Triangle<'a, T> {
             b.rescale(alpha);
             return Ok(());
         }
-        let panels = if cost::<T>(m, m, n) < 1 << 19 { 1 } else { n.div_ceil(256).next_multiple_of(2) };
+        let panels = if cost::<T>(m, m, n) < PANEL_COST { 1 } else { n.div_ceil(PANEL_COLUMNS).next_multiple_of(2) };
         let width = n.div_ceil(panels).next_multiple_of(64);
         runtime::try_split(n.div_ceil(width), cost::<T>(m, m / 2, width), |panels| {
             let room = Dense::unfilled(BATCH_BYTES / size_of::<T>() + LEAF, LEAF.min(m))?;
@@ -84,7 +89,7 @@ impl<'a, T: Field> Triangle<'a, T> {
                     self.halve(action, b, room.view().t())
                 };
                 // The pieces of short rows share cache lines and prefetches with the next thread's.
-                if width >= n || b.prefers_columns() || width * size_of::<T>() > 1024 {
+                if width >= n || b.prefers_columns() || width * size_of::<T>() > SHORT_ROW_BYTES {
                     return work(b);
                 }
                 let apart = Dense::copy_of(b.t())?;

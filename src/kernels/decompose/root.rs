@@ -11,6 +11,8 @@ use crate::kernels::lapack::{norm, spectral};
 
 /// The iteration converges quadratically, once scaling has brought the eigenvalues near 1.
 const MAX_STEPS: usize = 64;
+/// It ends with a step that changes the root by less than this share. The error that is left is about its square.
+const LAST_CHANGE: f64 = 1e-9;
 
 /// Sets `output` to the square root of each matrix of `input`. One without a real principal root is an error.
 pub fn square_root(input: &Array, output: &Array) -> Result<()> {
@@ -47,9 +49,9 @@ fn by_iteration(a: Matrix<'_, f64>, root: Matrix<'_, f64>) -> Result<()> {
             matrix.rescale(scale / 2.0);
             (0..n).for_each(|j| blas::axpy(0.5 / scale, inverse.column(j), matrix.column(j)));
         }
-        // What the step changed. The error that is left is about its square.
+        // What the step changed.
         (0..n).for_each(|j| blas::axpy(-1.0, root.column(j), dual_inverse.column(j)));
-        if norm(dual_inverse) <= 1e-9 * norm(root) {
+        if norm(dual_inverse) <= LAST_CHANGE * norm(root) {
             return Ok(());
         }
     }

@@ -13,6 +13,9 @@ use crate::simd::dispatch;
 /// The index of the pivot at which a matrix proved singular or not positive definite, if it did.
 pub type Breakdown = Option<usize>;
 
+/// From this length on, multiplying by a reciprocal saves enough time to be worth rounding twice.
+const LONG: usize = 16;
+
 /// Whether `test` holds for any element of `x`.
 #[inline(always)]
 pub fn any_in<T: Real>(x: Vector<'_, T>, test: impl Fn(T) -> bool) -> bool {
@@ -40,8 +43,7 @@ pub fn zero_pivot<T: Real>(a: Matrix<'_, T>) -> Breakdown {
 /// Divides `x` by `divisor`: through its reciprocal, unless that would leave the normal range.
 fn divide<T: Real>(x: Vector<'_, T>, divisor: T) {
     match divisor.recip() {
-        // A reciprocal rounds twice, and saves time only on a long vector.
-        factor if factor.is_normal() && x.len() >= 16 => blas::scal(factor, x),
+        factor if factor.is_normal() && x.len() >= LONG => blas::scal(factor, x),
         _ => x.update(|value| value / divisor),
     }
 }

@@ -10,10 +10,14 @@ use crate::kernels::blas::{self, Dense, Matrix, Real, Triangle, Vector, block};
 
 /// The most reflectors that are applied one at a time.
 const LEAF: usize = 8;
+/// The most that are applied together; and the same where there are more than [`MANY`].
+const PANEL: usize = 32;
+const WIDE_PANEL: usize = 96;
+const MANY: usize = 512;
 
 /// Runs of `count` reflectors that are applied together.
 fn panels(count: usize) -> impl DoubleEndedIterator<Item = Range<usize>> {
-    let width = halfway(count).clamp(LEAF, if count > 512 { 96 } else { 32 });
+    let width = halfway(count).clamp(LEAF, if count > MANY { WIDE_PANEL } else { PANEL });
     (0..count.div_ceil(width)).map(move |panel| block(panel, width, count))
 }
 

@@ -13,6 +13,8 @@ use crate::layout::MAX_ELEMENTS;
 
 /// The most channels in a cell.
 const DEPTH: usize = 16;
+/// The fewest channels that are worth sharing a cell.
+const MIN_DEPTH: usize = 4;
 
 /// Cells that lie side by side, and stand for evenly spaced elements of one line of a plane.
 #[derive(Clone, Copy)]
@@ -106,7 +108,7 @@ impl Frame {
     /// The frame whose cells hold several channels if those of `images` are contiguous, so that copies follow memory.
     pub fn following(images: &Array, windows: Windows) -> Result<Self> {
         let (channels, step) = (images.shape()[1], images.layout().strides()[1]);
-        Self::new(windows, if step == 1 && channels >= 4 { channels.min(DEPTH) } else { 1 })
+        Self::new(windows, if step == 1 && channels >= MIN_DEPTH { channels.min(DEPTH) } else { 1 })
     }
 
     /// What each tap sees of a frame, as a grid of outputs.

@@ -194,7 +194,7 @@ fn chosen(call: &Call<'_>) -> Result<(Array, Array)> {
         // As in ND4J, a single value is the comparand on whichever side it stands.
         [single, values, ..] if single.len() == 1 && values.len() != 1 => (values, single.clone()),
         [values, against, ..] => (values, against.clone()),
-        _ if call.floats.is_empty() && !matches!(mode, 8 | 9 | 14 | 15) => {
+        _ if call.floats.is_empty() && condition.has_comparand() => {
             fail!(Argument, "condition {mode} needs a comparand: input 1, or t0")
         }
         _ => (&call.inputs[0], Array::from_slice(&[call.float_or(0, 0.0)], &[])?),

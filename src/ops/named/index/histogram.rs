@@ -151,12 +151,15 @@ impl BinCount {
     }
 }
 
+/// With at most this many classes, the number of a cell fits in an `i64`.
+const MAX_CLASSES: i64 = i32::MAX as i64;
+
 /// The number of classes, and the row-major cell of each pair.
 fn confusion_cells(call: &Call<'_>) -> Result<(usize, Vec<i64>)> {
     let (mut cells, predictions) = (call.input_ints(0)?, call.input_ints(1)?);
     ensure!(cells.len() == predictions.len(), Shape, "{} and {} differ in length", call.inputs[0], call.inputs[1]);
     let classes = call.int_or(0, reach(&cells)?.max(reach(&predictions)?));
-    ensure!((0..1 << 31).contains(&classes), Argument, "there cannot be {classes} classes");
+    ensure!((0..=MAX_CLASSES).contains(&classes), Argument, "there cannot be {classes} classes");
     iter::check_indices(&cells, classes as usize).within("a label")?;
     iter::check_indices(&predictions, classes as usize).within("a prediction")?;
     cells.iter_mut().zip(predictions).for_each(|(cell, prediction)| *cell = *cell * classes + prediction);

@@ -41,7 +41,7 @@ pub const OPS: &[Op] = &[
         "decode_threshold",
         "Floating x plus the changes that a code of `encode_threshold` lists.",
         decoded,
-        |call, outputs| decode(call, outputs, THRESHOLD, threshold::check, threshold::decode),
+        |call, outputs| decode(call, outputs, threshold::KIND, threshold::check, threshold::decode),
     )
     .inputs(2)
     .in_place()
@@ -69,16 +69,12 @@ pub const OPS: &[Op] = &[
         "decode_bitmap",
         "Floating x plus the changes that a code of `encode_bitmap` lists.",
         decoded,
-        |call, outputs| decode(call, outputs, BITMAP, bitmap::check, bitmap::decode),
+        |call, outputs| decode(call, outputs, bitmap::KIND, bitmap::check, bitmap::decode),
     )
     .inputs(2)
     .in_place()
     .overlap_safe(),
 ];
-
-/// The fourth word of each code.
-const THRESHOLD: i32 = 0;
-const BITMAP: i32 = bitmap::KIND;
 
 /// The threshold, once it is known that a code can describe x.
 fn level(call: &Call<'_>) -> Result<f32> {
