@@ -3,16 +3,9 @@
 
 use std::collections::HashMap;
 
+use super::ctc::{IMPOSSIBLE, log_add};
 use crate::buffer::reserved;
 use crate::error::{Result, error};
-
-const IMPOSSIBLE: f64 = f64::NEG_INFINITY;
-
-/// The logarithm of the sum of two probabilities.
-pub fn either(a: f64, b: f64) -> f64 {
-    let (high, low) = if a > b { (a, b) } else { (b, a) };
-    if low == IMPOSSIBLE { high } else { high + (low - high).exp().ln_1p() }
-}
 
 /// The labels of a prefix but the last, as an index into [`Search::prefixes`], and the last.
 type Prefix = (usize, usize);
@@ -62,14 +55,16 @@ impl Search {
             stays.push(Beam { blank: beam.total + scores[self.blank], label, ..*beam });
         }
         // A prefix that stays may also be what a shorter one grows into.
-        let places: HashMap<_, _> = self.beams.iter().enumerate().map(|(place, beam)| (beam.prefix, place)).collect();
+        let mut places = HashMap::new();
+        places.try_reserve(stays.len()).map_err(|_| error!(Memory, "no memory for {} prefixes", stays.len()))?;
+        places.extend(self.beams.iter().enumerate().map(|(place, beam)| (beam.prefix, place)));
         for (place, stay) in stays.iter_mut().enumerate() {
             let (parent, last) = self.prefixes[stay.prefix];
             if let Some(parent) = places.get(&parent) {
                 stay.label =
-                    either(stay.label, std::mem::replace(&mut candidates[parent * classes + last].0, IMPOSSIBLE));
+                    log_add(stay.label, std::mem::replace(&mut candidates[parent * classes + last].0, IMPOSSIBLE));
             }
-            stay.total = either(stay.blank, stay.label);
+            stay.total = log_add(stay.blank, stay.label);
             candidates[place * classes + self.blank].0 = stay.total;
         }
 
@@ -105,14 +100,16 @@ impl Search {
     }
 
     /// The probability and the labels of each prefix, likeliest first.
-    pub fn results(&self) -> impl Iterator<Item = (f64, Vec<usize>)> {
+    pub fn results(&self) -> impl Iterator<Item = Result<(f64, Vec<usize>)>> {
         self.beams.iter().map(|beam| {
             let ancestry = std::iter::successors(Some(self.prefixes[beam.prefix]), |&(parent, _)| {
                 self.prefixes.get(parent).copied()
             });
-            let mut labels: Vec<_> = ancestry.take_while(|&prefix| prefix != EMPTY).map(|(_, label)| label).collect();
+            let backwards = ancestry.take_while(|&prefix| prefix != EMPTY).map(|(_, label)| label);
+            let mut labels = reserved(backwards.clone().count())?;
+            labels.extend(backwards);
             labels.reverse();
-            (beam.total, labels)
+            Ok((beam.total, labels))
         })
     }
 }

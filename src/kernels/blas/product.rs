@@ -3,9 +3,9 @@
 
 use std::mem::MaybeUninit;
 
+use super::cut::{Cut, block};
 use super::strips::{DEPTH, WIDTH_BYTES};
 use super::tile::{Lines, Tiles, lanes};
-use super::view::{block, slabs};
 use super::{Dense, Matrix, Real, Strips, cost, level1};
 use crate::error::Result;
 use crate::runtime::{self, settings};
@@ -15,14 +15,19 @@ const HEIGHT: usize = 48;
 const BLOCK_HEIGHT: usize = 2048;
 /// A factor that spans at most this many bytes is quick to read in any order.
 const COMPACT: usize = 16 << 10;
-/// The processor prefetches along this many distant rows at once.
+/// Rows this many bytes apart are distant, and the processor prefetches along this many of them at once.
+const DISTANT: usize = 256;
 const STREAMS: usize = 32;
 /// With at most this many rows, the right factor is not worth packing; with this many columns, the left.
 const FEW_ROWS: usize = 48;
 const FEW_COLUMNS: usize = 128;
+/// With at most this many rows, the left factor is cheap to read again for each block of columns.
+const SHORT_LEFT: usize = 256;
 /// A product with at most this many results is shared out along its inner axis, in parts of at least this depth.
 const FEW_RESULTS: usize = 64 * 64;
 const PART_DEPTH: usize = 1024;
+/// The most such parts.
+const MAX_PARTS: usize = 16;
 
 /// `c = alpha a b`, or `c += alpha a b` if `add` holds. No matrix is empty.
 #[derive(Clone, Copy)]
@@ -51,7 +56,7 @@ impl<T: Real> Product<'_, T> {
         let (plan, other) = (self.plan(lanes), transposed.plan(lanes));
         let (product, plan) =
             if transposed.cycles(other) < self.cycles(plan) { (transposed, other) } else { (self, plan) };
-        match (self.a.columns() / PART_DEPTH).min(16) {
+        match (self.a.columns() / PART_DEPTH).min(MAX_PARTS) {
             parts @ 2.. if self.c.rows() * self.c.columns() <= FEW_RESULTS => {
                 product.in_parts(plan, 1 << parts.ilog2())
             }
@@ -65,14 +70,14 @@ impl<T: Real> Product<'_, T> {
 
     fn plan(self, lanes: usize) -> Plan {
         let [m, k, n] = self.sizes();
+        // An axis of size 1 may have any step.
+        let bytes = |step: isize| step.unsigned_abs().saturating_mul(size_of::<T>());
+        let is_compact = |step: isize| bytes(step).saturating_mul(k) <= COMPACT;
         // Each step along the inner axis of such a factor is a stream of its own.
-        let is_scattered = |step: isize| {
-            let bytes = step.unsigned_abs() * size_of::<T>();
-            bytes >= 256 && bytes.saturating_mul(k) > COMPACT
-        };
+        let is_scattered = |step: isize| bytes(step) >= DISTANT && !is_compact(step);
         let (scattered_a, scattered_b) = (is_scattered(self.a.column_step()), is_scattered(self.b.row_step()));
         let copies_a = scattered_a && n > FEW_COLUMNS && k > STREAMS;
-        let compact_b = (self.b.row_step().unsigned_abs() * size_of::<T>()).saturating_mul(k) <= COMPACT;
+        let compact_b = is_compact(self.b.row_step());
         let packs_b =
             self.b.column_step() != 1 || n < lanes || (m > FEW_ROWS && !(compact_b && n.is_multiple_of(lanes)));
         let streams = (scattered_a && !copies_a) || (scattered_b && !packs_b);
@@ -122,7 +127,7 @@ impl<T: Real> Product<'_, T> {
     fn in_blocks(self, plan: Plan) -> Result<()> {
         let [m, k, n] = self.sizes();
         // Each block of columns reads all of `a` again, which costs more than the cache does once `a` is tall.
-        let widest = WIDTH_BYTES / size_of::<T>() * if plan.packs_b && m <= DEPTH { 1 } else { 2 };
+        let widest = WIDTH_BYTES / size_of::<T>() * if plan.packs_b && m <= SHORT_LEFT { 1 } else { 2 };
         let threads = if runtime::worth_splitting(2, cost::<T>(m, k, n) / 4) { settings::threads() } else { 1 };
         if threads == 1 && n <= widest && m <= BLOCK_HEIGHT {
             return self.block(plan);
@@ -169,7 +174,7 @@ impl<T: Real> Product<'_, T> {
         let (mut down, mut across) = ([MaybeUninit::uninit(); HEIGHT], [MaybeUninit::uninit(); DEPTH]);
         let down = multiples(source.row_step(), &mut down[..height]);
         let across = multiples(source.column_step(), &mut across[..depth]);
-        for inner in slabs(k, depth) {
+        for inner in Cut::new(k, depth).parts() {
             let slab = self.b.row_range(inner.clone());
             let b = packed.as_mut().map_or(slab.lines(), |packed| {
                 packed.load(0, slab);

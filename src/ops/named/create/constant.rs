@@ -1,10 +1,9 @@
 //! Arrays of one value, and identity matrices.
 
-use super::sequence::scalar;
 use crate::array::Array;
 use crate::dtype::{DType, Scalar, bf16, f16, refused};
 use crate::error::{Result, fail};
-use crate::iter;
+use crate::iter::{self, scalar};
 use crate::layout::{self, Dims, Layout, Order};
 use crate::ops::named::Op;
 use crate::ops::named::shape::reshape::leading_order;
@@ -102,7 +101,7 @@ fn create_shape(call: &Call<'_>) -> Result<Outlines> {
 fn eye_shape(call: &Call<'_>) -> Result<Outlines> {
     let mut listed = Vec::new();
     for index in 0..call.inputs.len() {
-        listed.extend(call.input_ints(index)?);
+        listed.extend(call.input_list(index)?);
     }
     // With rows and columns as inputs, Java still sends the batch sizes behind two integer arguments.
     listed.extend(call.ints.iter().skip(listed.len()));

@@ -6,11 +6,11 @@ use crate::array::Array;
 use crate::buffer::filled;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, Within, ensure, fail};
-use crate::iter;
+use crate::iter::{self, scalar};
 use crate::layout::{Axes, Order, Span};
 use crate::math::Cast;
 use crate::ops::named::Op;
-use crate::ops::named::create::sequence::{scalar, wide};
+use crate::ops::named::create::sequence::wide;
 use crate::ops::steps::Steps;
 use crate::ops::{Call, Outlines, outline, reduction};
 
@@ -138,7 +138,7 @@ impl BinCount {
         ensure!(most >= 0, Argument, "the greatest length {most} is negative");
         let dtype = match call.inputs.get(1) {
             Some(input) => input.dtype(),
-            None => DType::from_code(call.int_or(2, DType::I32.code().into()))?,
+            None => call.coded_dtype_or(2, DType::I32)?,
         };
         let weights = weights(call.inputs.get(1).filter(|_| given != 3), &call.inputs[0])?;
         Ok(Self { len: reach(&values)?.max(least).min(most) as usize, values, weights, dtype })
@@ -151,12 +151,15 @@ impl BinCount {
     }
 }
 
+/// With at most this many classes, the number of a cell fits in an `i64`.
+const MAX_CLASSES: i64 = i32::MAX as i64;
+
 /// The number of classes, and the row-major cell of each pair.
 fn confusion_cells(call: &Call<'_>) -> Result<(usize, Vec<i64>)> {
     let (mut cells, predictions) = (call.input_ints(0)?, call.input_ints(1)?);
     ensure!(cells.len() == predictions.len(), Shape, "{} and {} differ in length", call.inputs[0], call.inputs[1]);
     let classes = call.int_or(0, reach(&cells)?.max(reach(&predictions)?));
-    ensure!((0..1 << 31).contains(&classes), Argument, "there cannot be {classes} classes");
+    ensure!((0..=MAX_CLASSES).contains(&classes), Argument, "there cannot be {classes} classes");
     iter::check_indices(&cells, classes as usize).within("a label")?;
     iter::check_indices(&predictions, classes as usize).within("a prediction")?;
     cells.iter_mut().zip(predictions).for_each(|(cell, prediction)| *cell = *cell * classes + prediction);

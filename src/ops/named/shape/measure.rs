@@ -15,7 +15,7 @@ pub const OPS: &[Op] = &[
         "shape_of",
         "The shape of the input, in the integer dtype with code i0 (int64).",
         |call| {
-            let dtype = DType::from_code(call.int_or(0, DType::I64.code().into()))?;
+            let dtype = call.coded_dtype_or(0, DType::I64)?;
             ensure!(dtype.is_integer(), DType, "a shape cannot be {dtype}");
             outline(dtype, &[call.inputs[0].rank()], Order::C)
         },
@@ -119,7 +119,7 @@ fn summed_axes(call: &Call<'_>) -> Result<[Dims; 2]> {
 
 fn reduced(call: &Call<'_>) -> Result<Dims> {
     let whole = Layout::dense(&call.input_shape(0)?, Order::C)?;
-    let axes = Axes::parse(&call.input_ints(1)?, whole.rank())?;
+    let axes = Axes::parse(&call.input_list(1)?, whole.rank())?;
     let shape = axes.reduce(whole.shape(), call.bool_or(0, false));
     Ok(match shape[..] {
         [] if call.bool_or(1, false) => smallvec![1, 1],

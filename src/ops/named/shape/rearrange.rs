@@ -95,7 +95,7 @@ fn reversed(array: &Array, axes: &[i64]) -> Result<Array> {
 
 fn reversed_gradient(call: &Call<'_>) -> Result<Array> {
     let (x, dy) = (&call.inputs[0], &call.inputs[call.inputs.len() - 1]);
-    let axes = if call.inputs.len() > 2 { call.input_ints(1)? } else { call.ints.to_vec() };
+    let axes = if call.inputs.len() > 2 { call.input_list(1)? } else { call.ints.to_vec() };
     check_incoming(dy, x.shape())?;
     reversed(&incoming(dy, x.shape())?, &axes)
 }
@@ -103,7 +103,7 @@ fn reversed_gradient(call: &Call<'_>) -> Result<Array> {
 struct Sequences {
     time: usize,
     batch: usize,
-    lengths: Dims,
+    lengths: Vec<i64>,
 }
 
 impl Sequences {
@@ -116,12 +116,12 @@ impl Sequences {
         if let Some(length) = lengths.iter().find(|length| !(0..=steps as i64).contains(length)) {
             fail!(Argument, "the length {length} is not between 0 and {steps}");
         }
-        Ok(Self { time, batch, lengths: lengths.iter().map(|&length| length as usize).collect() })
+        Ok(Self { time, batch, lengths })
     }
 
     fn reverse(&self, input: &Array, output: &Array) -> Result<()> {
         iter::copy(input, output)?;
-        for (index, &length) in self.lengths.iter().enumerate().filter(|&(_, &length)| length > 1) {
+        for (index, length) in self.lengths.iter().map(|&length| length as usize).enumerate().filter(|&(_, n)| n > 1) {
             let part = |array: &Array, span| array.sliced(self.batch, Span::run(index, 1))?.sliced(self.time, span);
             iter::copy(&part(input, backwards(length))?, &part(output, Span::run(0, length))?)?;
         }
@@ -141,8 +141,8 @@ impl Roll {
         let input = &call.inputs[0];
         let (shifts, mut axes) = match call.inputs.len() {
             1 => (vec![call.int(0)?], call.ints[1..].to_vec()),
-            2 => (call.input_ints(1)?, Vec::new()),
-            _ => (call.input_ints(1)?, call.input_ints(2)?),
+            2 => (call.input_list(1)?, Vec::new()),
+            _ => (call.input_list(1)?, call.input_list(2)?),
         };
         let mut shape = Dims::from_slice(input.shape());
         if axes.is_empty() {
