@@ -35,14 +35,15 @@ all: ## Build target/release/libnativeops.so
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | expand -t 14
 
+# The whole workspace, as in `test-rust`: other features of a shared dependency would build everything twice.
 quick:
-	$(CARGO) build --profile quick $(FEATURES)
+	$(CARGO) build --profile quick $(FEATURES) --workspace
 
 header: quick ## Regenerate include/nativeops.h from src/ffi
 	cp "$$(ls -t $(QUICK)/build/nativeops-*/out/nativeops.h | head -n 1)" include/nativeops.h
 
 reference: ## Regenerate docs/ops.md from the registry
-	WRITE_REFERENCE=1 $(CARGO) test --profile quick --test op_reference
+	WRITE_REFERENCE=1 $(CARGO) test --profile quick --workspace --test op_reference
 
 $(QUICK)/libnativeops.so: quick ;
 $(RELEASE)/libnativeops.so: all ;
@@ -131,7 +132,7 @@ test-levels: quick $(VENV)/ready
 	for level in baseline avx2; do \
 	    [ $$level != $$best ] || break; \
 	    echo "NATIVEOPS_SIMD=$$level"; export NATIVEOPS_SIMD=$$level; \
-	    $(CARGO) test --profile quick $(FEATURES) --test accuracy && $(PYTEST) || exit 1; \
+	    $(CARGO) test --profile quick $(FEATURES) --workspace --test accuracy && $(PYTEST) || exit 1; \
 	done
 
 test-java: quick ## Run the tests of the Java binding and backend
