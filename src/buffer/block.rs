@@ -143,7 +143,7 @@ fn out_of_memory(bytes: usize) -> crate::error::Error {
 
 /// Refuses a request that could never be backed by memory, even where the system would pretend otherwise.
 #[inline]
-fn admit(bytes: usize) -> Result<()> {
+pub fn admit(bytes: usize) -> Result<()> {
     #[cfg(debug_assertions)]
     if super::fault::strikes(bytes) {
         return Err(out_of_memory(bytes));

@@ -6,7 +6,7 @@ pub mod fault;
 mod recycle;
 mod storage;
 
-pub use block::{Block, Fill, allocate_for_c, filled, reserved};
+pub use block::{Block, Fill, admit, allocate_for_c, filled, reserved};
 pub use storage::Pin;
 use storage::Storage;
 

@@ -18,7 +18,9 @@ use linux as memory;
 #[cfg(target_os = "macos")]
 use macos as memory;
 pub use memory::{advise_huge_pages, trim_heap};
-pub use system::{after_fork, allocate_aligned, copy_access, descriptor, free_aligned, path_from_bytes, read_exact_at};
+pub use system::{
+    after_fork, allocate_aligned, copy_access, descriptor, free_aligned, path_from_bytes, read_exact_at, stay_loaded,
+};
 #[cfg(unix)]
 use unix as system;
 #[cfg(windows)]

@@ -21,6 +21,9 @@ pub fn after_fork(handler: extern "C" fn()) {
     unsafe { libc::pthread_atfork(None, None, Some(handler)) };
 }
 
+/// Nothing is left to do: Linux is told so when the library is linked, and macOS unloads none with thread-locals.
+pub fn stay_loaded() {}
+
 /// The number by which C code knows an open file.
 pub fn descriptor(file: &File) -> i64 {
     file.as_raw_fd().into()

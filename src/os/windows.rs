@@ -18,6 +18,18 @@ pub fn path_from_bytes(bytes: &[u8]) -> Result<&Path> {
 /// There is no `fork`.
 pub fn after_fork(_handler: extern "C" fn()) {}
 
+/// Keeps `FreeLibrary` from unloading the code that our threads run.
+pub fn stay_loaded() {
+    const PIN: u32 = 1;
+    const FROM_ADDRESS: u32 = 4;
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn GetModuleHandleExW(flags: u32, address: *const c_void, module: *mut *mut c_void) -> i32;
+    }
+    // SAFETY: the address lies in this library, and the handle goes to a temporary.
+    unsafe { GetModuleHandleExW(PIN | FROM_ADDRESS, stay_loaded as *const c_void, &mut std::ptr::null_mut()) };
+}
+
 /// The `HANDLE` of an open file.
 pub fn descriptor(file: &File) -> i64 {
     file.as_raw_handle().expose_provenance() as i64

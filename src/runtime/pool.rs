@@ -149,6 +149,7 @@ impl Pool {
         }
         if !REGISTERED.swap(true, SeqCst) {
             os::after_fork(forget_pool);
+            os::stay_loaded();
         }
         let new = Box::into_raw(Box::<Self>::default());
         if POOL.compare_exchange(ptr::null_mut(), new, SeqCst, SeqCst).is_err() {
