@@ -48,7 +48,7 @@ reference: ## Regenerate docs/ops.md from the registry
 $(QUICK)/libnativeops.so: quick ;
 $(RELEASE)/libnativeops.so: all ;
 
-include bindings/java/java.mk
+include bindings/java/java.mk fuzz/fuzz.mk
 
 $(VENV)/ready: tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)
