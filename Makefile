@@ -25,9 +25,12 @@ export PYTHONPYCACHEPREFIX := $(TARGET)/pycache
 QUICK := $(TARGET)/quick
 RELEASE := $(TARGET)/release
 PYTEST := NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python -m pytest
+PYTEST_RELEASE := NATIVEOPS_LIBRARY=$(RELEASE)/libnativeops.so $(VENV)/bin/python -m pytest
+PEERS := $(CURDIR)/target/peers
 
 .PHONY: all help quick header reference demo demo-java demo-dl4j spark bench lint lint-java format clean
-.PHONY: test test-rust test-c test-python test-levels test-java test-stock test-blas test-shared test-shared-java
+.PHONY: test test-rust test-c test-python test-levels test-java test-stock test-blas test-packages test-shared
+.PHONY: test-shared-java soak
 
 all: ## Build target/release/libnativeops.so
 	$(CARGO) build --release $(FEATURES)
@@ -39,8 +42,9 @@ help: ## List the targets
 quick:
 	$(CARGO) build --profile quick $(FEATURES) --workspace
 
-header: quick ## Regenerate include/nativeops.h from src/ffi
+header: quick $(VENV)/ready ## Regenerate include/nativeops.h from src/ffi, and list what is new in it
 	cp "$$(ls -t $(QUICK)/build/nativeops-*/out/nativeops.h | head -n 1)" include/nativeops.h
+	$(VENV)/bin/python tests/python/interface.py
 
 reference: ## Regenerate docs/ops.md from the registry
 	WRITE_REFERENCE=1 $(CARGO) test --profile quick --workspace --test op_reference
@@ -48,7 +52,7 @@ reference: ## Regenerate docs/ops.md from the registry
 $(QUICK)/libnativeops.so: quick ;
 $(RELEASE)/libnativeops.so: all ;
 
-include bindings/java/java.mk fuzz/fuzz.mk
+include bindings/java/java.mk packaging/install.mk packaging/release.mk fuzz/fuzz.mk
 
 $(VENV)/ready: tests/requirements.txt
 	$(PYTHON) -m venv $(VENV)
@@ -82,8 +86,6 @@ spark: install-jar ## Train on a local Spark cluster with two executors
 $(RELEASE)/small_ops: benches/small_ops.c all
 	$(C_PROGRAM) $(call link,$(RELEASE))
 
-PEERS := $(CURDIR)/target/peers
-
 # PyTorch's CPU build comes from conda-forge. Without micromamba, the benchmark does without it.
 $(PEERS)/ready: benches/requirements.txt
 	if [ -x $(PEERS)/bin/python ]; then :; \
@@ -107,7 +109,7 @@ test-rust:
 test-python: quick $(VENV)/ready ## Run the Python tests; ONLY=words picks some by name
 	$(PYTEST) -k '$(ONLY)'
 
-C_TESTS := $(addprefix $(QUICK)/ctests/,arrays nativeops threads from_cpp)
+C_TESTS := $(addprefix $(QUICK)/ctests/,arrays nativeops threads from_cpp wrapper)
 
 $(QUICK)/ctests/loading: ctests/loading.c quick
 	mkdir -p $(@D)
@@ -117,9 +119,10 @@ $(QUICK)/ctests/%: ctests/%.c quick
 	mkdir -p $(@D)
 	$(C_PROGRAM) -pthread $(call link,$(QUICK))
 
+# nativeops.h serves C++11, and nativeops.hpp C++17.
 $(QUICK)/ctests/%: ctests/%.cpp quick
 	mkdir -p $(@D)
-	$(CXX) -std=c++11 $(CXXFLAGS) $(WARNINGS) -Iinclude $< -o $@ $(call link,$(QUICK))
+	$(CXX) -std=$(if $(filter wrapper,$*),c++17 -Wconversion -Wshadow,c++11) $(CXXFLAGS) $(WARNINGS) -Iinclude $< -o $@ $(call link,$(QUICK))
 
 test-c: $(C_TESTS) $(QUICK)/ctests/loading
 	for test in $(C_TESTS); do $$test || exit 1; done
@@ -156,12 +159,18 @@ test-stock: $(QUICK)/$(JAR) $(STOCK)/classes $(VENV)/ready ## Compare the backen
 test-blas: quick $(VENV)/ready ## Run the BLAS and LAPACK tests with Netlib's testers (Debian: libblas-test); takes BLAS=openblas
 	EXPECTED_BLAS=$(BLAS) $(PYTEST) -m 'not shared and not stock' -k 'blas or lapack or netlib or matmul or tensormmul'
 
+test-packages: staged install-jar $(VENV)/ready ## Install each package outside the checkout and use it; needs CMake
+	$(PYTEST_RELEASE) tests/packages -k '$(ONLY)'
+
 test-shared: quick $(VENV)/ready ## Run the acceptance checks, which read ../shared
 	$(PYTEST) -m shared
 
 test-shared-java: jar ## Run the acceptance checks of the ND4J backend, which read ../shared
 	$(PYTHON) ../shared/yardstick/run check dist/nd4j-nativeops.jar
 	../shared/faults/run "$$($(PYTHON) ../shared/yardstick/run classpath dist/nd4j-nativeops.jar)"
+
+soak: $(RELEASE)/$(JAR) $(STOCK)/jars $(VENV)/ready ## Run the long tests, for about half an hour and in 12 GB; takes ONLY=words
+	$(PYTEST_RELEASE) tests/soak -s -k '$(ONLY)'
 
 lint: $(VENV)/ready ## Run the formatters' checks and the linters
 	$(CARGO) fmt --all --check

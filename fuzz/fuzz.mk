@@ -23,7 +23,7 @@ fuzz-%: instrumented $(FUZZ)/seeds
 
 $(FUZZ)/seeds: quick $(VENV)/ready
 	rm -rf $@
-	PYTHONPATH=bindings/python $(VENV)/bin/python tests/python/seeds.py $@
+	NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so PYTHONPATH=bindings/python $(VENV)/bin/python tests/python/seeds.py $@
 
 sanitize: instrumented $(VENV)/ready ## Run the C tests and the op table under AddressSanitizer and LeakSanitizer
 	NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so INSTRUMENTED=$(INSTRUMENTED)/deps $(VENV)/bin/python -m pytest tests/sanitize

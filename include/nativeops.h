@@ -2,7 +2,7 @@
  *
  * Generated from the doc comments in src/ffi by `make header`. Do not edit.
  *
- * Linking   -lnativeops, or dlopen. The library is never unloaded, since its threads outlive dlclose.
+ * Linking   pkg-config nativeops, or dlopen. The library is never unloaded, since its threads outlive dlclose.
  * Errors    An nd_ function returns an nd_status, and nd_last_error gives the message. A NativeOps function sets
  *           lastErrorCode and returns 0 or null. Errors are per thread. A failed call leaves its outputs as they were.
  * Pointers  Every pointer is either null, which is checked, or valid for what its function says. A handle must not
@@ -10,6 +10,7 @@
  * Threads   Any thread may call any function, also in the child of a fork. Threads may share an array as long as
  *           none of them writes it.
  * Aliasing  An output may be an input or overlap one in any way: inputs are read as they were before the call.
+ *           Lists of arguments, indices and offsets must lie outside the outputs.
  *
  * Define ND_NO_NATIVEOPS to hide the NativeOps functions, whose short names (sort, shuffle) can collide with yours.
  */
@@ -26,6 +27,10 @@ typedef struct OpaqueDataBuffer OpaqueDataBuffer;
 
 /* A random generator. One thread uses it at a time. */
 typedef struct OpaqueRandomGenerator OpaqueRandomGenerator;
+
+/* DLPack's tensors. Include dlpack.h, before or after this header, to look inside them. */
+struct DLManagedTensor;
+struct DLManagedTensorVersioned;
 
 /**
  * The highest rank of an array.
@@ -708,6 +713,16 @@ void nd_seed(int64_t seed);
 const char *nd_op_names(void);
 
 /**
+ * `x symbol y` as NumPy computes it. The symbols are `+ - / // * ** % @ & | ^ << >> == != < <= > >=`, and with a null
+ * `y`, `-` and `~`. `*out` is null or the array to write into, whose dtype may be narrower but not of a lower kind.
+ *
+ * Unlike the ops, operators promote: int32 + float32 is float64, and `/` of integers is too. An operand of rank 0
+ * beside one of higher rank counts as a literal, and takes the other's dtype if that is of its kind and holds it.
+ * Integer division by zero is an error.
+ */
+nd_status nd_operator(const char *symbol, const struct nd_array *x, const struct nd_array *y, struct nd_array **out);
+
+/**
  * Loads a .npy file, a .npz that holds one array, or what Java's `Nd4j.write` wrote. The content tells the format,
  * not the name. The array keeps the file's order, and gets this machine's byte order.
  */
@@ -781,6 +796,28 @@ nd_status nd_archive_load(const struct nd_archive *archive, const char *name, st
  * Closes an archive. Arrays that were loaded from it stay valid. Null is accepted.
  */
 void nd_archive_close(struct nd_archive *archive);
+
+/**
+ * A DLPack tensor on the array's memory, without a copy. It keeps that memory alive until its deleter is called, so
+ * the array may be freed first. A broadcast view is marked read-only. Strings are refused. `dlpack.h` has the struct.
+ */
+nd_status nd_to_dlpack(const struct nd_array *array, struct DLManagedTensorVersioned **out);
+
+/**
+ * An array on the memory of a DLPack tensor on the CPU, without a copy unless the tensor is marked read-only. The
+ * tensor's deleter is called exactly once: when the array and its views are freed, or before this function returns.
+ */
+nd_status nd_from_dlpack(struct DLManagedTensorVersioned *tensor, struct nd_array **out);
+
+/**
+ * `nd_to_dlpack` for the struct that DLPack had before version 1.0.
+ */
+nd_status nd_to_dlpack_legacy(const struct nd_array *array, struct DLManagedTensor **out);
+
+/**
+ * `nd_from_dlpack` for the struct that DLPack had before version 1.0.
+ */
+nd_status nd_from_dlpack_legacy(struct DLManagedTensor *tensor, struct nd_array **out);
 
 /**
  * Stores the number by which this process knows a kind of packed call. The kinds, and what they take:

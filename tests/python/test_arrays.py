@@ -205,4 +205,4 @@ def test_refusals(call, error, message):
 
 
 def test_the_example_in_the_docstring():
-    assert doctest.testmod(nd) == (0, 2)
+    assert doctest.testmod(nd) == (0, 3)

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+import interface
 from abi import DECLARED, HEADER, LIBRARY, SHARED, declarations
 
 
@@ -27,3 +28,11 @@ def test_nativeops_has_the_specified_signatures():
     rows = [line.split("\t") for line in (SHARED / "spec/functions.tsv").read_text().splitlines()[1:]]
     specified = declarations("".join(f"{signature};\n" for _, _, signature, *_ in rows))
     assert {name: types for name, types in DECLARED.items() if not name.startswith("nd_")} == specified
+
+
+def test_nothing_that_was_released_is_removed_or_changed():
+    assert set(interface.listed()) - set(interface.facts()) == set()
+    assert interface.unlisted() == [], "run `make header`"
+    assert {"constant ND_FLOAT32 = 5", "field nd_info 5: void *data", "type int32_t nd_status"} < set(
+        interface.listed()
+    )

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ctypes
 import os
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-_FILE = "libnativeops.so"
+VERSION = "0.1.0"
+_FILE = {"darwin": "libnativeops.dylib", "win32": "nativeops.dll"}.get(sys.platform, "libnativeops.so")
 
 
 class Error(Exception):
@@ -40,6 +42,14 @@ def function(name: str, result: Any, *parameters: Any) -> Callable[..., Any]:
     return export
 
 
+def _check_version() -> None:
+    """A later library serves an earlier package, but not the reverse."""
+    found = function("nd_version", ctypes.c_char_p)().decode()
+    if list(map(int, found.split("."))) < list(map(int, VERSION.split("."))):
+        raise ImportError(f"{_library._name} is nativeops {found}, but this package needs {VERSION} or later")
+
+
+_check_version()
 _last_error = function("nd_last_error", ctypes.c_char_p)
 
 

@@ -18,6 +18,8 @@ _output_count = checked("nd_output_count", c_char_p, c_void_p, c_int32, c_void_p
 _op_names = function("nd_op_names", c_char_p)
 _seed = function("nd_seed", None, c_int64)
 
+_CHANGE_THEIR_INPUT = ("scatter_update", "scatterupdate")
+
 Input = Array | ArrayLike
 Output = Array | NDArray[Any] | None
 
@@ -66,6 +68,8 @@ class Call:
         dtypes: Sequence[DTypeLike] = (),
     ) -> None:
         self._inputs = [asarray(source) for source in inputs]
+        if op in _CHANGE_THEIR_INPUT and len(inputs) == 2:
+            as_output(self._inputs[0])
         handles = (c_void_p * len(inputs))(*[array._as_parameter_ for array in self._inputs])
         call = (c_text(op), handles, len(inputs), byref(_args(ints, floats, bools, dtypes)))
         if out is None:
@@ -74,7 +78,7 @@ class Call:
             out = [None] * max(count.value, 1)
         self._supplied = [None if target is None else as_output(target) for target in out]
         self._slots = (c_void_p * len(out))(
-            *[array._as_parameter_ if array else c_void_p() for array in self._supplied]
+            *[c_void_p() if array is None else array._as_parameter_ for array in self._supplied]
         )
         self._arguments = (*call, self._slots, len(out))
         self._outputs: list[Array] | None = None
@@ -83,7 +87,7 @@ class Call:
         _exec(*self._arguments)
         if self._outputs is None:
             filled = zip(self._supplied, self._slots, strict=True)
-            self._outputs = [array or Array(c_void_p(slot)) for array, slot in filled if slot]
+            self._outputs = [Array(c_void_p(slot)) if array is None else array for array, slot in filled if slot]
         return self._outputs
 
 
@@ -119,6 +123,29 @@ def reduce(op: str, x: Input, axes: int | Sequence[int] = (), keep_dims: bool = 
     if keep_dims and not listed:
         listed = range(len(array.shape))  # "argmax" and "argmin" keep only axes that are listed.
     return run(op, array, out=out, ints=listed, bools=[keep_dims])
+
+
+class Op:
+    """An op as a function, such as `nativeops.exp`. It gives its output, or a list if it has several."""
+
+    def __init__(self, name: str) -> None:
+        self.__name__ = name
+
+    def __repr__(self) -> str:
+        return f"<nativeops op {self.__name__}>"
+
+    def __call__(
+        self,
+        *inputs: Input,
+        out: Output | list[Output] | tuple[Output, ...] = None,
+        ints: Sequence[int] = (),
+        floats: Sequence[float] = (),
+        bools: Sequence[bool] = (),
+        dtypes: Sequence[DTypeLike] = (),
+    ) -> Any:
+        targets = out if out is None or isinstance(out, list | tuple) else [out]
+        outputs = run_all(self.__name__, *inputs, out=targets, ints=ints, floats=floats, bools=bools, dtypes=dtypes)
+        return outputs[0] if len(outputs) == 1 else outputs
 
 
 def op_names() -> list[str]:
