@@ -188,11 +188,11 @@ def threads(count, threshold=32768):
         c.setElementThreshold(32768)
 
 
-def build_c(source, folder):
-    """Compiles a C program against the library under test, and returns its path."""
-    program, libraries = folder / source.stem, Path(LIBRARY).resolve().parent
-    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", f"-I{ROOT}/include", f"-Wl,-rpath,{libraries}"]
-    subprocess.run(
-        [os.environ.get("CC", "cc"), *flags, source, f"-L{libraries}", "-lnativeops", "-o", program], check=True
-    )
+def build_c(source, folder, library=LIBRARY, options=()):
+    """Compiles a C or C++ program against the library under test, and returns its path."""
+    program, libraries = folder / source.stem, Path(library).resolve().parent
+    variable, default, standard = ("CXX", "c++", "c++17") if source.suffix == ".cpp" else ("CC", "cc", "c99")
+    flags = [f"-std={standard}", "-Wall", "-Wextra", "-Werror", "-pedantic", f"-I{ROOT}/include"]
+    linking = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lnativeops", *options]
+    subprocess.run([os.environ.get(variable, default), *flags, source, *linking, "-o", program], check=True)
     return program
