@@ -17,13 +17,15 @@ use nativeops::{DType, ErrorKind, NdArray, Op, Result, io, load_all, save_npz, s
 struct Counting;
 
 static LIVE_BYTES: AtomicIsize = AtomicIsize::new(0);
-static LARGEST: AtomicUsize = AtomicUsize::new(0);
+static LARGEST_INFALLIBLE: AtomicUsize = AtomicUsize::new(0);
 
 // SAFETY: it passes every call on to the system's allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         LIVE_BYTES.fetch_add(layout.size() as isize, Relaxed);
-        LARGEST.fetch_max(layout.size(), Relaxed);
+        if !fault::was_announced(layout.size()) {
+            LARGEST_INFALLIBLE.fetch_max(layout.size(), Relaxed);
+        }
         // SAFETY: the contract is the same.
         unsafe { System.alloc(layout) }
     }
@@ -52,10 +54,10 @@ fn fail_each<T>(name: &str, work: impl Fn() -> Result<T>, after_failure: impl Fn
     work().unwrap_or_else(|error| panic!("{name}: {error}"));
     for index in 0.. {
         let before = live();
-        LARGEST.store(0, Relaxed);
+        LARGEST_INFALLIBLE.store(0, Relaxed);
         let (outcome, struck) = fault::failing(index, || work().map(drop).map_err(|error| error.kind()));
-        let (largest, granted) = (LARGEST.load(Relaxed), fault::largest_granted());
-        assert!(largest <= granted.max(INFALLIBLE_BYTES), "{name} allocates {largest} bytes infallibly");
+        let largest = LARGEST_INFALLIBLE.load(Relaxed);
+        assert!(largest <= INFALLIBLE_BYTES, "{name} allocates {largest} bytes infallibly");
         assert_eq!(live(), before, "{name} leaks when allocation {index} fails");
         if !struck {
             return assert!(outcome.is_ok() && index > 0, "{name} ends with {outcome:?} after {index} allocations");

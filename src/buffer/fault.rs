@@ -1,23 +1,26 @@
 //! Makes fallible allocations fail on purpose. Only builds with debug assertions have it.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// 1 more than the number of allocations that succeed before one fails; 0 if none is to fail.
 static COUNTDOWN: AtomicUsize = AtomicUsize::new(0);
 static CEILING: AtomicUsize = AtomicUsize::new(usize::MAX);
-static LARGEST: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    static LAST: Cell<usize> = const { Cell::new(0) };
+}
 
 /// Runs `work`, in which allocation number `index` fails, on any thread. Also tells whether there were that many.
 pub fn failing<R>(index: usize, work: impl FnOnce() -> R) -> (R, bool) {
-    LARGEST.store(0, Relaxed);
     COUNTDOWN.store(index + 1, Relaxed);
     let result = work();
     (result, COUNTDOWN.swap(0, Relaxed) == 0)
 }
 
-/// The bytes of the largest fallible allocation in the last call of [`failing`].
-pub fn largest_granted() -> usize {
-    LARGEST.load(Relaxed)
+/// Whether this thread has just asked for `bytes` fallibly. It tells an allocator which requests may be refused.
+pub fn was_announced(bytes: usize) -> bool {
+    LAST.take() == bytes
 }
 
 /// From now on, every allocation of more than `bytes` fails.
@@ -26,10 +29,6 @@ pub fn refuse_above(bytes: usize) {
 }
 
 pub(super) fn strikes(bytes: usize) -> bool {
-    let count_down = |left: usize| left.checked_sub(1);
-    let strikes = bytes > CEILING.load(Relaxed) || COUNTDOWN.fetch_update(Relaxed, Relaxed, count_down) == Ok(1);
-    if !strikes && bytes > LARGEST.load(Relaxed) {
-        LARGEST.fetch_max(bytes, Relaxed);
-    }
-    strikes
+    LAST.set(bytes);
+    bytes > CEILING.load(Relaxed) || COUNTDOWN.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)) == Ok(1)
 }

@@ -55,7 +55,7 @@ def zipped(content, method=zipfile.ZIP_STORED):
         ("nd.zeros([2**28], 'int8')", "nd.zeros([2**50], 'int8')", "out of memory"),
         ("nd.tile(np.ones(1), ints=[2**20])", "nd.tile(np.ones(1), ints=[2**28])", "out of memory"),
         ("nd.reshape([1], [1] * 32)", "nd.reshape([1], np.broadcast_to(1, 10**10))", "1024"),
-        ("nd.save_npz(path, {'n' * 65531: 1})", "nd.save_npz(path, {'n' * 65532: 1})", "limit of 65531"),
+        ("nd.save_npz(path, {'n' * 65485: 1})", "nd.save_npz(path, {'n' * 65486: 1})", "limit of 65485"),
     ],
 )
 def test_calls(within, past, cause, tmp_path):

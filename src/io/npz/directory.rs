@@ -6,7 +6,7 @@ use std::io::{Read, Seek, SeekFrom};
 use zip::read::{ArchiveOffset, Config};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::{SUFFIX, admit_members};
+use super::{ENTRY_BYTES, SUFFIX, admit_members};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::io::cursor::Cursor;
 use crate::io::input::{DEFLATE_RATIO, Input};
@@ -26,8 +26,6 @@ pub struct Directory {
 fn check_claims(mut file: Cursor) -> Result<()> {
     /// The locator, the classic record, and the longest comment.
     const TAIL_BYTES: u64 = 20 + 22 + (1 << 16);
-    /// A member's entry in the directory, without its name.
-    const ENTRY_BYTES: u64 = 46;
     let word = |bytes: &[u8], at: usize| u64::from_le_bytes(bytemuck::pod_read_unaligned(&bytes[at..at + 8]));
     let mut tail = Vec::new();
     file.seek(SeekFrom::Start(file.len().saturating_sub(TAIL_BYTES)))?;
@@ -37,7 +35,8 @@ fn check_claims(mut file: Cursor) -> Result<()> {
         file.seek(SeekFrom::Start(word(locator, 8)))?;
         if file.read_exact(&mut record).is_ok() && record.starts_with(b"PK\x06\x06") {
             let (count, bytes) = (word(&record, 24).max(word(&record, 32)), file.len());
-            ensure!(count <= bytes / ENTRY_BYTES, Format, "{bytes} bytes cannot hold the {count} members it claims");
+            let fits = count <= bytes / ENTRY_BYTES as u64;
+            ensure!(fits, Format, "{bytes} bytes cannot hold the {count} members it claims");
             admit_members(count)?;
         }
     }

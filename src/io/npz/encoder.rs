@@ -6,7 +6,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{SUFFIX, admit_members};
+use super::{ENTRY_BYTES, SUFFIX, admit_members};
 use crate::array::Array;
 use crate::error::{Result, Within, ensure};
 use crate::io::cursor::sought;
@@ -15,7 +15,8 @@ use crate::io::npy;
 /// Members from this size on get 64-bit sizes. It leaves room for data that deflating makes larger.
 const ZIP64_BYTES: usize = 1 << 31;
 
-const MAX_NAME_BYTES: usize = u16::MAX as usize - SUFFIX.len();
+/// A member's entry in the directory, name included, must fit in 16 bits.
+const MAX_NAME_BYTES: usize = u16::MAX as usize - ENTRY_BYTES - SUFFIX.len();
 
 /// Named arrays that are known to fit in an archive.
 pub struct Encoder<'a> {

@@ -18,6 +18,9 @@ pub const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 /// What a member's name has beyond its array's.
 const SUFFIX: &str = ".npy";
 
+/// A member's entry in the directory, without its name.
+const ENTRY_BYTES: usize = 46;
+
 /// The most members that an archive may have.
 const MAX_MEMBERS: u64 = 1 << 24;
 

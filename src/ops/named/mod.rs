@@ -53,6 +53,7 @@ pub(super) const FAMILIES: &[&[Op]] = &[
     index::segment::OPS,
     index::slice::OPS,
     index::unique::OPS,
+    linalg::axpy::OPS,
     linalg::batched::OPS,
     linalg::cross::OPS,
     linalg::decomposition::OPS,

@@ -1,4 +1,4 @@
-//! Products of matrices that come as separate arrays, and scaled sums.
+//! Products of matrices that come as separate arrays.
 
 use crate::array::Array;
 use crate::buffer::reserved;
@@ -6,45 +6,23 @@ use crate::error::{Result, ensure, fail};
 use crate::iter;
 use crate::kernels::matmul::Product;
 use crate::layout::{Layout, Order};
-use crate::ops::elementwise::arithmetic::Axpy;
 use crate::ops::named::Op;
-use crate::ops::named::activation::floating;
-use crate::ops::steps::Steps;
 use crate::ops::{Call, outlines};
 
-pub const OPS: &[Op] = &[
-    Op::new(
-        "batched_gemm",
-        "c = alpha a b + beta c for i8 pairs of matrices, from alpha and beta (one value, or one for each pair; or \
+pub const OPS: &[Op] = &[Op::new(
+    "batched_gemm",
+    "c = alpha a b + beta c for i8 pairs of matrices, from alpha and beta (one value, or one for each pair; or \
          neither), every a, and every b. i0 and i1 transpose a and b, and i2 to i4 are the sizes m, n and k.",
-        |call| {
-            let (products, shape) = parse(call)?;
-            outlines(products.len(), |k| Ok(Array::outline(products[k].a.dtype(), Layout::dense(&shape, Order::F)?)))
-        },
-        multiply,
-    )
-    .inputs(-1)
-    .outputs(-1)
-    .ints(9)
-    .reads_outputs_if(|_| true),
-    Op::new(
-        "axpy",
-        "a·x + y for floating arrays of one shape. a is the scalar input 2, or else t0 (1).",
-        |call| {
-            let (x, y) = (&call.inputs[0], &call.inputs[1]);
-            ensure!(x.layout().same_shape(y.layout()), Shape, "{x} and {y} differ in shape");
-            floating(call)
-        },
-        |call, outputs| {
-            let factor = call.inputs.get(2).map_or(Ok(call.float_or(0, 1.0)), iter::item)?;
-            let (x, y) = (&call.inputs[0], &call.inputs[1]);
-            Steps::of(x.dtype()).with([factor]).write(&Axpy::FORMULA, &[x, y], &outputs[0])
-        },
-    )
-    .inputs(2)
-    .floats(-2)
-    .overlap_safe(),
-];
+    |call| {
+        let (products, shape) = parse(call)?;
+        outlines(products.len(), |k| Ok(Array::outline(products[k].a.dtype(), Layout::dense(&shape, Order::F)?)))
+    },
+    multiply,
+)
+.inputs(-1)
+.outputs(-1)
+.ints(9)
+.reads_outputs_if(|_| true)];
 
 fn multiply(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     for output in outputs {

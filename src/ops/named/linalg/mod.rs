@@ -1,5 +1,6 @@
 //! Linear algebra. Most ops take stacks of matrices, which lie in the last two axes.
 
+pub mod axpy;
 pub mod batched;
 pub mod cross;
 pub mod decomposition;
