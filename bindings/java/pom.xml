@@ -17,12 +17,29 @@
     <maven.compiler.release>11</maven.compiler.release>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
     <javacpp.version>1.5.7</javacpp.version>
-    <!-- The folder that holds libnativeops.so, and the one to build in. The Makefile sets both. -->
+    <!-- The folder that holds libnativeops.so and its NOTICES.txt, and the one to build in. The Makefile sets both. -->
     <nativeops.library>${project.basedir}/../../target/release</nativeops.library>
     <nativeops.build>${project.basedir}/../../target/release/java</nativeops.build>
+    <!-- That library's platform, by JavaCPP's name, and a C++ compiler for it. -->
     <nativeops.platform>linux-x86_64</nativeops.platform>
+    <nativeops.cxx>g++</nativeops.cxx>
     <natives>dev/nativeops/${nativeops.platform}</natives>
   </properties>
+
+  <profiles>
+    <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>Linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <nativeops.platform>linux-arm64</nativeops.platform>
+      </properties>
+    </profile>
+  </profiles>
 
   <dependencies>
     <!-- Stock's Java classes, without libnd4j and OpenBLAS. -->
@@ -55,6 +72,7 @@
     <resources>
       <resource>
         <directory>src/main/resources</directory>
+        <filtering>true</filtering>
       </resource>
       <resource>
         <directory>${nativeops.library}</directory>
@@ -63,11 +81,28 @@
         </includes>
         <targetPath>${natives}</targetPath>
       </resource>
+      <resource>
+        <directory>${nativeops.library}</directory>
+        <includes>
+          <include>NOTICES.txt</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+      <resource>
+        <directory>${project.basedir}/../..</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
+        <configuration>
+          <propertiesEncoding>ISO-8859-1</propertiesEncoding>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -100,6 +135,18 @@
             </goals>
             <configuration>
               <classPath>${project.build.outputDirectory}</classPath>
+              <properties>${nativeops.platform}</properties>
+              <propertyKeysAndValues>
+                <property>
+                  <name>platform.compiler</name>
+                  <value>${nativeops.cxx}</value>
+                </property>
+                <!-- In place of JavaCPP's, whose -march is one that not every compiler knows. -->
+                <property>
+                  <name>platform.compiler.default</name>
+                  <value>-O3 -s</value>
+                </property>
+              </propertyKeysAndValues>
               <classOrPackageNames>
                 <name>dev.nativeops.NativeOpsBinding</name>
                 <name>dev.nativeops.Internal</name>
@@ -109,11 +156,13 @@
                 <path>${project.basedir}/../../include</path>
               </includePaths>
               <compilerOptions>
+                <option>-include</option>
+                <option>${project.basedir}/src/main/cpp/char_traits.h</option>
                 <!-- JavaCPP's own link path would be written into the library's run path. -->
                 <option>-L${project.build.outputDirectory}/${natives}</option>
                 <option>-static-libstdc++</option>
                 <option>-static-libgcc</option>
-                <option>-Wl,--exclude-libs,ALL</option>
+                <option>-Wl,--version-script=${project.basedir}/src/main/cpp/exports.map</option>
               </compilerOptions>
             </configuration>
           </execution>
@@ -139,6 +188,24 @@
               <Automatic-Module-Name>dev.nativeops</Automatic-Module-Name>
             </manifestEntries>
           </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <configuration>
+          <excludes>
+            <exclude>libnativeops.so</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.6.3</version>
+        <configuration>
+          <!-- Without this the plugin needs JAVA_HOME. -->
+          <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
+          <doclint>all,-missing</doclint>
         </configuration>
       </plugin>
       <plugin>

@@ -67,6 +67,7 @@ void call(void (*function)(Parameters...), Arguments... arguments) {
 
 using ::lastErrorCode;
 using ::lastErrorMessage;
+using ::nd_version;
 
 CHECK(allocateDataBuffer) CHECK(dbAllocateDataBuffer) CHECK(dbCreateExternalDataBuffer) CHECK(dbCreateView)
 CHECK(dbPrimaryBuffer) CHECK(dbSpecialBuffer) CHECK(dbExpandBuffer) CHECK(dbAllocatePrimaryBuffer)

@@ -1,5 +1,9 @@
 package dev.nativeops;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.bytedeco.javacpp.BooleanPointer;
 import org.bytedeco.javacpp.BytePointer;
@@ -35,11 +39,36 @@ import org.nd4j.nativeblas.OpaqueVariablesSet;
 @SuppressWarnings("rawtypes") // The interface has raw PointerPointers.
 public class NativeOpsBinding implements NativeOps {
     static {
-        Loader.load();
+        // JavaCPP loads nothing while it generates the glue from this class.
+        if (Loader.load() != null) {
+            requireVersion(jarVersion());
+        }
     }
 
-    /** Loads the library if this is its first use. */
+    /** Loads the library if this is its first use. One of another version is an {@link UnsatisfiedLinkError}. */
     public NativeOpsBinding() {}
+
+    /** It is not taken from the manifest, which a shaded jar replaces. */
+    private static String jarVersion() {
+        try (InputStream file = NativeOpsBinding.class.getResourceAsStream("version.txt")) {
+            if (file == null) {
+                throw new UnsatisfiedLinkError("dev/nativeops/version.txt is missing from the jar");
+            }
+            return new String(file.readAllBytes(), StandardCharsets.UTF_8).strip();
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
+    }
+
+    private static void requireVersion(String version) {
+        if (!version.equals(nd_version())) {
+            throw new UnsatisfiedLinkError("nd4j-nativeops " + version + " needs libnativeops " + version
+                    + ", but this process has loaded " + nd_version()
+                    + ". Look for another copy on the class path, on LD_LIBRARY_PATH or in another class loader");
+        }
+    }
+
+    private static native String nd_version();
 
     /** Reads the file that {@code path} names: its bytes up to a NUL or its limit. */
     @Override
