@@ -173,6 +173,7 @@ def test_scatter_update_refusals():
         ((0, x, [0.0, 1.0], y), "integers"),
         ((0, x, [0, 1], np.ones((2, 3), int)), r"\[3\] does not fit \[2\]"),
         ((7, x, [0, 1], y), "opCode 7"),
+        ((0, x, [0, 1], y, (tads(x, 1)[0], np.full(3, 2**61))), "overflow"),
         ((3, x, [0, 1], np.array([[2, 2], [2, 0]])), "division by zero"),
         ((5, x, [0, 0], y), "division by zero"),
     ]:

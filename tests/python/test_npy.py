@@ -270,6 +270,13 @@ def test_encoding_gives_numpys_bytes_if_there_is_room(code):
             assert room.tobytes() == (expected if capacity >= len(expected) else b"").ljust(room.size, b"\xaa")
 
 
+def test_encoding_over_the_array_itself():
+    room, size = np.arange(100.0), np.zeros(1, np.uintp)
+    expected = saved(room[:40])
+    assert raw.nd_encode_npy(nd.asarray(room[:40]), room, room.nbytes, size) == 0
+    assert room.tobytes()[: size[0]] == expected
+
+
 def test_encoding_refuses_bfloat16():
     assert raw.nd_encode_npy(nd.asarray(np.zeros(2, bfloat16)), None, 0, np.zeros(1, np.uintp))
     assert b"bfloat16" in raw.nd_last_error()
