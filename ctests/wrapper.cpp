@@ -31,7 +31,8 @@ static void operators() {
     CHECK(holds<float>(-nd::pow(x[0], 2), {-1, -4, -9}));
     CHECK(holds<float>(nd::matmul(x, x.transpose()), {14, 32, 32, 77}));
     CHECK(holds<bool>((x > 1) & ~(x >= 5), {false, true, true, true, false, false}));
-    CHECK(holds<double>(counts / 2, {3.5, -3.5}) && holds<int>(counts % 4, {3, 1}) && holds<int>(counts << 1, {14, -14}));
+    CHECK(holds<double>(counts / 2, {3.5, -3.5}) && holds<int>(counts % 4, {3, 1}));
+    CHECK(holds<int>(counts << 1, {14, -14}));
     CHECK(holds<std::complex<float>>(x(0, 1) * std::complex<float>(0, 1), {{0, 2}}));
     array y = x.copy();
     y += x;
@@ -57,7 +58,8 @@ static void elements() {
     const array columns = array::wrap(memory.data(), {2, 2}, {1, 2});
     columns.at<int64_t>(0, -1) = INT64_MAX;
     CHECK(memory[2] == INT64_MAX && columns.data<int64_t>() == memory.data() && columns(1, 1).item<double>() == 4);
-    CHECK(holds<bool>(array::from({true, false}), {true, false}) && holds<uint16_t>(array::full({2}, 3, ND_UINT16), {3, 3}));
+    CHECK(holds<bool>(array::from({true, false}), {true, false}));
+    CHECK(holds<uint16_t>(array::full({2}, 3, ND_UINT16), {3, 3}));
     const std::vector<std::string> words{"één", std::string("a\0b", 3)};
     CHECK(array::from(words).to_vector<std::string>() == words && array::from({"a", "b"}).dtype() == ND_STRING);
     std::ostringstream text;

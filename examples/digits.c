@@ -48,7 +48,8 @@ static nd_array *distances(const nd_array *unknown, const nd_array *known) {
     check(nd_from_data(&dimension, ND_INT32, 0, NULL, &along) || nd_as_buffer(along, &dimensions, &dimensions_shape));
     check(nd_as_buffer(unknown, &x, &x_shape) || nd_as_buffer(known, &y, &y_shape));
 
-    OpaqueTadPack *x_rows = tadOnlyShapeInfo(x_shape, &dimension, 1), *y_rows = tadOnlyShapeInfo(y_shape, &dimension, 1);
+    OpaqueTadPack *x_rows = tadOnlyShapeInfo(x_shape, &dimension, 1);
+    OpaqueTadPack *y_rows = tadOnlyShapeInfo(y_shape, &dimension, 1);
     check(lastErrorCode());
     const int64_t shape[] = {getNumberOfTads(x_rows), getNumberOfTads(y_rows)};
     check(nd_zeros(ND_FLOAT32, 2, shape, &result) || nd_as_buffer(result, &z, &z_shape));
@@ -69,7 +70,8 @@ static void vote(nd_array *apart, const uint8_t *labels, uint8_t *predictions) {
     check(nd_describe(apart, &matrix));
     for (int round = 0; round < NEIGHBOURS; round++) {
         int64_t index[HELD_OUT];
-        check(nd_reduce("argmin", apart, 1, along_rows, false, &nearest) || nd_read(nearest, ND_INT64, index, HELD_OUT));
+        check(nd_reduce("argmin", apart, 1, along_rows, false, &nearest));
+        check(nd_read(nearest, ND_INT64, index, HELD_OUT));
         for (int row = 0; row < HELD_OUT; row++) {
             uint8_t label = labels[index[row]] % CLASSES;
             votes[row][label]++;

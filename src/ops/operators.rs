@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use super::elementwise::arithmetic::{FloorMod, FloorQuotient, Pow};
+use super::elementwise::arithmetic::{FloorQuotient, FloorRest, Pow};
 use super::elementwise::bits::{BitAnd, BitNot, BitOr, BitXor, ShiftLeft, ShiftRight};
 use super::elementwise::comparison::{
     EqualTo, GreaterThan, GreaterThanOrEqual, LessThan, LessThanOrEqual, Not, NotEqualTo,
@@ -39,7 +39,7 @@ pub fn binary(symbol: &str, x: &Array, y: &Array, target: Option<&Array>) -> Res
         "/" => (registry::by_name("divide")?, false),
         "@" => (registry::by_name("matmul")?, false),
         "//" => (&FloorQuotient::FORMULA, false),
-        "%" => (&FloorMod::FORMULA, false),
+        "%" => (&FloorRest::FORMULA, false),
         "**" => (&Pow::FORMULA, false),
         "&" => (&BitAnd::FORMULA, false),
         "|" => (&BitOr::FORMULA, false),

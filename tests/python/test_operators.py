@@ -61,7 +61,7 @@ def test_bfloat16_promotes_to_what_holds_both():
 def test_floor_division_at_the_edges():
     small = np.array([-128, -127, 127, 5], "i1")
     floats = np.array([1, -1, 0, np.inf, np.nan, 1e300, 0.3])
-    for x, divisors in [(small, [3, -3, -1, 127, -128]), (floats, [0.1, -0.1, 0.0, 3.0, 1e308])]:
+    for x, divisors in [(small, [3, -3, -1, 127, -128]), (floats, [0.1, -0.1, 0.0, 3.0, 1e308, np.inf, -np.inf])]:
         for y in divisors:
             assert_like(nd.asarray(x) // y, x // y)
             assert_like(nd.asarray(x) % y, x % y)

@@ -18,12 +18,18 @@ fn relative_error<T: Number>(x: T, y: T) -> T {
     if x == T::ZERO && y == T::ZERO { T::ZERO } else { (x - y).abs().over(x.abs() + y.abs()) }
 }
 
+/// Whether a division by `y` that left `rest` was rounded up, towards zero.
+#[inline(always)]
+fn overshoots<T: Number>(rest: T, y: T) -> bool {
+    rest != T::ZERO && (rest < T::ZERO) != (y < T::ZERO)
+}
+
 /// Derived from the exact remainder, because `(x / y).floor()` can round up to the next integer first.
 #[inline(always)]
 fn floor_quotient<T: Number>(x: T, y: T) -> T {
     let rest = x.fmod(y);
     let whole = if y == T::ZERO { x.over(y) } else { (x - rest).over(y).rounded(f32::round, f64::round) };
-    whole - T::flag(rest != T::ZERO && (rest < T::ZERO) != (y < T::ZERO))
+    whole - T::flag(overshoots(rest, y))
 }
 
 formulas! {
@@ -77,7 +83,12 @@ formulas! {
     FMod [Pairwise 15, Scalar 18]: numbers, Plain(60) .called("fmod") .divides_by(Integer(1)) => |x, y| x.fmod(y);
     FloorMod [Pairwise 19, Broadcast 18, Scalar 21]: numbers, Plain(80) .divides_by(Integer(1))
         => |x, y| if (x < T::ZERO) == (y < T::ZERO) { x.fmod(y) } else { (x.fmod(y) + y).fmod(y) };
-    /// The quotient that goes with `FloorMod`: Python's `//`.
+    /// Python's `%`. `FloorMod` differs where `y` dwarfs `x`, as in ND4J: there it gives 0 or NaN.
+    FloorRest []: numbers, Plain(70) .divides_by(Integer(1)) => |x, y| {
+        let rest = x.fmod(y);
+        if overshoots(rest, y) { rest + y } else { rest }
+    };
+    /// Python's `//`.
     FloorQuotient []: numbers, Plain(90) .divides_by(Integer(1)) => |x, y| floor_quotient(x, y);
     Remainder [Pairwise 14, Scalar 17]: numbers, Plain(80) .divides_by(Integer(1)) => |x, y| x.remainder(y);
     TruncateDiv [Pairwise 17, Broadcast 23, Scalar 19]: numbers, Plain(30) .divides_by(Truncated(1))
