@@ -18,8 +18,8 @@ fuzz: $(addprefix fuzz-,$(TARGETS)) ## Fuzz each of TARGETS for MINUTES; `make -
 fuzz-%: instrumented $(FUZZ)/seeds
 	mkdir -p $(FUZZ)/corpus/$* $(FUZZ)/faults
 	$(INSTRUMENTED)/$* -max_total_time=$$(($(MINUTES) * 60)) -max_len=4096 -timeout=30 -rss_limit_mb=2048 \
-	    -malloc_limit_mb=128 -close_fd_mask=1 -verbosity=0 -print_final_stats=1 -artifact_prefix=$(FUZZ)/faults/$*- \
-	    $(FUZZ)/corpus/$* $(FUZZ)/seeds/$*
+	    -malloc_limit_mb=128 -close_fd_mask=1 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+	    -artifact_prefix=$(FUZZ)/faults/$*- $(FUZZ)/corpus/$* $(FUZZ)/seeds/$*
 
 $(FUZZ)/seeds: quick $(VENV)/ready
 	rm -rf $@
