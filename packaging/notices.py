@@ -12,7 +12,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|copyright|notice|unlicense", re.I)
-PREFACE = """nativeops is under the Apache License 2.0: see LICENSE. It contains the Rust standard library (MIT OR Apache-2.0)
+PREFACE = """\
+nativeops is under the Apache License 2.0: see LICENSE. It contains the Rust standard library (MIT OR Apache-2.0)
 and the crates below, whose licence texts follow. Portable builds also contain LLVM's libunwind, and their JNI glue
 LLVM's libc++ (Apache-2.0 WITH LLVM-exception); other JNI glue contains libstdc++ (GPL-3.0 WITH GCC-exception-3.1).
 """

@@ -32,7 +32,8 @@ def build(root: Path) -> Path:
     return notices.parent
 
 
-class Hook(BuildHookInterface[Any, Any]):
+# pip takes the newest hatchling, so this does not rely on the number of its type parameters.
+class Hook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         folder = Path(os.environ.get("NATIVEOPS_WHEEL_STAGE") or build(Path(self.root)))
         # An editable install finds the library in the checkout.

@@ -29,12 +29,12 @@ def test_every_pair_of_dtypes_gives_numpys_dtype_and_values(function):
     for a, b in itertools.product(DTYPES, repeat=2):
         x, y = np.array([[7], [-5], [0], [2]]).astype(a), np.array([1, 2, 3]).astype(b)
         if function in [*REAL, *BITS] and "c" in a.kind + b.kind:
-            with pytest.raises(nd.Error, match="does not take (complex|float)"):
+            with pytest.raises(nd.Error, match=r"does not take (complex|float)"):
                 function(nd.asarray(x), y)
         elif function in BITS and np.result_type(a, b).kind == "f":
             with pytest.raises(nd.Error, match="does not take float"):
                 function(nd.asarray(x), y)
-        elif not (function is operator.sub and a == b == bool):
+        elif not (function is operator.sub and a.kind == b.kind == "b"):
             assert_like(function(nd.asarray(x), y), function(x, y))
 
 

@@ -134,7 +134,7 @@ class Array(Operators):
         return self._view(_imag)
 
     def _elements(self) -> NDArray[Any]:
-        """A NumPy array of plain bytes on the same memory, so that NumPy need not know the dtype. Strings are copied."""
+        """A NumPy array of plain bytes on the same memory, so NumPy need not know the dtype. Strings are copied."""
         info = self._info()
         # ND4J has an array of rank 0 without an element, which NumPy lacks.
         shape = tuple(info.shape[: info.rank]) if info.rank or info.length else (0,)
