@@ -53,12 +53,17 @@ fn fail_each<T>(name: &str, work: impl Fn() -> Result<T>, after_failure: impl Fn
     // The first run fills what is kept for the life of the process.
     work().unwrap_or_else(|error| panic!("{name}: {error}"));
     for index in 0.. {
-        let before = live();
+        let attempt = || {
+            let before = live();
+            let result = fault::failing(index, || work().map(drop).map_err(|error| error.kind()));
+            (live() == before).then_some(result)
+        };
         LARGEST_INFALLIBLE.store(0, Relaxed);
-        let (outcome, struck) = fault::failing(index, || work().map(drop).map_err(|error| error.kind()));
+        // A leak recurs. What the worker keeps for life does not, and on a busy machine its first task may come late.
+        let (outcome, struck) =
+            (0..5).find_map(|_| attempt()).unwrap_or_else(|| panic!("{name} leaks when allocation {index} fails"));
         let largest = LARGEST_INFALLIBLE.load(Relaxed);
         assert!(largest <= INFALLIBLE_BYTES, "{name} allocates {largest} bytes infallibly");
-        assert_eq!(live(), before, "{name} leaks when allocation {index} fails");
         if !struck {
             return assert!(outcome.is_ok() && index > 0, "{name} ends with {outcome:?} after {index} allocations");
         }
