@@ -11,6 +11,13 @@
 
 enum { CALLERS = 8, LENGTH = 200000 };
 
+/* AddressSanitizer's own allocator hangs in a child that was forked while another thread held its lock. */
+#ifdef __SANITIZE_ADDRESS__
+enum { FORKS = 0 };
+#else
+enum { FORKS = 20 };
+#endif
+
 /* Whether LENGTH copies of `value`, squared, sum to what they must. */
 static int sums_squares(int value) {
     const int64_t length = LENGTH;
@@ -49,7 +56,7 @@ int main(void) {
         CHECK(pthread_create(&threads[i], NULL, call_repeatedly, &callers[i]) == 0);
     }
     /* Forking while they work leaves the child without workers, and perhaps with their locks held. */
-    for (int round = 0; round < 20; round++) {
+    for (int round = 0; round < FORKS; round++) {
         pid_t child = fork();
         if (child == 0) {
             alarm(60);

@@ -66,6 +66,8 @@ pub fn by_hash(wanted: i64) -> Result<&'static Op> {
 /// Every name that [`by_name`] knows: those of the named ops, `family.Name` for each numbered op, and short names.
 pub fn names() -> &'static HashMap<String, &'static dyn Operation> {
     static NAMES: OnceBox<HashMap<String, &'static dyn Operation>> = OnceBox::new();
+    // Not `Box::leak`: threads that race here each build a table, and all but one are dropped.
+    static EXTENDED: OnceBox<Vec<(String, Extended)>> = OnceBox::new();
     NAMES.get_or_init(|| {
         let mut names = HashMap::new();
         for op in named_ops() {
@@ -79,11 +81,10 @@ pub fn names() -> &'static HashMap<String, &'static dyn Operation> {
         for (name, op) in formulas.chain(reducers) {
             names.entry(name.to_owned()).or_insert(op);
         }
-        for op in names.values_mut() {
-            if let Some(extended) = Extended::of(*op) {
-                *op = Box::leak(Box::new(extended));
-            }
-        }
+        let extended = EXTENDED.get_or_init(|| {
+            Box::new(names.iter().filter_map(|(name, op)| Some((name.clone(), Extended::of(*op)?))).collect())
+        });
+        names.extend(extended.iter().map(|(name, op)| (name.clone(), op as &dyn Operation)));
         names.insert(CONJ.name().to_owned(), &CONJ);
         Box::new(names)
     })
