@@ -30,7 +30,7 @@ PEERS := $(CURDIR)/target/peers
 
 .PHONY: all help quick header reference demo demo-java demo-dl4j spark bench lint lint-java format clean
 .PHONY: test test-rust test-c test-python test-levels test-java test-stock test-blas test-packages test-shared
-.PHONY: test-shared-java soak
+.PHONY: test-shared-java test-netlib soak
 
 all: ## Build target/release/libnativeops.so
 	$(CARGO) build --release $(FEATURES)
@@ -158,6 +158,10 @@ test-stock: $(QUICK)/$(JAR) $(STOCK)/classes $(VENV)/ready ## Compare the backen
 
 test-blas: quick $(VENV)/ready ## Run the BLAS and LAPACK tests with Netlib's testers (Debian: libblas-test); takes BLAS=openblas
 	EXPECTED_BLAS=$(BLAS) $(PYTEST) -m 'not shared and not stock' -k 'blas or lapack or netlib or matmul or tensormmul'
+
+# What `test-blas` adds to `test`.
+test-netlib: quick $(VENV)/ready
+	$(PYTEST) -m netlib
 
 test-packages: staged install-jar $(VENV)/ready ## Install each package outside the checkout and use it; needs CMake
 	$(PYTEST_RELEASE) tests/packages -k '$(ONLY)'
