@@ -21,8 +21,8 @@ pub fn check_incoming(dy: &Array, shape: &[usize]) -> Result<()> {
 pub fn incoming(dy: &Array, shape: &[usize]) -> Result<Array> {
     match dy.len() == shape.iter().product() {
         true if dy.shape() == shape => Ok(dy.clone()),
-        true if !dy.is_empty() => iter::reshape(dy, shape),
-        _ => dy.broadcast(shape),
+        true => iter::reshape(dy, shape),
+        false => dy.broadcast(shape),
     }
 }
 

@@ -47,6 +47,12 @@ CASES = [
     Refusal("slice", [X], "a begin and a size for each axis", ints=[0, 0, 0, 1]),
     Case("slice_bp", [sample(5), sample(2)], lambda x, dy: placed(x, dy, np.s_[1:3]), ints=[1, 2]),
     Gradient("slice_bp", [X, np.array([3, 1, 0]), np.array([1, 2, -1]), DY]),
+    Case(
+        "slice_bp",
+        [sample(2, 3), np.empty((0, 0, 14))],
+        lambda x, _: np.zeros_like(x),
+        ints=[1, 0, 0, 3],
+    ),
     Refusal("slice_bp", [sample(5), sample(3)], r"result has shape \[2\]", ints=[1, 2]),
     Case("strided_slice", [X], lambda x: x[1:3, 0:5:2], ints=[0] * 5 + [1, 0, 3, 5, 1, 2], dtypes=ALL),
     *strided(np.s_[1:, :4:3, 2]),

@@ -203,7 +203,8 @@ impl Selection {
 
     fn place(&self, dy: &Array, output: &Array) -> Result<()> {
         converter(dy.dtype(), output.dtype())?;
+        let (dy, picked) = (incoming(dy, &self.shape)?, self.of(output)?);
         iter::fill(output, Scalar::Int(0))?;
-        iter::copy(&incoming(dy, &self.shape)?, &self.of(output)?)
+        iter::copy(&dy, &picked)
     }
 }
