@@ -39,7 +39,7 @@ $(STAGE)/exports.map: packaging/interface.txt
 
 # $(call link_shared,SONAME) links the archive with the options that build.rs gives Cargo's own shared library.
 link_shared = $(CC) -shared -o $@ -Wl,-soname,$(1),--version-script=$(STAGE)/exports.map,-z,nodelete,-Bsymbolic \
-    -Wl,--gc-sections,-S,--as-needed,-z,defs,-z,noexecstack,-z,relro,-z,now $(addprefix -u ,$(EXPORTS)) $< \
+    -Wl,--gc-sections,-S,--as-needed,-z,defs,-z,noexecstack,-z,relro,-z,now $(addprefix -u,$(EXPORTS)) $< \
     $(LDFLAGS) $(UNWINDER) $(SYSTEM_LIBRARIES)
 
 $(STAGE)/libnativeops.so.$(VERSION): $(ARCHIVE) $(STAGE)/exports.map
