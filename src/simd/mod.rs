@@ -36,14 +36,14 @@ pub enum Level {
 impl Level {
     /// The levels that this CPU has, lowest first.
     pub fn available() -> Vec<Self> {
-        let mut levels = vec![Self::Baseline(baseline())];
-        #[cfg(target_arch = "x86_64")]
-        {
-            let detected = fearless_simd::Level::new();
-            levels.extend(detected.as_avx2().map(Self::Avx2));
-            levels.extend(detected.as_avx512().map(Self::Avx512));
-        }
-        levels
+        let levels = [
+            Some(Self::Baseline(baseline())),
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::new().as_avx512().map(Self::Avx512),
+        ];
+        levels.into_iter().flatten().collect()
     }
 
     /// The name by which [`LEVEL_VARIABLE`] knows the level.
