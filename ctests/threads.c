@@ -1,22 +1,17 @@
-/* The pool from C: many callers at once, a buffer closed and deleted under a running op, and fork. */
+/* The pool from C: many callers at once, a buffer closed and deleted under a running op, and fork.
+ * WITHOUT_FORK leaves out the last, for tools that do not survive it themselves. */
 #define _POSIX_C_SOURCE 200809L
 
 #include <nativeops.h>
 #include <pthread.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "check.h"
 
 enum { CALLERS = 8, LENGTH = 200000 };
-
-/* AddressSanitizer's own allocator hangs in a child that was forked while another thread held its lock. */
-#ifdef __SANITIZE_ADDRESS__
-enum { FORKS = 0 };
-#else
-enum { FORKS = 20 };
-#endif
 
 /* Whether LENGTH copies of `value`, squared, sum to what they must. */
 static int sums_squares(int value) {
@@ -56,7 +51,7 @@ int main(void) {
         CHECK(pthread_create(&threads[i], NULL, call_repeatedly, &callers[i]) == 0);
     }
     /* Forking while they work leaves the child without workers, and perhaps with their locks held. */
-    for (int round = 0; round < FORKS; round++) {
+    for (int round = 0; round < 20 && !getenv("WITHOUT_FORK"); round++) {
         pid_t child = fork();
         if (child == 0) {
             alarm(60);

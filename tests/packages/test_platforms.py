@@ -1,5 +1,6 @@
 """What `make release` built: on glibc 2.17, on processors without AVX2, and on arm64, under qemu-user."""
 
+import os
 import re
 import tarfile
 import zipfile
@@ -44,15 +45,28 @@ def built(tmp_path_factory):
     return folders
 
 
-@pytest.mark.parametrize(("architecture", "processor", "level"), MACHINES)
-def test_the_c_tests_on_the_oldest_glibc(architecture, processor, level, built):
-    folder, system = built[architecture], PORTABLE / f"tools/{architecture}-conda-linux-gnu/sysroot"
-    loader = system / "lib64/ld-2.17.so"
-    search = f"{system}/lib64:{folder}/prefix/lib"
-    qemu = [f"qemu-{architecture}", "-cpu", processor, loader, "--inhibit-cache", "--library-path", search]
-    assert f"{architecture} {level}" in assert_does_the_job(folder, *qemu, "./program")
+def oldest_loader(architecture, folder):
+    system = PORTABLE / f"tools/{architecture}-conda-linux-gnu/sysroot/lib64"
+    return [system / "ld-2.17.so", "--inhibit-cache", "--library-path", f"{system}:{folder}/prefix/lib"]
+
+
+def assert_the_c_tests_pass(folder, *launcher, **variables):
     for source in (ROOT / "ctests").glob("*.c*"):
-        assert " 0 failed" in run(*qemu, folder / source.stem, folder / "prefix/lib/libnativeops.so")
+        assert " 0 failed" in run(*launcher, folder / source.stem, folder / "prefix/lib/libnativeops.so", **variables)
+
+
+def test_the_c_tests_on_the_oldest_glibc(built):
+    folder = built[os.uname().machine]
+    assert_the_c_tests_pass(folder, *oldest_loader(os.uname().machine, folder))
+
+
+@pytest.mark.parametrize(("architecture", "processor", "level"), MACHINES)
+def test_the_c_tests_on_other_processors(architecture, processor, level, built):
+    folder = built[architecture]
+    qemu = [f"qemu-{architecture}", "-cpu", processor, *oldest_loader(architecture, folder)]
+    assert f"{architecture} {level}" in assert_does_the_job(folder, *qemu, "./program")
+    # QEMU 7.2 aborts when the forked child of any program with threads starts a thread.
+    assert_the_c_tests_pass(folder, *qemu, WITHOUT_FORK="1")
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)

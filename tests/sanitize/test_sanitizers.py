@@ -27,7 +27,8 @@ def run(command, **variables):
 
 
 def run_c(source, folder):
-    return run([build_c(source, folder, LIBRARY, ["-fsanitize=address", "-pthread", "-lm"])])
+    # The sanitizer's own allocator hangs in a child that was forked while another thread held its lock.
+    return run([build_c(source, folder, LIBRARY, ["-fsanitize=address", "-pthread", "-lm"])], WITHOUT_FORK="1")
 
 
 @pytest.mark.parametrize("name", ["arrays.c", "nativeops.c", "threads.c", "from_cpp.cpp", "wrapper.cpp"])
