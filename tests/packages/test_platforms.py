@@ -65,7 +65,7 @@ def test_the_c_tests_on_other_processors(architecture, processor, level, built):
     folder = built[architecture]
     qemu = [f"qemu-{architecture}", "-cpu", processor, *oldest_loader(architecture, folder)]
     assert f"{architecture} {level}" in assert_does_the_job(folder, *qemu, "./program")
-    # QEMU 7.2 aborts when the forked child of any program with threads starts a thread.
+    # QEMU aborts when the forked child of any program with threads starts a thread.
     assert_the_c_tests_pass(folder, *qemu, WITHOUT_FORK="1")
 
 
