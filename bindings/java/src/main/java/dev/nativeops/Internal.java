@@ -26,7 +26,6 @@ public final class Internal {
     public static native void nd_packed_allocate(long elements, int dtype, boolean zeroed, long buffer, long address);
     public static native long dbCreateView(long buffer, long length, long offset);
     public static native long dbPrimaryBuffer(long buffer);
-    public static native void dbClose(long buffer);
     public static native void deleteDataBuffer(long buffer);
 
     public static native void nd_from_buffer(long buffer, long[] shapeInfo, long[] array);

@@ -1,7 +1,6 @@
 package dev.nativeops.nd4j;
 
 import java.io.File;
-import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.Random;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.buffer.DataTypeEx;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.shape.Shape;
@@ -147,25 +147,25 @@ public final class ArrayFactory extends AdoptingFactory {
         return result;
     }
 
-    // Stock passes bare addresses to the next three, and lets the collector free the arrays meanwhile.
+    // Stock passes bare addresses to the library in the rest.
 
     @Override
     public void shuffle(List<INDArray> arrays, Random random, List<int[]> axes) {
-        super.shuffle(arrays, random, axes);
-        Reference.reachabilityFence(arrays);
+        Loan.run(() -> super.shuffle(arrays, random, axes));
     }
 
     @Override
     public INDArray accumulate(INDArray target, INDArray... arrays) {
-        INDArray result = super.accumulate(target, arrays);
-        Reference.reachabilityFence(arrays);
-        return result;
+        return Loan.call(() -> super.accumulate(target, arrays));
     }
 
     @Override
     public INDArray average(INDArray target, INDArray[] arrays) {
-        INDArray result = super.average(target, arrays);
-        Reference.reachabilityFence(arrays);
-        return result;
+        return Loan.call(() -> super.average(target, arrays));
+    }
+
+    @Override
+    public void convertDataEx(DataTypeEx from, DataBuffer source, DataTypeEx to, DataBuffer target) {
+        Loan.run(() -> super.convertDataEx(from, source, to, target));
     }
 }

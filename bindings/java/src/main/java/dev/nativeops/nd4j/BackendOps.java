@@ -1,11 +1,14 @@
 package dev.nativeops.nd4j;
 
 import dev.nativeops.NativeOpsBinding;
+import java.util.Objects;
+import java.util.function.Function;
 import org.bytedeco.javacpp.LongPointer;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.PointerPointer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.nativeblas.OpaqueDataBuffer;
+import org.nd4j.nativeblas.OpaqueRandomGenerator;
 
 /** The {@code NativeOps} that stock's classes call. It tells the backend of the memory that they take and give back. */
 @SuppressWarnings("rawtypes") // The interface has raw PointerPointers.
@@ -30,6 +33,14 @@ public final class BackendOps extends NativeOpsBinding {
         return super.allocateDataBuffer(elements, dataType, allocateBoth);
     }
 
+    /** Stock's buffers read without a hold, and their views outlive them, so the collector frees them instead. */
+    @Override
+    public void dbClose(OpaqueDataBuffer buffer) {
+        if (!Lease.COLLECTS) {
+            super.dbClose(buffer);
+        }
+    }
+
     @Override
     public int freeHost(Pointer pointer) {
         return pointer != null && WorkspaceMemory.release(pointer.address()) ? 1 : super.freeHost(pointer);
@@ -38,7 +49,8 @@ public final class BackendOps extends NativeOpsBinding {
     @Override
     public LongPointer mmapFile(PointerPointer extraPointers, String fileName, long length) {
         LongPointer map = super.mmapFile(extraPointers, fileName, length);
-        WorkspaceMemory.register(Allocation.foreign(map.get(0), length));
+        LongPointer kept = new LongPointer(map);
+        WorkspaceMemory.registerMapping(map.get(0), length, () -> super.munmapFile(null, kept, length));
         return map;
     }
 
@@ -47,8 +59,59 @@ public final class BackendOps extends NativeOpsBinding {
     public void munmapFile(PointerPointer extraPointers, LongPointer map, long length) {
         if (map != null && !map.isNull()) {
             WorkspaceMemory.release(map.get(0));
-            super.munmapFile(extraPointers, map, length);
             map.setNull();
+        }
+    }
+
+    // The lock of a generator is its handle, here and in a Call.
+
+    private static <T> T locked(OpaqueRandomGenerator generator, Function<OpaqueRandomGenerator, T> use) {
+        synchronized (Objects.requireNonNull(generator, "the generator")) {
+            return use.apply(generator);
+        }
+    }
+
+    @Override
+    public float getRandomGeneratorNextFloat(OpaqueRandomGenerator generator) {
+        return locked(generator, super::getRandomGeneratorNextFloat);
+    }
+
+    @Override
+    public double getRandomGeneratorNextDouble(OpaqueRandomGenerator generator) {
+        return locked(generator, super::getRandomGeneratorNextDouble);
+    }
+
+    @Override
+    public int getRandomGeneratorNextInt(OpaqueRandomGenerator generator) {
+        return locked(generator, super::getRandomGeneratorNextInt);
+    }
+
+    @Override
+    public long getRandomGeneratorNextLong(OpaqueRandomGenerator generator) {
+        return locked(generator, super::getRandomGeneratorNextLong);
+    }
+
+    @Override
+    public long getRandomGeneratorRootState(OpaqueRandomGenerator generator) {
+        return locked(generator, super::getRandomGeneratorRootState);
+    }
+
+    @Override
+    public long getRandomGeneratorNodeState(OpaqueRandomGenerator generator) {
+        return locked(generator, super::getRandomGeneratorNodeState);
+    }
+
+    @Override
+    public void setRandomGeneratorStates(OpaqueRandomGenerator generator, long root, long node) {
+        synchronized (generator) {
+            super.setRandomGeneratorStates(generator, root, node);
+        }
+    }
+
+    @Override
+    public void deleteRandomGenerator(OpaqueRandomGenerator generator) {
+        synchronized (generator) {
+            super.deleteRandomGenerator(generator);
         }
     }
 }

@@ -4,13 +4,12 @@ import java.nio.ByteBuffer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
-import org.nd4j.linalg.cpu.nativecpu.buffer.DefaultDataBufferFactory;
 
 /**
  * Makes {@link NativeBuffer}s wherever ND4J's arrays get their memory. Strings, the user's own pointers and the rarely
  * used overloads keep stock's classes, which work as well.
  */
-public final class BufferFactory extends DefaultDataBufferFactory {
+public final class BufferFactory extends BuffersByName {
     @Override
     public DataBuffer create(DataType type, long length, boolean initialize) {
         return create(type, length, initialize, null);
@@ -47,7 +46,7 @@ public final class BufferFactory extends DefaultDataBufferFactory {
         }
         ByteBuffer source = bytes.slice().position((int) offset * width).limit((int) (offset + length) * width);
         DataBuffer buffer = create(type, length, false);
-        Pointers.bytes(buffer.addressPointer().address(), length * width).asByteBuffer().put(source);
+        Loan.run(() -> Pointers.bytes(buffer.addressPointer().address(), length * width).asByteBuffer().put(source));
         return buffer;
     }
 

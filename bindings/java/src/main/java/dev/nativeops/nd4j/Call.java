@@ -3,10 +3,13 @@ package dev.nativeops.nd4j;
 import dev.nativeops.Internal;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.cpu.nativecpu.buffer.BaseCpuDataBuffer;
 
 /**
@@ -27,9 +30,14 @@ final class Call {
     /** The list that is being written, where its length goes, and that length. */
     private int list = INPUTS, lengthAt = HEAD, length;
 
-    /** What must stay reachable until the call returns. */
-    private Object first, second, third;
-    private List<Object> others;
+    /** The memory of the operands, of which the first {@code entered} are held. */
+    private Storage[] storages = new Storage[4];
+    private int operands, entered;
+    /** Bit {@code k} says that the op overwrites all of blank storage {@code k}, and then that it has claimed it. */
+    private long overwritten;
+    /** Operands of stock's classes, which the library holds by their handles. */
+    private List<DataBuffer> foreign;
+    private Pointer generator;
 
     Call(Kind kind, long op) {
         frame.set(0, kind.number);
@@ -47,8 +55,9 @@ final class Call {
         return this;
     }
 
-    Call generator(long address) {
-        frame.set(GENERATOR_AT, address);
+    /** The handle of a native generator, or null. */
+    Call generator(Pointer handle) {
+        generator = handle;
         return this;
     }
 
@@ -118,8 +127,23 @@ final class Call {
 
     void run() {
         finish();
-        Internal.nd_packed_run(frame.address(0), size);
-        fence();
+        boolean succeeded = false;
+        try {
+            enter();
+            if (generator == null) {
+                Internal.nd_packed_run(frame.address(0), size);
+            } else {
+                synchronized (generator) {
+                    frame.set(GENERATOR_AT, generator.address());
+                    Internal.nd_packed_run(frame.address(0), size);
+                }
+            }
+            confirm();
+            succeeded = true;
+        } finally {
+            leave(succeeded);
+            frame.trim();
+        }
     }
 
     /** Runs a routine whose only output is one number, and returns that. */
@@ -132,13 +156,18 @@ final class Call {
     List<long[]> outputShapes() {
         finish();
         int count = 0;
-        do {
-            frame.reserve(size, count);
-            Internal.nd_packed_shapes(
-                    frame.address(0), size, frame.address(size), frame.capacity() - size, frame.cellsAddress);
-            count = Math.toIntExact(frame.cells.getLong(0));
-        } while (count > frame.capacity() - size);
-        fence();
+        try {
+            enter();
+            do {
+                frame.reserve(size, count);
+                Internal.nd_packed_shapes(
+                        frame.address(0), size, frame.address(size), frame.capacity() - size, frame.cellsAddress);
+                count = Math.toIntExact(frame.cells.getLong(0));
+            } while (count > frame.capacity() - size);
+            confirm();
+        } finally {
+            leave(true);
+        }
         List<long[]> shapes = new ArrayList<>(2);
         for (int at = size; at < size + count; ) {
             long[] words = new long[2 * (int) frame.get(at) + 4];
@@ -160,19 +189,26 @@ final class Call {
         if (data instanceof NativeBuffer) {
             NativeBuffer buffer = (NativeBuffer) data;
             Storage storage = buffer.storage();
-            boolean blank = role == OUTPUTS && storage.isBlank() && storage.claim(array);
-            storage.ensureUsable();
-            keep(storage.allocation);
-            return storage.isWhole()
-                    ? operand(role, storage.allocation.handle, HANDLE, buffer.byteOffset(), blank, words)
-                    : operand(role, storage.address, storage.bytes, buffer.byteOffset(), blank, words);
+            boolean blank = role == OUTPUTS && storage.isBlank() && operands < Long.SIZE && covers(array, storage);
+            overwritten |= blank ? 1L << operands : 0;
+            if (operands == storages.length) {
+                storages = Arrays.copyOf(storages, 2 * operands);
+            }
+            storages[operands++] = storage;
+            return operand(role, storage.address, storage.bytes, buffer.byteOffset(), blank, words);
         } else if (data == null || array.isEmpty()) {
             return operand(role, 0, 0, 0, false, words);
         } else if (data instanceof BaseCpuDataBuffer) {
-            keep(data);
+            foreign = foreign == null ? new ArrayList<>() : foreign;
+            foreign.add(data);
             return operand(role, ((BaseCpuDataBuffer) data).getOpaqueDataBuffer().address(), HANDLE, 0, false, words);
         }
         throw new IllegalArgumentException("An op cannot read a " + data.getClass().getSimpleName());
+    }
+
+    private static boolean covers(INDArray array, Storage storage) {
+        return array.length() * array.data().getElementSize() == storage.bytes
+                && Shape.hasDefaultStridesForShape(array);
     }
 
     private Call operand(int role, long address, long bytes, long offset, boolean blank, long[] words) {
@@ -208,23 +244,34 @@ final class Call {
         frame.set(lengthAt, length);
     }
 
-    private void keep(Object owner) {
-        if (first == null) {
-            first = owner;
-        } else if (second == null) {
-            second = owner;
-        } else if (third == null) {
-            third = owner;
-        } else {
-            others = others == null ? new ArrayList<>() : others;
-            others.add(owner);
+    private boolean overwrites(int operand) {
+        return operand < Long.SIZE && (overwritten >> operand & 1) != 0;
+    }
+
+    private void enter() {
+        confirm();
+        for (; entered < operands; entered++) {
+            if (!overwrites(entered)) {
+                storages[entered].enter();
+            } else if (!storages[entered].enterToOverwrite()) {
+                overwritten &= ~(1L << entered);
+            }
         }
     }
 
-    private void fence() {
-        Reference.reachabilityFence(first);
-        Reference.reachabilityFence(second);
-        Reference.reachabilityFence(third);
-        Reference.reachabilityFence(others);
+    private void confirm() {
+        for (int index = 0; index < operands; index++) {
+            storages[index].confirm();
+        }
+    }
+
+    private void leave(boolean succeeded) {
+        for (int index = 0; index < entered; index++) {
+            if (!succeeded && overwrites(index)) {
+                storages[index].blankAgain();
+            }
+            storages[index].leave();
+        }
+        Reference.reachabilityFence(foreign);
     }
 }

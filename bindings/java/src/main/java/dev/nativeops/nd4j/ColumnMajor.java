@@ -88,7 +88,7 @@ final class ColumnMajor {
     private long add(INDArray copy, INDArray target) {
         copies.add(copy);
         targets.add(target);
-        return copy.data().addressPointer().address();
+        return copy.data().address();
     }
 
     void finish() {
@@ -98,6 +98,7 @@ final class ColumnMajor {
                 Profiling.checkValues(targets.get(index).assign(copies.get(index)));
             }
         }
+        // Nothing else knows the copies, so their leases hold them for the routine.
         Reference.reachabilityFence(copies);
     }
 }

@@ -1,6 +1,5 @@
 package dev.nativeops.nd4j;
 
-import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -192,9 +191,8 @@ public final class Executioner extends DefaultOpExecutioner {
         // A copy is known to lie within its memory.
         INDArray copy = Shortcuts.plainCopy(array);
         try (DoublePointer values = new DoublePointer(9)) {
-            library.inspectArray(null, copy.isEmpty() ? null : copy.data().addressPointer(),
-                    (LongPointer) copy.shapeInfoDataBuffer().addressPointer(), null, null, values);
-            Reference.reachabilityFence(copy);
+            Loan.run(() -> library.inspectArray(null, copy.isEmpty() ? null : copy.data().addressPointer(),
+                    (LongPointer) copy.shapeInfoDataBuffer().addressPointer(), null, null, values));
             LongPointer counts = new LongPointer(values);
             return INDArrayStatistics.builder()
                     .minValue(values.get(0)).maxValue(values.get(1)).meanValue(values.get(2)).stdDevValue(values.get(3))

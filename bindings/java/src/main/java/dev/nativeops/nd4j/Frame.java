@@ -1,17 +1,19 @@
 package dev.nativeops.nd4j;
 
-import dev.nativeops.Internal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.bytedeco.javacpp.Pointer;
-import org.nd4j.linalg.api.buffer.DataType;
 
-/** What each thread has for itself: the native memory in which it packs its calls, and its slab. */
+/** What each thread has for itself: the native memory in which it packs its calls, its slabs and its loan. */
 final class Frame {
     private static final ThreadLocal<Frame> CURRENT = ThreadLocal.withInitial(Frame::new);
     private static final int WORD = Long.BYTES;
+    private static final int USUAL_WORDS = 256;
+    /** A thread keeps no more than this after a call with very many operands. */
+    private static final int MOST_KEPT_WORDS = 1 << 16;
 
-    final Slab slab = new Slab();
+    final Slabs slabs = new Slabs();
+    Loan loan;
 
     /** Two words that never move, for a scalar operand and for what a native function stores. */
     final ByteBuffer cells = direct(2);
@@ -22,7 +24,7 @@ final class Frame {
     private int capacity;
 
     private Frame() {
-        grow(256, 0);
+        resize(USUAL_WORDS, 0);
     }
 
     static Frame current() {
@@ -33,10 +35,10 @@ final class Frame {
         return ByteBuffer.allocateDirect(Math.multiplyExact(words, WORD)).order(ByteOrder.nativeOrder());
     }
 
-    private void grow(int count, int kept) {
+    private void resize(int count, int kept) {
         ByteBuffer larger = direct(count);
-        for (int index = 0; index < kept; index++) {
-            larger.putLong(index * WORD, get(index));
+        if (kept > 0) {
+            larger.duplicate().put(words.duplicate().limit(kept * WORD));
         }
         words = larger;
         address = new Pointer(larger).address();
@@ -46,7 +48,14 @@ final class Frame {
     /** Makes room for {@code count} words after the first {@code used}, which it keeps. */
     void reserve(int used, int count) {
         if (count > capacity - used) {
-            grow(Math.addExact(capacity, count), used);
+            resize(Math.max(Math.addExact(used, count), 2 * capacity), used);
+        }
+    }
+
+    /** Comes when the words of a call are no longer needed. */
+    void trim() {
+        if (capacity > MOST_KEPT_WORDS) {
+            resize(USUAL_WORDS, 0);
         }
     }
 
@@ -64,10 +73,5 @@ final class Frame {
 
     void set(int index, long word) {
         words.putLong(index * WORD, word);
-    }
-
-    Allocation allocate(long elements, DataType type, boolean zeroed) {
-        Internal.nd_packed_allocate(elements, type.toInt(), zeroed, cellsAddress, cellsAddress + WORD);
-        return new Allocation(cells.getLong(0), cells.getLong(WORD), elements * type.width());
     }
 }

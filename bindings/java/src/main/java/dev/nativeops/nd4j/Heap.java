@@ -1,96 +1,39 @@
 package dev.nativeops.nd4j;
 
 import dev.nativeops.Internal;
-import java.lang.ref.Reference;
-import java.lang.ref.ReferenceQueue;
-import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.bytedeco.javacpp.Pointer;
-import org.nd4j.common.config.ND4JSystemProperties;
 import org.nd4j.linalg.api.buffer.DataType;
 
-/**
- * Allocates native memory, and frees what the collector has found unreachable. The collector does not see these bytes,
- * so it is run whenever they have grown by an allowance.
- */
+/** Allocates native memory within the user's limits, and counts it. */
 final class Heap {
-    /** False if the user has turned ND4J's deallocation off; then only {@code close()} frees memory. */
-    static final boolean COLLECTS = !Boolean.getBoolean(ND4JSystemProperties.NO_ARRAY_GC)
-            && !Boolean.getBoolean("org.bytedeco.javacpp.nopointergc");
+    /** At a limit, how often to collect in the hope that other threads have let go of their temporaries. */
+    private static final int MOST_ROUNDS = 10;
+    private static final long NANOSECONDS_BETWEEN_ROUNDS = 25_000_000;
 
-    private static final long LEAST_ALLOWANCE = 32 << 20;
-    /** The allowance that a nanosecond of collecting earns, which bounds its share of the time. */
-    private static final long BYTES_PER_NANOSECOND = 10;
-    /** What the library's block cache holds with ease. Beyond it, bytes cost page faults, and earn less. */
-    private static final long RECYCLED = 96 << 20;
-    private static final long FRESH_BYTES_PER_NANOSECOND = 2;
-
-    private static final ReferenceQueue<Allocation> UNREACHABLE = new ReferenceQueue<>();
-    /** The head of the ring that keeps every record reachable, and the lock of that ring. */
-    private static final Record RECORDS = new Record();
     private static final AtomicLong LIVE = new AtomicLong();
-    /** What stock's buffer classes have allocated since the last collection. Their freeing is not seen here. */
-    private static final AtomicLong UNTRACKED = new AtomicLong();
+    /** The lock of the one thread that makes room at a limit. */
+    private static final Object AT_LIMIT = new Object();
+    private static final Pacer PACER = new Pacer();
 
-    /** The fewest live bytes since the last collection. */
-    private static volatile long floor;
-    private static volatile long allowance = 2 * LEAST_ALLOWANCE;
     private static volatile long limit;
-
-    static {
-        Thread reaper = new Thread(Heap::reap, "nativeops-reaper");
-        reaper.setDaemon(true);
-        reaper.setContextClassLoader(null);
-        reaper.start();
-    }
 
     private Heap() {}
 
-    /** What it takes to free an allocation that is gone. */
-    static final class Record extends WeakReference<Allocation> {
+    /** A block that an {@code OpaqueDataBuffer} owns, and whose bytes are counted. */
+    private static final class Owned extends Block {
         private final long handle;
-        private long bytes;
-        private Record previous = this;
-        private Record next = this;
 
-        private Record() {
-            super(null);
-            handle = 0;
+        Owned(long handle, long address, long bytes) {
+            super(address, bytes);
+            this.handle = handle;
         }
 
-        private Record(Allocation allocation) {
-            super(allocation, COLLECTS ? UNREACHABLE : null);
-            handle = allocation.handle;
-            bytes = allocation.bytes;
-            synchronized (RECORDS) {
-                previous = RECORDS;
-                next = RECORDS.next;
-                next.previous = this;
-                previous.next = this;
-            }
-        }
-
-        /** Frees the memory, but keeps the handle, which other threads may be about to use. */
-        void close() {
-            Internal.dbClose(handle);
-            uncount();
-        }
-
-        private void free() {
-            synchronized (RECORDS) {
-                previous.next = next;
-                next.previous = previous;
-            }
+        @Override
+        void free() {
+            PACER.fell(LIVE.addAndGet(-bytes));
             Internal.deleteDataBuffer(handle);
-            uncount();
-        }
-
-        private void uncount() {
-            long live = LIVE.addAndGet(-bytes);
-            bytes = 0;
-            if (live < floor) {
-                floor = live;
-            }
         }
     }
 
@@ -107,34 +50,48 @@ final class Heap {
         limit = Math.max(0, bytes);
     }
 
-    static Allocation allocate(long elements, DataType type, boolean zeroed) {
+    static Block allocate(long elements, DataType type, boolean zeroed) {
         long bytes = elements > Long.MAX_VALUE / type.width() ? Long.MAX_VALUE : elements * type.width();
-        makeRoom(bytes);
-        Frame frame = Frame.current();
+        reserve(bytes);
+        Block block = null;
         try {
-            return track(frame.allocate(elements, type, zeroed));
+            block = obtain(elements, type, zeroed);
         } catch (RuntimeException firstRefusal) {
-            collect();
-            return track(frame.allocate(elements, type, zeroed));
+            if (Lease.COLLECTS) {
+                Collector.collectAll();
+            }
+            block = obtain(elements, type, zeroed);
+        } finally {
+            if (block == null) {
+                LIVE.addAndGet(-bytes);
+            }
         }
+        return block;
     }
 
-    /** Takes over memory that the library has allocated already. */
-    static Allocation adopt(long handle, long bytes) {
-        Allocation allocation = track(new Allocation(handle, Internal.dbPrimaryBuffer(handle), bytes));
-        makeRoom(0);
-        return allocation;
+    private static Block obtain(long elements, DataType type, boolean zeroed) {
+        Frame frame = Frame.current();
+        Internal.nd_packed_allocate(
+                elements, type.toInt(), zeroed, frame.cellsAddress, frame.cellsAddress + Long.BYTES);
+        return new Owned(frame.cells.getLong(0), frame.cells.getLong(Long.BYTES), elements * type.width());
     }
 
+    /** Takes over an {@code OpaqueDataBuffer} that the library has made, and frees it if it passes a limit. */
+    static Block adopt(long handle, long bytes) {
+        try {
+            reserve(bytes);
+        } catch (RuntimeException | OutOfMemoryError refusal) {
+            Internal.deleteDataBuffer(handle);
+            throw refusal;
+        }
+        return new Owned(handle, Internal.dbPrimaryBuffer(handle), bytes);
+    }
+
+    /** Announces an allocation of stock's buffer classes, whose freeing is not seen here. */
     static void expectUntracked(long bytes) {
-        makeRoom(bytes);
-        UNTRACKED.addAndGet(Math.max(0, bytes));
-    }
-
-    private static Allocation track(Allocation allocation) {
-        allocation.record = new Record(allocation);
-        LIVE.addAndGet(allocation.bytes);
-        return allocation;
+        reserve(Math.max(0, bytes));
+        LIVE.addAndGet(-Math.max(0, bytes));
+        PACER.untracked(Math.max(0, bytes));
     }
 
     private static long hardLimit() {
@@ -142,79 +99,53 @@ final class Heap {
         return limit > 0 ? Math.min(limit, physical) : physical;
     }
 
-    private static boolean fits(long bytes) {
-        return bytes <= hardLimit() - LIVE.get();
-    }
-
-    private static boolean isDue(long bytes) {
-        return LIVE.get() + UNTRACKED.get() - floor > allowance || !fits(bytes);
-    }
-
-    private static void makeRoom(long bytes) {
-        freeUnreachable();
-        if (!isDue(bytes)) {
-            return;
+    private static void reserve(long bytes) {
+        long most = hardLimit();
+        if (bytes > most) {
+            refuse(bytes, most);
         }
-        synchronized (Heap.class) {
-            if (isDue(bytes)) {
-                collect();
+        Lease.endReported();
+        PACER.allocating(bytes);
+        for (long live = LIVE.get(); bytes <= most - live; live = LIVE.get()) {
+            if (LIVE.compareAndSet(live, live + bytes)) {
+                return;
             }
         }
-        if (!fits(bytes)) {
-            String message =
-                    "Allocation failed: " + bytes + " bytes, beside " + LIVE.get() + " in use, would pass the ";
-            if (limit > 0 && limit == hardLimit()) {
-                throw new IllegalStateException(message + "device limit of " + limit);
+        if (most == Long.MAX_VALUE) {
+            refuse(bytes, most);
+        }
+        synchronized (AT_LIMIT) {
+            // Counted first, so that other threads do not take the room that is made.
+            LIVE.addAndGet(bytes);
+            if (!shrinkTo(most)) {
+                LIVE.addAndGet(-bytes);
+                refuse(bytes, most);
             }
-            throw new OutOfMemoryError(message + "limit org.bytedeco.javacpp.maxphysicalbytes of " + hardLimit());
         }
     }
 
-    private static synchronized void collect() {
-        long start = System.nanoTime();
-        if (COLLECTS) {
-            System.gc();
-            awaitUnreachable();
+    /** Collects until at most {@code most} bytes are live, or two rounds in a row have freed nothing. */
+    private static boolean shrinkTo(long most) {
+        if (LIVE.get() > most && Lease.COLLECTS && !Collector.isHeapSmall()) {
+            Collector.collectYoung();
         }
-        long spent = System.nanoTime() - start;
-        long earned = Math.max(Math.min(spent * BYTES_PER_NANOSECOND, RECYCLED), spent * FRESH_BYTES_PER_NANOSECOND);
-        earned = Math.max(earned, LIVE.get() / 2);
-        long room = Pointer.maxBytes() > 0 ? Pointer.maxBytes() : Long.MAX_VALUE;
-        if (Pointer.maxPhysicalBytes() > 0) {
-            room = Math.min(room, Pointer.maxPhysicalBytes() - Pointer.physicalBytes());
-        }
-        allowance = Math.max(LEAST_ALLOWANCE, Math.min(earned, room / 2));
-        UNTRACKED.set(0);
-        floor = LIVE.get();
-    }
-
-    /** Frees what a collection has just found, which another thread of the JVM is still putting in the queue. */
-    private static void awaitUnreachable() {
-        try {
-            for (Reference<?> record; (record = UNREACHABLE.remove(1)) != null; ) {
-                ((Record) record).free();
+        for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < 2 && Lease.COLLECTS; round++) {
+            long before = LIVE.get();
+            if (before <= most) {
+                break;
             }
-        } catch (InterruptedException interrupt) {
-            Thread.currentThread().interrupt();
+            LockSupport.parkNanos(round == 0 ? 0 : NANOSECONDS_BETWEEN_ROUNDS);
+            Collector.collectAll();
+            idle = LIVE.get() < before ? 0 : idle + 1;
         }
+        return LIVE.get() <= most;
     }
 
-    private static void freeUnreachable() {
-        for (Reference<?> record; (record = UNREACHABLE.poll()) != null; ) {
-            ((Record) record).free();
+    private static void refuse(long bytes, long most) {
+        String message = "Allocation failed: " + bytes + " bytes, beside " + LIVE.get() + " in use, would pass the ";
+        if (most == limit) {
+            throw new IllegalStateException(message + "device limit of " + most);
         }
-    }
-
-    /** Frees for threads that have stopped allocating. It pauses, so as not to compete with those that have not. */
-    private static void reap() {
-        try {
-            while (true) {
-                ((Record) UNREACHABLE.remove()).free();
-                Thread.sleep(50);
-                freeUnreachable();
-            }
-        } catch (InterruptedException stop) {
-            // A container that stops its application's threads leaves the freeing to those that allocate.
-        }
+        throw new OutOfMemoryError(message + "limit org.bytedeco.javacpp.maxphysicalbytes of " + most);
     }
 }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.bytedeco.javacpp.Pointer;
 import org.nd4j.autodiff.functions.DifferentialFunction;
 import org.nd4j.common.primitives.Pair;
 import org.nd4j.linalg.api.buffer.DataBuffer;
@@ -103,7 +104,7 @@ final class NamedOps {
 
     static INDArray[] run(CustomOp op, Arguments arguments, int flags, Random random) {
         long hash = op.opHash();
-        long generator = random instanceof CpuNativeRandom ? random.getStatePointer().address() : 0;
+        Pointer generator = random instanceof CpuNativeRandom ? random.getStatePointer() : null;
         try {
             GraphNodes.repair(op, hash, arguments);
             arguments.pack(hash, arguments.outputs).flags(flags).generator(generator).run();

@@ -72,6 +72,11 @@ public final class NativeArray extends NDArray {
     }
 
     @Override
+    public INDArray unsafeDuplication() {
+        return Loan.call(super::unsafeDuplication);
+    }
+
+    @Override
     public int elementWiseStride() {
         return (int) jvmShapeInfo.getEws();
     }

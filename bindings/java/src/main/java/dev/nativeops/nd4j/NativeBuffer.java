@@ -1,7 +1,6 @@
 package dev.nativeops.nd4j;
 
-import dev.nativeops.Internal;
-import java.lang.ref.Reference;
+import java.util.function.Consumer;
 import org.bytedeco.javacpp.DoublePointer;
 import org.bytedeco.javacpp.FloatPointer;
 import org.bytedeco.javacpp.Pointer;
@@ -30,8 +29,6 @@ final class NativeBuffer extends BaseCpuDataBuffer {
     private final transient NativeBuffer root;
     private transient Storage storage;
     private transient boolean viewed;
-    /** Keeps the handle that {@link #getOpaqueDataBuffer} made. */
-    private transient Allocation handleOwner;
 
     NativeBuffer(DataType type, long length, Storage storage) {
         root = this;
@@ -102,12 +99,6 @@ final class NativeBuffer extends BaseCpuDataBuffer {
                 || workspace.getWorkspaceType() == MemoryWorkspace.Type.CIRCULAR);
     }
 
-    private Storage usable() {
-        Storage memory = storage();
-        memory.ensureUsable();
-        return memory;
-    }
-
     long byteOffset() {
         return offset * elementSize;
     }
@@ -123,46 +114,131 @@ final class NativeBuffer extends BaseCpuDataBuffer {
         return offset == 0 ? stored : Math.max(0, Math.min(length, stored));
     }
 
-    /** The address of the first element, once {@code count} of them are known to be there. */
-    private long first(long count) {
-        Storage memory = usable();
+    /** Calls {@code use} with a pointer to the first {@code count} elements, which it holds meanwhile. */
+    private void withElements(long count, Consumer<Pointer> use) {
+        Storage memory = storage();
         if (count > reach(memory)) {
             throw new IndexOutOfBoundsException(count + " elements do not fit in a buffer of " + reach(memory));
         }
-        return memory.address + byteOffset();
+        memory.confirm();
+        memory.enter();
+        try {
+            use.accept(Pointers.typed(type, memory.address + byteOffset(), count));
+        } finally {
+            left(memory);
+        }
     }
 
-    /** The position of element {@code index} in the indexer of all memory. */
-    private long at(long index) {
-        Storage memory = usable();
+    /** Enters the storage, once element {@code index} is known to be there. */
+    private Storage entered(long index) {
+        Storage memory = storage();
         if (index < 0 || index >= reach(memory)) {
             throw new IndexOutOfBoundsException(Long.toString(index));
         }
+        memory.confirm();
+        memory.enter();
+        return memory;
+    }
+
+    /** The position of element {@code index} in the indexer of all memory. */
+    private long at(Storage memory, long index) {
         return (memory.address >> Integer.numberOfTrailingZeros(elementSize)) + offset + index;
     }
 
-    // The fences keep the memory from being freed between finding an element and reading it.
-    private void done() { Reference.reachabilityFence(this); }
-    private double done(double value) { done(); return value; }
-    private long done(long value) { done(); return value; }
+    private static void left(Storage memory) {
+        memory.leave();
+        memory.confirm();
+    }
 
-    @Override public double getDouble(long i) { return done(super.getDouble(at(i))); }
-    @Override public float getFloat(long i) { return (float) done(super.getFloat(at(i))); }
-    @Override public long getLong(long i) { return done(super.getLong(at(i))); }
-    @Override public int getInt(long i) { return (int) done(super.getInt(at(i))); }
+    @Override
+    public double getDouble(long i) {
+        if (type == DataType.UINT64) {
+            return Numbers.unsigned(getLong(i)).doubleValue();
+        }
+        Storage memory = entered(i);
+        try { return super.getDouble(at(memory, i)); } finally { left(memory); }
+    }
+
+    @Override
+    public float getFloat(long i) {
+        if (type == DataType.UINT64) {
+            return Numbers.unsigned(getLong(i)).floatValue();
+        }
+        Storage memory = entered(i);
+        try { return super.getFloat(at(memory, i)); } finally { left(memory); }
+    }
+
+    @Override
+    public long getLong(long i) {
+        Storage memory = entered(i);
+        try { return super.getLong(at(memory, i)); } finally { left(memory); }
+    }
+
+    @Override
+    public int getInt(long i) {
+        Storage memory = entered(i);
+        try { return super.getInt(at(memory, i)); } finally { left(memory); }
+    }
+
+    @Override
+    public void put(long i, double value) {
+        if (type == DataType.BOOL) {
+            put(i, value != 0);
+        } else if (type == DataType.UINT64) {
+            put(i, Numbers.unsignedBits(value));
+        } else {
+            Storage memory = entered(i);
+            try { super.put(at(memory, i), value); } finally { left(memory); }
+        }
+    }
+
+    @Override
+    public void put(long i, long value) {
+        Storage memory = entered(i);
+        try { super.put(at(memory, i), value); } finally { left(memory); }
+    }
+
+    @Override public void put(long i, float value) { put(i, (double) value); }
+    @Override public void put(long i, int value) { put(i, (long) value); }
+    @Override public void put(long i, boolean value) { put(i, value ? 1L : 0L); }
     @Override protected short getShort(long i) { return (short) getInt(i); }
     @Override protected double getDoubleUnsynced(long i) { return getDouble(i); }
     @Override protected float getFloatUnsynced(long i) { return getFloat(i); }
     @Override protected long getLongUnsynced(long i) { return getLong(i); }
     @Override protected int getIntUnsynced(long i) { return getInt(i); }
-    @Override public void put(long i, double value) { super.put(at(i), value); done(); }
-    @Override public void put(long i, float value) { super.put(at(i), value); done(); }
-    @Override public void put(long i, long value) { super.put(at(i), value); done(); }
-    @Override public void put(long i, int value) { super.put(at(i), value); done(); }
-    @Override public void put(long i, boolean value) { super.put(at(i), value); done(); }
 
-    private Pointer elements(long count) {
-        return Pointers.typed(type, first(count), count);
+    // The base class takes the next four through floats or doubles, which do not hold every integer.
+
+    @Override
+    public Number getNumber(long i) {
+        return type == DataType.UINT64 ? Numbers.unsigned(getLong(i))
+                : type == DataType.UINT32 ? (Number) getLong(i) : super.getNumber(i);
+    }
+
+    void put(long i, Number value) {
+        if (type.isIntType() && Numbers.isWhole(value)) {
+            put(i, value.longValue());
+        } else {
+            put(i, value.doubleValue());
+        }
+    }
+
+    @Override
+    public void assign(Number value, long first) {
+        for (long i = first; i < length; i++) {
+            put(i, value);
+        }
+    }
+
+    @Override
+    public void assign(DataBuffer source) {
+        if (source.length() != length || !source.dataType().isIntType() || !type.isIntType()) {
+            super.assign(source);
+            return;
+        }
+        for (long i = 0; i < length; i++) {
+            put(i, source.getLong(i));
+        }
     }
 
     private boolean isBulk(DataType dtype, long count) {
@@ -172,8 +248,7 @@ final class NativeBuffer extends BaseCpuDataBuffer {
     @Override
     public void setData(float[] values) {
         if (isBulk(DataType.FLOAT, values.length)) {
-            ((FloatPointer) elements(values.length)).put(values);
-            done();
+            withElements(values.length, elements -> ((FloatPointer) elements).put(values));
         } else {
             super.setData(values);
         }
@@ -182,8 +257,7 @@ final class NativeBuffer extends BaseCpuDataBuffer {
     @Override
     public void setData(double[] values) {
         if (isBulk(DataType.DOUBLE, values.length)) {
-            ((DoublePointer) elements(values.length)).put(values);
-            done();
+            withElements(values.length, elements -> ((DoublePointer) elements).put(values));
         } else {
             super.setData(values);
         }
@@ -195,8 +269,7 @@ final class NativeBuffer extends BaseCpuDataBuffer {
             return super.asFloat();
         }
         float[] values = new float[(int) length];
-        ((FloatPointer) elements(length)).get(values);
-        done();
+        withElements(length, elements -> ((FloatPointer) elements).get(values));
         return values;
     }
 
@@ -206,8 +279,7 @@ final class NativeBuffer extends BaseCpuDataBuffer {
             return super.asDouble();
         }
         double[] values = new double[(int) length];
-        ((DoublePointer) elements(length)).get(values);
-        done();
+        withElements(length, elements -> ((DoublePointer) elements).get(values));
         return values;
     }
 
@@ -225,9 +297,8 @@ final class NativeBuffer extends BaseCpuDataBuffer {
 
     private <T extends DataBuffer> T copyTo(T target) {
         if (length > 0) {
-            Pointer.memcpy(target.addressPointer(), elements(length), length * elementSize);
-            Reference.reachabilityFence(target);
-            done();
+            Loan.run(() -> withElements(
+                    length, elements -> Pointer.memcpy(target.addressPointer(), elements, length * elementSize)));
         }
         return target;
     }
@@ -245,23 +316,44 @@ final class NativeBuffer extends BaseCpuDataBuffer {
 
     @Override
     public Pointer addressPointer() {
-        Storage memory = usable();
-        return memory.bytes == 0 ? null : Pointers.typed(type, memory.address + byteOffset(), 0);
+        Storage memory = storage();
+        Loan loan = Loan.current();
+        if (memory.bytes == 0) {
+            return null;
+        } else if (loan == null) {
+            return LeasedPointers.of(type, memory, byteOffset(), 0);
+        }
+        loan.add(memory);
+        return Pointers.typed(type, memory.address + byteOffset(), 0);
     }
 
     /** As on stock, this is where the storage starts, also for a view. */
     @Override
     public Pointer pointer() {
-        Storage memory = usable();
-        if (root.pointer == null) {
-            root.pointer = Pointers.typed(type, memory.address, root.length);
+        Storage memory = storage();
+        memory.confirm();
+        Pointer kept = root.pointer;
+        if (kept == null || kept.isNull()) {
+            kept = LeasedPointers.of(type, memory, 0, root.length);
+            root.pointer = kept;
         }
-        return root.pointer;
+        return kept;
+    }
+
+    /** A number holds nothing: it is good while this buffer is reachable and open. */
+    @Override
+    public long address() {
+        Storage memory = storage();
+        memory.enter();
+        memory.leave();
+        return memory.address;
     }
 
     @Override
     public Indexer indexer() {
-        return Pointers.indexer(type, first(0), Math.min(length, reach(storage())));
+        Storage memory = storage();
+        memory.confirm();
+        return Pointers.indexer(type, LeasedPointers.of(type, memory, byteOffset(), Math.min(length, reach(memory))));
     }
 
     @Override
@@ -269,15 +361,27 @@ final class NativeBuffer extends BaseCpuDataBuffer {
         return other instanceof NativeBuffer ? root == ((NativeBuffer) other).root : super.sameUnderlyingData(other);
     }
 
+    /** A native handle, which is freed with this object, and has the pointer that keeps its memory. */
+    private static final class Handle extends OpaqueDataBuffer {
+        private final Pointer elements;
+
+        Handle(Pointer elements, DataType type, long count) {
+            super(OpaqueDataBuffer.externalizedDataBuffer(count, type, elements, null));
+            this.elements = elements;
+            new Lease(this, Heap.adopt(address, 0));
+        }
+    }
+
+    /** The buffer keeps it, since native contexts are given the handle but not the object. A loan has its own. */
     @Override
     public synchronized OpaqueDataBuffer getOpaqueDataBuffer() {
-        Storage memory = usable();
-        if (handleOwner == null || handleOwner.address != first(0)) {
-            long handle = memory.isWhole()
-                    ? Internal.dbCreateView(memory.allocation.handle, 0, byteOffset())
-                    : OpaqueDataBuffer.externalizedDataBuffer(reach(memory), type, addressPointer(), null).address();
-            handleOwner = Heap.adopt(handle, 0);
-            ptrDataBuffer = new OpaqueDataBuffer(new PagedPointer(handle));
+        Storage memory = storage();
+        if (Loan.current() != null) {
+            return new Handle(addressPointer(), type, reach(memory));
+        }
+        Pointer kept = ptrDataBuffer == null ? null : ((Handle) ptrDataBuffer).elements;
+        if (kept == null || kept.address() != memory.address + byteOffset()) {
+            ptrDataBuffer = new Handle(addressPointer(), type, reach(memory));
         }
         return ptrDataBuffer;
     }
@@ -303,11 +407,14 @@ final class NativeBuffer extends BaseCpuDataBuffer {
     /** Grows the storage, for its views too. The old memory goes when no op uses it any longer. */
     @Override
     public DataBuffer reallocate(long count) {
-        Storage old = usable();
+        Storage old = storage();
         if (offset + count > old.bytes / elementSize) {
             Storage grown = Storage.allocate(type, offset + count, true, root.parentWorkspace);
-            Pointer.memcpy(new PagedPointer(grown.address), new PagedPointer(old.address), old.bytes);
-            Reference.reachabilityFence(old);
+            old.enter();
+            grown.enter();
+            Pointer.memmove(new PagedPointer(grown.address), new PagedPointer(old.address), old.bytes);
+            grown.leave();
+            old.leave();
             root.storage = grown;
             root.attach(root.parentWorkspace);
         }
@@ -325,6 +432,7 @@ final class NativeBuffer extends BaseCpuDataBuffer {
     @Override
     protected void release() {
         released = true;
+        pointer = null;
         storage.close();
     }
 }

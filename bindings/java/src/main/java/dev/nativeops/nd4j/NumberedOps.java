@@ -227,7 +227,7 @@ final class NumberedOps {
             throw new IllegalArgumentException("Op [" + op.opName() + "] needs a floating z");
         }
         double[] constants = constants();
-        Call call = new Call(Kind.RANDOM, op.opNum()).generator(random.getStatePointer().address());
+        Call call = new Call(Kind.RANDOM, op.opNum()).generator(random.getStatePointer());
         if (x == null && y == null && op instanceof BaseRandomOp && ((BaseRandomOp) op).isTripleArgRngOp()) {
             call.input(z).input(z);
         } else if (x != null) {

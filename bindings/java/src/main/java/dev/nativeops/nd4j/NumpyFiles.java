@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.bytedeco.javacpp.BytePointer;
+import java.util.function.LongFunction;
 import org.bytedeco.javacpp.LongPointer;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataType;
@@ -97,10 +97,10 @@ final class NumpyFiles {
             if (type == DataType.UTF8) {
                 return Strings.encoded(strings(array, length), Shape.shape(words), 'c');
             }
-            Allocation memory = Heap.adopt(Internal.dbCreateView(buffer[0], 0, 0), length * type.width());
+            Storage memory = new Storage(Heap.adopt(Internal.dbCreateView(buffer[0], 0, 0), length * type.width()));
             record(start, memory.bytes);
             ShapeInfo dense = ShapeInfo.dense(type, Shape.shape(words), Shape.order(words));
-            return new NativeArray(new NativeBuffer(type, length, new Storage(memory)), dense);
+            return new NativeArray(new NativeBuffer(type, length, memory), dense);
         } finally {
             Internal.nd_free(array);
         }
@@ -121,40 +121,33 @@ final class NumpyFiles {
     }
 
     /** A whole file in memory, which goes when it is closed or unreachable. */
-    private static final class Image extends BytePointer {
-        private final Allocation memory;
-
-        Image(Allocation memory) {
-            super(Pointers.bytes(memory.address, memory.bytes));
-            this.memory = memory;
-        }
-
-        @Override
-        public void close() {
-            deallocate();
-        }
-
-        @Override
-        public void deallocate() {
-            setNull();
-            memory.close();
-        }
-    }
-
     static Pointer encode(INDArray source) {
         long start = PerformanceTracker.getInstance().helperStartTransaction();
-        long buffer = source.isEmpty() ? 0 : ((BaseCpuDataBuffer) source.data()).getOpaqueDataBuffer().address();
-        long array = stored(result -> Internal.nd_from_buffer(buffer, source.shapeInfoJava().clone(), result));
-        try {
+        Storage image = withArray(source, array -> {
             long size = stored(result -> Internal.nd_encode_npy(array, 0, 0, result));
-            Allocation memory = Heap.allocate(size, DataType.UINT8, false);
+            Storage memory = new Storage(Heap.allocate(size, DataType.UINT8, false));
+            Loan.current().add(memory);
             Internal.nd_encode_npy(array, memory.address, size, new long[1]);
-            record(start, size);
-            return new Image(memory);
-        } finally {
-            Internal.nd_free(array);
-            Reference.reachabilityFence(source);
-        }
+            return memory;
+        });
+        record(start, image.bytes);
+        return LeasedPointers.owning(image);
+    }
+
+    /** Calls {@code work} with {@code source} as an {@code nd_array}, during a loan. */
+    private static <T> T withArray(INDArray source, LongFunction<T> work) {
+        return Loan.call(() -> {
+            Pointer buffer = source.isEmpty() ? null : ((BaseCpuDataBuffer) source.data()).getOpaqueDataBuffer();
+            long handle = buffer == null ? 0 : buffer.address();
+            long array = stored(result -> Internal.nd_from_buffer(handle, source.shapeInfoJava().clone(), result));
+            try {
+                return work.apply(array);
+            } finally {
+                Internal.nd_free(array);
+                Reference.reachabilityFence(buffer);
+                Reference.reachabilityFence(source);
+            }
+        });
     }
 
     private static void record(long start, long bytes) {

@@ -32,7 +32,7 @@ final class Pointers {
     static {
         for (DataType type : DataType.values()) {
             if (isPlain(type)) {
-                EVERYWHERE[type.ordinal()] = indexer(type, 0, Long.MAX_VALUE / Long.BYTES);
+                EVERYWHERE[type.ordinal()] = indexer(type, typed(type, 0, Long.MAX_VALUE / Long.BYTES));
             }
         }
     }
@@ -49,6 +49,7 @@ final class Pointers {
         return EVERYWHERE[type.ordinal()];
     }
 
+    /** It holds nothing, so it is for the caller's own use; {@link LeasedPointers} has those to give away. */
     static Pointer typed(DataType type, long address, long capacity) {
         Pointer untyped = new PagedPointer(address).capacity(capacity);
         switch (type) {
@@ -66,8 +67,7 @@ final class Pointers {
         return (BytePointer) typed(DataType.INT8, address, capacity);
     }
 
-    static Indexer indexer(DataType type, long address, long length) {
-        Pointer pointer = typed(type, address, length);
+    static Indexer indexer(DataType type, Pointer pointer) {
         switch (type) {
             case DOUBLE: return DoubleIndexer.create((DoublePointer) pointer);
             case FLOAT: return FloatIndexer.create((FloatPointer) pointer);

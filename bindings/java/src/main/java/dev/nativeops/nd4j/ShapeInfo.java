@@ -26,7 +26,7 @@ final class ShapeInfo {
     private static final ShapeInfo[] DENSE = new ShapeInfo[SLOTS];
     private static final AtomicLong CACHED_BYTES = new AtomicLong();
     /** Apart from the threads' slabs, so that the cache holds on to nothing else. */
-    private static final Slab SLAB = new Slab();
+    private static final Slabs SLABS = new Slabs();
 
     private static final long[] TYPE_BITS = new long[DataType.values().length];
     private static final long[][] SCALARS = new long[TYPE_BITS.length][];
@@ -45,8 +45,8 @@ final class ShapeInfo {
 
     private ShapeInfo(long[] words) {
         this.words = words;
-        synchronized (SLAB) {
-            buffer = new NativeBuffer(DataType.INT64, words.length, Storage.cut(SLAB, words.length * Long.BYTES));
+        synchronized (SLABS) {
+            buffer = new NativeBuffer(DataType.INT64, words.length, SLABS.cut(words.length * Long.BYTES));
         }
         buffer.setData(words);
         buffer.setConstant(true);

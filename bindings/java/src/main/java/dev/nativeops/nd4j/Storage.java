@@ -1,48 +1,57 @@
 package dev.nativeops.nd4j;
 
+import java.lang.ref.Reference;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
 import org.nd4j.linalg.api.memory.pointers.PagedPointer;
-import org.nd4j.linalg.api.ndarray.INDArray;
-import org.nd4j.linalg.api.shape.Shape;
 
 /**
- * The memory that a buffer and its views share: a whole allocation, or a piece of a slab or of a workspace.
+ * The memory that a buffer and its views share: a whole {@link Block}, or a piece of a slab or of a workspace. Every
+ * use of it lies between {@link #enter} and {@link #leave}.
  *
  * <p>Outside workspaces stock's "uninitialised" arrays hold zeros, and programs rely on that. So do these, but a large
  * one starts <i>blank</i>: it gets its zeros when it is first used, unless that use is an op that overwrites it.
  */
-final class Storage {
+class Storage {
     /** Below this size, zeroing costs less than putting it off. */
     private static final long LEAST_BLANK = 16 << 10;
 
-    /** Null for memory from a memory manager that is not ours. */
-    final Allocation allocation;
+    final Block block;
     final long address;
     final long bytes;
 
-    private final boolean whole;
+    /** The storage that has the lease: this one, unless it is a piece. */
+    private final Storage whole;
+    private final Lease lease;
+    /** False if nothing can close the block, so that the lease serves as the hold of each call. */
+    private final boolean counts;
     private volatile boolean blank;
 
-    private Storage(Allocation allocation, long address, long bytes, boolean whole) {
-        this.allocation = allocation;
-        this.address = address;
-        this.bytes = bytes;
-        this.whole = whole;
+    /** Becomes the owner of a new block. */
+    Storage(Block block) {
+        this.block = block;
+        address = block.address;
+        bytes = block.bytes;
+        whole = this;
+        lease = Lease.owning(this, block);
+        counts = true;
     }
 
-    Storage(Allocation allocation) {
-        this(allocation, allocation.address, allocation.bytes, true);
+    Storage(Storage whole, long offset, long bytes, boolean closable) {
+        block = whole.block;
+        address = whole.address + offset;
+        this.bytes = bytes;
+        this.whole = whole;
+        lease = null;
+        counts = closable;
     }
 
     static Storage allocate(DataType type, long length, boolean initialize, MemoryWorkspace workspace) {
         if (workspace != null) {
-            long bytes = Math.multiplyExact(length, type.width());
-            long address = workspace.alloc(bytes, type, initialize).address();
-            return new Storage(WorkspaceMemory.holding(address), address, bytes, false);
-        } else if (length <= Slab.LARGEST_PIECE / type.width() && Heap.COLLECTS) {
-            return cut(Frame.current().slab, (int) length * type.width());
+            return WorkspaceMemory.allocate(workspace, type, length, initialize);
+        } else if (length <= Slabs.LARGEST_PIECE / type.width() && Lease.COLLECTS) {
+            return Frame.current().slabs.cut((int) length * type.width());
         }
         boolean zeroed = initialize || length < LEAST_BLANK / type.width();
         Storage storage = new Storage(Heap.allocate(length, type, zeroed));
@@ -52,35 +61,64 @@ final class Storage {
         return storage;
     }
 
-    static Storage cut(Slab slab, int bytes) {
-        long address = slab.cut(bytes);
-        return new Storage(slab.allocation(), address, bytes, false);
+    /** A piece of this storage, which must never be closed. */
+    final Storage piece(long offset, long length) {
+        return new Storage(this, offset, length, false);
     }
 
-    /** Whether it is all of its allocation, so that closing it frees that. */
-    boolean isWhole() {
-        return whole;
+    /** Holds the memory, or throws if it is gone. */
+    final void enter() {
+        hold();
+        if (blank) {
+            zero();
+        }
     }
 
-    boolean isBlank() {
+    /**
+     * {@link #enter} for an op that overwrites all of it. True if that op gets it blank; should the op fail, it has to
+     * {@link #blankAgain}.
+     */
+    final boolean enterToOverwrite() {
+        hold();
+        synchronized (this) {
+            boolean claimed = blank;
+            blank = false;
+            return claimed;
+        }
+    }
+
+    final void blankAgain() {
+        blank = true;
+    }
+
+    final boolean isBlank() {
         return blank;
     }
 
-    /** Leaves the zeros to the op whose output is {@code array}, if that covers all of this and it is still blank. */
-    synchronized boolean claim(INDArray array) {
-        boolean claimed = blank && array.length() * array.data().getElementSize() == bytes
-                && Shape.hasDefaultStridesForShape(array);
-        blank &= !claimed;
-        return claimed;
+    private void hold() {
+        if (counts && !block.tryHold()) {
+            throw new IllegalStateException(
+                    whole == this ? NativeBuffer.RELEASED : "The workspace that held this array has freed its memory");
+        }
     }
 
-    /** Comes before every use of the memory. */
-    void ensureUsable() {
-        if (allocation != null && allocation.isClosed()) {
-            throw new IllegalStateException(
-                    whole ? NativeBuffer.RELEASED : "The workspace that held this array has freed its memory");
-        } else if (blank) {
-            zero();
+    final void leave() {
+        if (counts) {
+            block.drop();
+        }
+        Reference.reachabilityFence(whole);
+    }
+
+    /** Throws if a workspace has given the memory to another array. A read is good if this passes after it. */
+    void confirm() {}
+
+    /** Makes {@code holder} keep the memory for as long as it is reachable. */
+    final Lease lendTo(Object holder) {
+        enter();
+        try {
+            return new Lease(holder, block);
+        } finally {
+            leave();
         }
     }
 
@@ -91,9 +129,11 @@ final class Storage {
         }
     }
 
-    void close() {
-        if (whole) {
-            allocation.close();
+    /** Frees the memory as soon as nothing else holds it. A piece goes with its block. */
+    final void close() {
+        if (lease != null) {
+            block.close();
+            lease.end();
         }
     }
 }

@@ -1,35 +1,101 @@
 package dev.nativeops.nd4j;
 
+import java.lang.invoke.VarHandle;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.bytedeco.javacpp.Pointer;
+import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.memory.MemoryWorkspace;
+import org.nd4j.linalg.api.memory.pointers.PagedPointer;
 
 /**
- * The blocks that workspaces cut their arrays from. A workspace frees them while arrays may still point there, so each
- * array knows its block. A large one is freed at once, and using its arrays is an error; a small one goes with its last
- * array, since programs that read such arrays happen to work on stock.
+ * A block that a workspace cuts its arrays from. The workspace frees or reuses it while arrays may still point there.
+ *
+ * <p>A large block is closed when it is freed; a small one goes with its last array, since programs that read such
+ * arrays happen to work on stock. Reuse is seen by taking the block for a ring: the workspace goes round it from the
+ * start in each scope, and an array is whole until the workspace is more than a lap ahead of it.
  */
 final class WorkspaceMemory {
     private static final long LARGE = 1 << 20;
-    private static final ConcurrentSkipListMap<Long, Allocation> BLOCKS = new ConcurrentSkipListMap<>();
+    private static final ConcurrentSkipListMap<Long, WorkspaceMemory> BLOCKS = new ConcurrentSkipListMap<>();
 
-    private WorkspaceMemory() {}
+    private final Storage whole;
+    private final boolean closable;
+    /** The bytes of all earlier laps. */
+    private long lapStart;
+    /** Where the last array ends, counted through all laps. */
+    private volatile long position;
 
-    static void register(Allocation block) {
-        BLOCKS.put(block.address, block);
+    private WorkspaceMemory(Block block, boolean closable) {
+        whole = new Storage(block);
+        this.closable = closable;
     }
 
-    /** The block that holds {@code address}, or null if another memory manager made it. */
-    static Allocation holding(long address) {
-        Map.Entry<Long, Allocation> below = BLOCKS.floorEntry(address);
-        return below != null && address - below.getKey() < below.getValue().bytes ? below.getValue() : null;
+    private final class Piece extends Storage {
+        private final long start;
+
+        Piece(long offset, long bytes) {
+            super(whole, offset, bytes, closable);
+            start = lapStart + offset;
+        }
+
+        @Override
+        void confirm() {
+            VarHandle.acquireFence();
+            if (position - start > whole.bytes) {
+                throw new IllegalStateException("The workspace that held this array has given its memory to another;"
+                        + " detach() an array that is needed after its scope");
+            }
+        }
+    }
+
+    static void register(Block block) {
+        BLOCKS.put(block.address, new WorkspaceMemory(block, block.bytes >= LARGE || !Lease.COLLECTS));
+    }
+
+    /** A mapped file is closed whatever its size. {@code unmap} runs when nothing holds it any longer. */
+    static void registerMapping(long address, long bytes, Runnable unmap) {
+        BLOCKS.put(address, new WorkspaceMemory(unowned(address, bytes, unmap), true));
+    }
+
+    private static Block unowned(long address, long bytes, Runnable free) {
+        return new Block(address, bytes) {
+            @Override
+            void free() {
+                free.run();
+            }
+        };
     }
 
     /** Gives up the block at {@code address}. False if there is none. */
     static boolean release(long address) {
-        Allocation block = BLOCKS.remove(address);
-        if (block != null && (block.bytes >= LARGE || block.handle == 0 || !Heap.COLLECTS)) {
-            block.close();
+        WorkspaceMemory memory = BLOCKS.remove(address);
+        if (memory != null && memory.closable) {
+            memory.whole.close();
         }
-        return block != null;
+        return memory != null;
+    }
+
+    static Storage allocate(MemoryWorkspace workspace, DataType type, long length, boolean initialize) {
+        long bytes = Math.multiplyExact(length, type.width());
+        // The zeros come after the arrays that lay there have lost their claim.
+        long address = workspace.alloc(bytes, type, false).address();
+        Map.Entry<Long, WorkspaceMemory> below = BLOCKS.floorEntry(address);
+        Storage storage = below != null && address - below.getKey() < below.getValue().whole.bytes
+                ? below.getValue().cut(address - below.getKey(), bytes)
+                // Another memory manager has made it, and frees it.
+                : new Storage(unowned(address, bytes, () -> {}));
+        if (initialize) {
+            Pointer.memset(new PagedPointer(address), 0, bytes);
+        }
+        return storage;
+    }
+
+    private Storage cut(long offset, long bytes) {
+        if (offset < position - lapStart) {
+            lapStart += whole.bytes;
+        }
+        position = lapStart + offset + bytes;
+        return new Piece(offset, bytes);
     }
 }

@@ -1,0 +1,27 @@
+package dev.nativeops.nd4j;
+
+import java.math.BigInteger;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Java's numbers as 64-bit integers, which a double cannot carry. */
+final class Numbers {
+    private static final double TWO_TO_63 = 0x1p63;
+
+    private Numbers() {}
+
+    /** Whether {@code longValue()} says more than {@code doubleValue()}. */
+    static boolean isWhole(Number value) {
+        return value instanceof Long || value instanceof Integer || value instanceof Short || value instanceof Byte
+                || value instanceof BigInteger || value instanceof AtomicLong || value instanceof AtomicInteger;
+    }
+
+    /** The value of these bits as a UINT64. */
+    static Number unsigned(long bits) {
+        return bits >= 0 ? (Number) bits : BigInteger.valueOf(bits & Long.MAX_VALUE).setBit(Long.SIZE - 1);
+    }
+
+    static long unsignedBits(double value) {
+        return value < TWO_TO_63 || Double.isNaN(value) ? (long) value : (long) (value - TWO_TO_63) | Long.MIN_VALUE;
+    }
+}
