@@ -171,7 +171,8 @@ test-shared: quick $(VENV)/ready ## Run the acceptance checks, which read ../sha
 
 test-shared-java: jar ## Run the acceptance checks of the ND4J backend, which read ../shared
 	$(PYTHON) ../shared/yardstick/run check dist/nd4j-nativeops.jar
-	../shared/faults/run "$$($(PYTHON) ../shared/yardstick/run classpath dist/nd4j-nativeops.jar)"
+	path="$$($(PYTHON) ../shared/yardstick/run classpath dist/nd4j-nativeops.jar)" && \
+	    ../shared/faults/run "$$path" && ../shared/faults/run "$$path" ../shared/faults/reports
 
 soak: $(RELEASE)/$(JAR) $(STOCK)/jars $(VENV)/ready ## Run the long tests, for about half an hour and in 12 GB; takes ONLY=words
 	$(PYTEST_RELEASE) tests/soak -s -k '$(ONLY)'

@@ -3,6 +3,7 @@ import java.util.function.Supplier;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.cpu.nativecpu.buffer.FloatBuffer;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.nativeblas.NativeOps;
 
@@ -31,7 +32,7 @@ final class Lifetimes {
         INDArray megabyte = Nd4j.ones(DataType.FLOAT, 1 << 18);
         long peak = 0;
         for (Supplier<?> result : List.<Supplier<?>>of(() -> megabyte.add(1), () -> Nd4j.convertToNumpy(megabyte),
-                () -> Nd4j.getDataBufferFactory().createFloat(1 << 18))) {
+                () -> new FloatBuffer(1 << 18))) {
             for (int round = 0; round < 4096; round++) {
                 result.get();
                 peak = Math.max(peak, Pointer.physicalBytes());

@@ -75,14 +75,15 @@ final class Call {
             case FLOAT: frame.cells.putFloat(0, value.floatValue()); break;
             case DOUBLE: frame.cells.putDouble(0, value.doubleValue()); break;
             case INT: frame.cells.putInt(0, value.intValue()); break;
-            case LONG: frame.cells.putLong(0, value.longValue()); break;
+            case LONG: case UINT64: frame.cells.putLong(0, value.longValue()); break;
             default: throw new IllegalArgumentException("A scalar of " + type + " needs an array");
         }
         return cell(INPUTS, type);
     }
 
     static boolean takesScalar(DataType type) {
-        return type == DataType.FLOAT || type == DataType.DOUBLE || type == DataType.INT32 || type == DataType.INT64;
+        return type == DataType.FLOAT || type == DataType.DOUBLE || type == DataType.INT32 || type == DataType.INT64
+                || type == DataType.UINT64;
     }
 
     Call ints(int... values) {

@@ -18,12 +18,11 @@ import org.nd4j.linalg.api.ndarray.BaseNDArrayProxy;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ndarray.JvmShapeInfo;
 import org.nd4j.linalg.api.shape.Shape;
-import org.nd4j.linalg.cpu.nativecpu.NDArray;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** Every array of this backend. Its methods try their {@link Shortcuts} first. */
 @SuppressWarnings("overrides") // The base class has arrays where the interface has varargs.
-public final class NativeArray extends NDArray {
+public final class NativeArray extends PossiblyEmptyArray {
     private static final long serialVersionUID = 1;
 
     NativeArray(DataBuffer data, ShapeInfo shape) {
@@ -102,65 +101,84 @@ public final class NativeArray extends NDArray {
         return view;
     }
 
+    private INDArray outcome(INDArray result) {
+        return isNothing() && !result.isEmpty() ? Nd4j.empty(result.dataType()) : result;
+    }
+
+    /** False if stock's method has to do it. */
+    private boolean combined(Arithmetic op, INDArray other, INDArray result) {
+        return Shortcuts.arithmetic(op, this, other, result) != null || isNothing() && other.rank() == 0;
+    }
+
+    private boolean combined(Arithmetic op, Number value, INDArray result) {
+        if (Shortcuts.scalar(op, this, value, result) != null || isNothing()) {
+            return true;
+        } else if (isR() && Double.isNaN(value.doubleValue())) {
+            // Stock would put a small number in its place.
+            result.assign(value);
+            return true;
+        }
+        return false;
+    }
+
     @Override
     public INDArray addi(INDArray other, INDArray result) {
-        return Shortcuts.arithmetic(ADD, this, other, result) != null ? result : super.addi(other, result);
+        return combined(ADD, other, result) ? outcome(result) : super.addi(other, result);
     }
 
     @Override
     public INDArray subi(INDArray other, INDArray result) {
-        return Shortcuts.arithmetic(SUBTRACT, this, other, result) != null ? result : super.subi(other, result);
+        return combined(SUBTRACT, other, result) ? outcome(result) : super.subi(other, result);
     }
 
     @Override
     public INDArray muli(INDArray other, INDArray result) {
-        return Shortcuts.arithmetic(MULTIPLY, this, other, result) != null ? result : super.muli(other, result);
+        return combined(MULTIPLY, other, result) ? outcome(result) : super.muli(other, result);
     }
 
     @Override
     public INDArray divi(INDArray other, INDArray result) {
-        return Shortcuts.arithmetic(DIVIDE, this, other, result) != null ? result : super.divi(other, result);
+        return combined(DIVIDE, other, result) ? outcome(result) : super.divi(other, result);
     }
 
     @Override
     public INDArray rsubi(INDArray other, INDArray result) {
-        return Shortcuts.arithmetic(REVERSE_SUBTRACT, this, other, result) != null
-                ? result : super.rsubi(other, result);
+        return combined(REVERSE_SUBTRACT, other, result) ? outcome(result) : super.rsubi(other, result);
     }
 
     @Override
     public INDArray rdivi(INDArray other, INDArray result) {
-        return Shortcuts.arithmetic(REVERSE_DIVIDE, this, other, result) != null ? result : super.rdivi(other, result);
+        return combined(REVERSE_DIVIDE, other, result) ? outcome(result) : super.rdivi(other, result);
     }
 
     @Override
     public INDArray addi(Number value, INDArray result) {
-        return Shortcuts.scalar(ADD, this, value, result) != null ? result : super.addi(value, result);
+        return combined(ADD, value, result) ? outcome(result) : super.addi(value, result);
     }
 
     @Override
     public INDArray subi(Number value, INDArray result) {
-        return Shortcuts.scalar(SUBTRACT, this, value, result) != null ? result : super.subi(value, result);
+        return combined(SUBTRACT, value, result) ? outcome(result) : super.subi(value, result);
     }
 
     @Override
     public INDArray muli(Number value, INDArray result) {
-        return Shortcuts.scalar(MULTIPLY, this, value, result) != null ? result : super.muli(value, result);
+        return combined(MULTIPLY, value, result) ? outcome(result) : super.muli(value, result);
     }
 
     @Override
     public INDArray divi(Number value, INDArray result) {
-        return Shortcuts.scalar(DIVIDE, this, value, result) != null ? result : super.divi(value, result);
+        return combined(DIVIDE, value, result) ? outcome(result) : super.divi(value, result);
     }
 
     @Override
     public INDArray rsubi(Number value, INDArray result) {
-        return Shortcuts.scalar(REVERSE_SUBTRACT, this, value, result) != null ? result : super.rsubi(value, result);
+        return combined(REVERSE_SUBTRACT, value, result) ? outcome(result) : super.rsubi(value, result);
     }
 
     @Override
     public INDArray rdivi(Number value, INDArray result) {
-        return Shortcuts.scalar(REVERSE_DIVIDE, this, value, result) != null ? result : super.rdivi(value, result);
+        return combined(REVERSE_DIVIDE, value, result) ? outcome(result) : super.rdivi(value, result);
     }
 
     @Override
@@ -251,12 +269,14 @@ public final class NativeArray extends NDArray {
 
     @Override
     public INDArray max(boolean keepAxes, int... axes) {
+        requireElements("max", axes);
         INDArray result = Shortcuts.reduce(Reduction.MAX, this, keepAxes, axes);
         return result != null ? result : super.max(keepAxes, axes);
     }
 
     @Override
     public INDArray min(boolean keepAxes, int... axes) {
+        requireElements("min", axes);
         INDArray result = Shortcuts.reduce(Reduction.MIN, this, keepAxes, axes);
         return result != null ? result : super.min(keepAxes, axes);
     }

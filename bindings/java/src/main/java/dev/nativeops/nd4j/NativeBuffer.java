@@ -54,6 +54,13 @@ final class NativeBuffer extends BaseCpuDataBuffer {
         originalOffset = offset;
     }
 
+    /** A view of the same elements as another dtype of the same width. */
+    NativeBuffer retyped(DataType dtype) {
+        NativeBuffer view = new NativeBuffer(this, offset, length);
+        view.describe(dtype, length);
+        return view;
+    }
+
     static NativeBuffer allocate(DataType type, long length, boolean initialize, MemoryWorkspace workspace) {
         if (length < 0) {
             throw new IllegalArgumentException("Length must be >= 0, not " + length);

@@ -15,12 +15,16 @@ import org.nd4j.linalg.api.ops.ScalarOp;
 import org.nd4j.linalg.api.ops.TransformOp;
 import org.nd4j.linalg.api.ops.impl.reduce3.EqualsWithEps;
 import org.nd4j.linalg.api.ops.impl.summarystats.Variance;
+import org.nd4j.linalg.api.ops.impl.transforms.bool.MatchConditionTransform;
+import org.nd4j.linalg.api.ops.impl.transforms.comparison.CompareAndSet;
 import org.nd4j.linalg.api.ops.random.BaseRandomOp;
 import org.nd4j.linalg.api.rng.Random;
 import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.cpu.nativecpu.rng.CpuNativeRandom;
 import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.factory.Nd4j;
+import org.nd4j.linalg.indexing.conditions.Condition;
+import org.nd4j.linalg.indexing.conditions.Conditions.ConditionMode;
 
 /** One run of a numbered op: finds its arrays, in a context if there is one, makes its output, and packs the call. */
 final class NumberedOps {
@@ -91,6 +95,11 @@ final class NumberedOps {
             setResult(Nd4j.createUninitialized(type, x.shape()));
         }
         transform.validateDataTypes(context, false);
+        if (isNothing()) {
+            return z;
+        } else if (Predicates.takesCondition(op) && Predicates.specialOf(op, x) != null) {
+            return transformWhere(Predicates.specialOf(op, x));
+        }
         Op.Type type = transform.getOpType();
         if (type == Op.Type.TRANSFORM_BOOL) {
             return run(Kind.TRANSFORM_BOOL, null, ALL_AXES, false);
@@ -113,10 +122,30 @@ final class NumberedOps {
         }
     }
 
+    /** Whether x is {@code Nd4j.empty()}. That has no shape, so its result was made a scalar, and is replaced. */
+    private boolean isNothing() {
+        boolean nothing = x.rank() == 0 && x.isEmpty() && z.rank() == 0 && (y == null || y.rank() == 0);
+        if (nothing && !z.isEmpty()) {
+            setResult(Nd4j.empty(z.dataType()));
+        }
+        return nothing;
+    }
+
+    private INDArray transformWhere(Condition condition) {
+        INDArray mask = Predicates.mask(condition, op instanceof CompareAndSet && y != null ? y : x);
+        if (op instanceof MatchConditionTransform) {
+            return z.assign(mask);
+        }
+        return z.assign(Predicates.select(mask, y != null ? y : Nd4j.scalar(constants()[1]), x));
+    }
+
     INDArray scalar(ScalarOp scalar) {
         boolean compares = scalar.getOpType() == Op.Type.SCALAR_BOOL;
         if (z == null) {
             setResult(compares ? Nd4j.createUninitialized(DataType.BOOL, x.shape()) : x.ulike());
+        }
+        if (isNothing()) {
+            return z;
         }
         Kind kind = compares ? Kind.SCALAR_BOOL : Kind.SCALAR;
         INDArray axes = scalar.dimensions();
@@ -155,6 +184,13 @@ final class NumberedOps {
             throw new IllegalStateException(misfit(shape));
         }
         reduction.validateDataTypes();
+        Condition special = Predicates.takesCondition(op) ? Predicates.specialOf(op, x) : null;
+        if (special != null) {
+            INDArray met = Predicates.mask(special, x).castTo(DataType.INT8);
+            new Call(Kind.INDEX_REDUCE, op.opNum()).input(met).output(z).ints(axes)
+                    .floats(0, 0, ConditionMode.GREATER_THAN.index).run();
+            return z;
+        }
         return run(Kind.INDEX_REDUCE, null, axes, false);
     }
 
@@ -166,6 +202,9 @@ final class NumberedOps {
     @SuppressWarnings("deprecation") // Nothing else tells of all pairs.
     INDArray reduce(ReduceOp reduction) {
         reduction.validateDataTypes(context);
+        if (Predicates.takesCondition(op)) {
+            Predicates.specialOf(op, x);
+        }
         if (op instanceof BaseReduceOp && ((BaseReduceOp) op).isEmptyReduce()) {
             return reduceNoAxis();
         }

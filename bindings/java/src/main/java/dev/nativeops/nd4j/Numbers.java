@@ -16,6 +16,11 @@ final class Numbers {
                 || value instanceof BigInteger || value instanceof AtomicLong || value instanceof AtomicInteger;
     }
 
+    /** Whether it is an integer that a double may round. */
+    static boolean needsLong(Number value) {
+        return isWhole(value) && Math.abs(value.doubleValue()) >= 0x1p53;
+    }
+
     /** The value of these bits as a UINT64. */
     static Number unsigned(long bits) {
         return bits >= 0 ? (Number) bits : BigInteger.valueOf(bits & Long.MAX_VALUE).setBit(Long.SIZE - 1);

@@ -94,8 +94,7 @@ final class Shortcuts {
     }
 
     static INDArray scalar(Arithmetic op, INDArray x, Number y, INDArray z) {
-        // ND4J puts a small number in the place of NaN.
-        if (!canStart(x) || !joins(x, z) || !Call.takesScalar(x.dataType()) || Double.isNaN(y.doubleValue())) {
+        if (!canStart(x) || !joins(x, z) || !Call.takesScalar(x.dataType())) {
             return null;
         }
         new Call(Kind.SCALAR, op.scalar).input(x).scalar(x.dataType(), y).output(z).run();

@@ -5,6 +5,7 @@ import static dev.nativeops.nd4j.Checks.assertRefused;
 import static dev.nativeops.nd4j.Checks.counting;
 import static dev.nativeops.nd4j.Checks.matrix;
 import static dev.nativeops.nd4j.Checks.vector;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.nd4j.linalg.api.buffer.DataType.DOUBLE;
 import static org.nd4j.linalg.api.buffer.DataType.FLOAT;
@@ -18,11 +19,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
+import org.nd4j.linalg.api.rng.Random;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** Many Java threads at once. Every call has a number of its own, so an answer or error that strays is seen. */
@@ -55,6 +60,19 @@ class ThreadsTest {
         } finally {
             pool.shutdownNow();
             pool.awaitTermination(1, TimeUnit.MINUTES);
+        }
+    }
+
+    @Test
+    void aSharedGeneratorLosesAndRepeatsNoDraws() throws Exception {
+        for (Function<Random, Double> draw : List.<Function<Random, Double>>of(random -> (double) random.nextLong(),
+                Random::nextGaussian, random -> random.nextDouble(new long[] {3}).getDouble(1))) {
+            Random alone = Nd4j.getRandomFactory().getNewRandomInstance(7);
+            Random common = Nd4j.getRandomFactory().getNewRandomInstance(7);
+            Stream<Double> drawn = together(thread -> Stream.generate(() -> draw.apply(common)).limit(2000)
+                    .collect(Collectors.toList())).stream().flatMap(List::stream);
+            assertArrayEquals(Stream.generate(() -> draw.apply(alone)).limit(2000 * THREADS).sorted().toArray(),
+                    drawn.sorted().toArray());
         }
     }
 
