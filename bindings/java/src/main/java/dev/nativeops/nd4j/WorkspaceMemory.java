@@ -12,8 +12,8 @@ import org.nd4j.linalg.api.memory.pointers.PagedPointer;
  * A block that a workspace cuts its arrays from. The workspace frees or reuses it while arrays may still point there.
  *
  * <p>A large block is closed when it is freed; a small one goes with its last array, since programs that read such
- * arrays happen to work on stock. Reuse is seen by taking the block for a ring: the workspace goes round it from the
- * start in each scope, and an array is whole until the workspace is more than a lap ahead of it.
+ * arrays happen to work on stock. The workspace fills the block from its start in one <i>lap</i> after another, and an
+ * array is whole until a later lap reaches it.
  */
 final class WorkspaceMemory {
     private static final long LARGE = 1 << 20;
@@ -25,10 +25,27 @@ final class WorkspaceMemory {
     private long lapStart;
     /** Where the last array ends, counted through all laps. */
     private volatile long position;
+    /** The last lap that has ended. */
+    private volatile Lap ended;
 
     private WorkspaceMemory(Block block, boolean closable) {
         whole = new Storage(block);
         this.closable = closable;
+    }
+
+    /** A lap that has ended, and the last one before it that went further. */
+    private static final class Lap {
+        final long start, reach;
+        final Lap further;
+
+        Lap(long start, long reach, Lap earlier) {
+            while (earlier != null && earlier.reach <= reach) {
+                earlier = earlier.further;
+            }
+            this.start = start;
+            this.reach = reach;
+            further = earlier;
+        }
     }
 
     private final class Piece extends Storage {
@@ -42,10 +59,18 @@ final class WorkspaceMemory {
         @Override
         void confirm() {
             VarHandle.acquireFence();
-            if (position - start > whole.bytes) {
+            if (position - start > whole.bytes && isOverwritten()) {
                 throw new IllegalStateException("The workspace that held this array has given its memory to another;"
                         + " detach() an array that is needed after its scope");
             }
+        }
+
+        private boolean isOverwritten() {
+            long reach = Math.floorMod(position - 1, whole.bytes) + 1;
+            for (Lap lap = ended; lap != null && lap.start > start; lap = lap.further) {
+                reach = Math.max(reach, lap.reach);
+            }
+            return reach > address - whole.address;
         }
     }
 
@@ -93,6 +118,7 @@ final class WorkspaceMemory {
 
     private Storage cut(long offset, long bytes) {
         if (offset < position - lapStart) {
+            ended = new Lap(lapStart, position - lapStart, ended);
             lapStart += whole.bytes;
         }
         position = lapStart + offset + bytes;

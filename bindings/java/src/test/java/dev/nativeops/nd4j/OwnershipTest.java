@@ -153,7 +153,12 @@ class OwnershipTest {
         filled(workspace, 8, 5);
         assertRefused("given its memory to another", () -> first.getDouble(0));
         assertRefused("given its memory to another", () -> first.putScalar(0, 1));
+        filled(workspace, 1, 5);
+        filled(workspace, 1, 5);
         assertHolds(second, 0, 1);
+        filled(workspace, 9, 5);
+        filled(workspace, 1, 5);
+        assertRefused("given its memory to another", () -> second.getDouble(0));
         Nd4j.getWorkspaceManager().destroyWorkspace(workspace);
     }
 
