@@ -109,7 +109,7 @@ test-rust:
 test-python: quick $(VENV)/ready ## Run the Python tests; ONLY=words picks some by name
 	$(PYTEST) -k '$(ONLY)'
 
-C_TESTS := $(addprefix $(QUICK)/ctests/,arrays nativeops threads from_cpp wrapper)
+C_TESTS := $(addprefix $(QUICK)/ctests/,arrays nativeops threads host from_cpp wrapper)
 
 $(QUICK)/ctests/loading: ctests/loading.c quick
 	mkdir -p $(@D)

@@ -473,15 +473,27 @@ const char *nd_instruction_set(void);
 const char *nd_build_info(void);
 
 /**
- * How many threads one call may use, the caller's included. It starts as `OMP_NUM_THREADS`, or else as the number
- * of cores that the process's affinity mask and container quota allow.
+ * How many threads one call may use, the caller's included. It starts as `SD_MASTER_THREADS`, else as
+ * `OMP_NUM_THREADS`, else as the number of cores that the process's affinity mask and container quota allow. It is
+ * never above `nd_total_threads`.
  */
 int32_t nd_threads(void);
 
 /**
- * Sets `nd_threads` for the whole process, to at most 1024. Results do not depend on it.
+ * Sets `nd_threads` and `nd_total_threads` for the whole process, to at most 1024. Results do not depend on them.
  */
 nd_status nd_set_threads(int32_t threads);
+
+/**
+ * Workers help only while fewer threads than this are busy in all calls together. It starts as `SD_MAX_THREADS`, else
+ * as `OMP_NUM_THREADS`, else as the number of cores.
+ */
+int32_t nd_total_threads(void);
+
+/**
+ * Sets `nd_total_threads`, to at most 1024, and lowers `nd_threads` to it.
+ */
+nd_status nd_set_total_threads(int32_t threads);
 
 /**
  * Gives the memory that no array uses back to the system. Otherwise the library keeps up to 128 MiB of freed blocks,
@@ -762,7 +774,7 @@ nd_status nd_save_npz(const char *path,
 
 /**
  * `nd_save` in the format of Java's `Nd4j.write`, for `Nd4j.read` and `Nd4j.readBinary`. `options` may be null.
- * It holds bfloat16, but no strings or complex numbers.
+ * It holds bfloat16 and uncompressed strings, but no complex numbers.
  */
 nd_status nd_save_nd4j(const char *path, const struct nd_array *array, const struct nd_stream_options *options);
 
@@ -4661,7 +4673,7 @@ void execRandom3(void **extraPointers,
                  void *extraParams);
 
 /**
- * Sets how many threads one call may use, as `nd_set_threads` does.
+ * Sets how many threads one call may use, as `nd_set_threads` does. Values below 1 are ignored.
  */
 void setOmpNumThreads(int32_t threads);
 

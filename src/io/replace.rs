@@ -10,8 +10,8 @@ use super::cursor::ensure_regular;
 use crate::error::Result;
 use crate::os;
 
-/// Lets `write` fill a new file beside `path`, and renames that to `path`. A link is followed, and an existing file's
-/// permissions are honoured and kept. After an error nothing has changed.
+/// Lets `write` fill a new file beside `path`, syncs that and renames it to `path`. A link is followed, and an existing
+/// file's permissions are honoured and kept. After an error nothing has changed.
 pub fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<()> {
     let existing = match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -30,7 +30,15 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> Result<(
     let mut output = BufWriter::with_capacity(1 << 16, file);
     write(&mut output)?;
     output.flush()?;
-    draft.rename(&target)
+    // Otherwise a power cut could leave the new name on a file without its content.
+    match output.get_ref().sync_all() {
+        // The file system has no such operation.
+        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {}
+        synced => synced?,
+    }
+    draft.rename(&target)?;
+    os::sync_directory(&target.with_file_name("."));
+    Ok(())
 }
 
 /// The name that a chain of links ends in. Unlike `fs::canonicalize`, it need not exist.

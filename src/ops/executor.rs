@@ -1,7 +1,5 @@
 //! Runs any op: checks the call, settles the outputs and their overlap with the inputs, then starts the kernel.
 
-use std::io::Write;
-
 use smallvec::SmallVec;
 
 use super::{Call, Outlines};
@@ -9,9 +7,9 @@ use crate::array::{Aliasing, Array};
 use crate::buffer::Fill;
 use crate::dtype::DType;
 use crate::error::{Result, Within, ensure, error};
-use crate::iter;
 use crate::math::cast::converter;
 use crate::runtime::settings;
+use crate::{iter, os};
 
 /// An op that can be run from a [`Call`].
 pub trait Operation: Sync {
@@ -73,8 +71,7 @@ fn run(op: &dyn Operation, call: &Call<'_>, given: Outputs<'_>) -> Result<Outlin
         };
     }
     if settings::tracing() {
-        // `eprintln!` would panic if standard error were a closed pipe.
-        _ = writeln!(std::io::stderr(), "nativeops: {} {:?} -> {outputs:?}", op.name(), call.inputs);
+        os::report(format_args!("{} {:?} -> {outputs:?}", op.name(), call.inputs));
     }
 
     let overlaps = |input: &Array| outputs.iter().any(|output| input.aliasing(output) != Aliasing::Disjoint);

@@ -8,9 +8,8 @@ pub fn read_memory_limit() -> Option<usize> {
         let line = info.lines().find_map(|line| line.strip_prefix(name))?;
         Some(line.split_whitespace().next()?.parse::<usize>().ok()? * 1024)
     };
-    let container = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
-        .iter()
-        .find_map(|path| fs::read_to_string(path).ok()?.trim().parse::<usize>().ok());
+    let container =
+        super::cgroup::memory_limit(|path| Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned()));
     Some(field("MemTotal:")?.min(container.unwrap_or(usize::MAX)) + field("SwapTotal:").unwrap_or(0))
 }
 

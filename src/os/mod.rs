@@ -1,25 +1,36 @@
-//! Everything that is specific to the operating system. `unix` and `windows` offer the same functions; `linux` and
+//! Everything that is specific to the operating system or the processor. `unix` and `windows` offer the same functions; `linux` and
 //! `macos` hold what those two Unixes do differently.
 
+#[cfg(target_os = "linux")]
+mod cgroup;
+mod float_mode;
+mod fork;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
+mod stack;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
+use std::fmt;
 use std::fs::File;
+use std::io::Write;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+pub use float_mode::FloatMode;
+pub use fork::{Unforked, without_fork};
 #[cfg(target_os = "linux")]
 use linux as memory;
 #[cfg(target_os = "macos")]
 use macos as memory;
 pub use memory::{advise_huge_pages, trim_heap};
+pub use stack::on_large_stack;
 pub use system::{
-    after_fork, allocate_aligned, copy_access, descriptor, free_aligned, path_from_bytes, read_exact_at, stay_loaded,
+    allocate_aligned, around_fork, copy_access, descriptor, free_aligned, path_from_bytes, read_exact_at,
+    standard_output, stay_loaded, sync_directory,
 };
 #[cfg(unix)]
 use unix as system;
@@ -37,6 +48,11 @@ pub fn memory_limit() -> usize {
         LIMIT.store(memory::read_memory_limit().unwrap_or(isize::MAX as usize), Relaxed);
     }
     LIMIT.load(Relaxed)
+}
+
+/// Writes a line to standard error, in one piece. Unlike `eprintln!`, it does not panic at a closed pipe.
+pub fn report(message: fmt::Arguments<'_>) {
+    _ = system::standard_error().write_all(format!("nativeops: {message}\n").as_bytes());
 }
 
 /// Whether writes to a [`Mapping`] reach the file.

@@ -16,7 +16,20 @@ pub fn path_from_bytes(bytes: &[u8]) -> Result<&Path> {
 }
 
 /// There is no `fork`.
-pub fn after_fork(_handler: extern "C" fn()) {}
+pub fn around_fork(_before: Option<extern "C" fn()>, _parent: Option<extern "C" fn()>, _child: extern "C" fn()) {}
+
+/// Standard output.
+pub fn standard_output() -> impl io::Write {
+    io::stdout().lock()
+}
+
+/// Standard error.
+pub fn standard_error() -> impl io::Write {
+    io::stderr().lock()
+}
+
+/// A directory cannot be synced here; the file system journals its names.
+pub fn sync_directory(_directory: &Path) {}
 
 /// Keeps `FreeLibrary` from unloading the code that our threads run.
 pub fn stay_loaded() {

@@ -14,7 +14,7 @@ use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
 use std::time::{Duration, Instant};
 
 use super::settings;
-use crate::os;
+use crate::os::{self, FloatMode};
 use crate::sync::{AtomicPtr, AtomicUsize, Condvar, Mutex, spin_loop};
 
 /// How many jobs can get help at once. Further callers work alone.
@@ -40,6 +40,8 @@ struct Job<'a> {
     work: &'a (dyn Fn(usize) + Sync),
     tasks: usize,
     lanes: usize,
+    /// The caller's. Workers take it on, so that a result does not depend on who computes it.
+    mode: FloatMode,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
@@ -124,7 +126,9 @@ impl Slot {
         let enter = |state| self.has_room(state).then_some(state + 1);
         let Ok(state) = self.state.fetch_update(SeqCst, SeqCst, enter) else { return };
         // SAFETY: we are counted as a visitor of an open slot, so its owner is still in `share`.
-        unsafe { &*self.job.load(Relaxed).cast::<Job<'_>>() }.drain((state & VISITORS) + 1);
+        let job = unsafe { &*self.job.load(Relaxed).cast::<Job<'_>>() };
+        job.mode.adopt();
+        job.drain((state & VISITORS) + 1);
         // Every task is claimed, so nobody else need come.
         _ = self.state.fetch_update(SeqCst, SeqCst, |state| Some((state & !OPEN) - 1));
     }
@@ -147,9 +151,11 @@ impl Pool {
         extern "C" fn forget_pool() {
             POOL.store(ptr::null_mut(), SeqCst);
         }
-        if !REGISTERED.swap(true, SeqCst) {
-            os::after_fork(forget_pool);
+        // No pool may exist before the handler does, so threads that meet here each register it.
+        if !REGISTERED.load(SeqCst) {
+            os::around_fork(None, None, forget_pool);
             os::stay_loaded();
+            REGISTERED.store(true, SeqCst);
         }
         let new = Box::into_raw(Box::<Self>::default());
         if POOL.compare_exchange(ptr::null_mut(), new, SeqCst, SeqCst).is_err() {
@@ -166,7 +172,8 @@ impl Pool {
         tasks: usize,
         work: &(dyn Fn(usize) + Sync),
     ) -> Option<Box<dyn Any + Send>> {
-        let job = Job { work, tasks, lanes: threads.min(LANES), claimed: Default::default(), panic: Mutex::new(None) };
+        let (lanes, mode) = (threads.min(LANES), FloatMode::current());
+        let job = Job { work, tasks, lanes, mode, claimed: Default::default(), panic: Mutex::new(None) };
         let slot = self.post(&job, threads - 1);
         job.drain(0);
         if let Some(slot) = slot {
@@ -185,7 +192,7 @@ impl Pool {
     /// Offers `job` to `helpers` workers. The caller must retract the slot before the job goes out of scope.
     fn post(&'static self, job: &Job<'_>, helpers: usize) -> Option<&'static Slot> {
         let others = self.busy();
-        let helpers = helpers.min(settings::threads().saturating_sub(others + 1));
+        let helpers = helpers.min(settings::total_threads().saturating_sub(others + 1));
         self.hire(if helpers > 0 { helpers + others } else { 0 });
         let slot = self.slots.iter().find(|slot| slot.state.compare_exchange(0, OWNED, SeqCst, Relaxed).is_ok())?;
         slot.job.store(ptr::from_ref(job).cast_mut().cast(), Relaxed);
@@ -216,7 +223,7 @@ impl Pool {
 
     pub(super) fn vacancy(&self) -> Option<&Slot> {
         let slot = self.slots.iter().find(|slot| slot.has_room(slot.state.load(SeqCst)))?;
-        (self.busy() < settings::threads()).then_some(slot)
+        (self.busy() < settings::total_threads()).then_some(slot)
     }
 
     fn serve(&self) {

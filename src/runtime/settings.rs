@@ -8,6 +8,7 @@ use crate::error::{Result, ensure};
 pub const MAX_THREADS: usize = 1024;
 
 static THREADS: AtomicUsize = AtomicUsize::new(0);
+static TOTAL_THREADS: AtomicUsize = AtomicUsize::new(0);
 static ELEMENT_THRESHOLD: AtomicUsize = AtomicUsize::new(32_768);
 static SLICE_THRESHOLD: AtomicUsize = AtomicUsize::new(1);
 
@@ -25,20 +26,46 @@ pub fn threads() -> usize {
     }
 }
 
-/// `OMP_NUM_THREADS`, else the cores that the affinity mask and the container's quota allow.
+/// Workers help only while fewer threads than this are busy in all calls together. It is at least [`threads`].
+pub fn total_threads() -> usize {
+    threads().max(TOTAL_THREADS.load(Relaxed))
+}
+
+/// Takes both counts from the environment, unless they have been set.
 #[cold]
 fn first_threads() -> usize {
-    // OpenMP allows a list, with one count for each level of nesting.
-    let asked = std::env::var("OMP_NUM_THREADS").ok().and_then(|list| list.split(',').next()?.trim().parse().ok());
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = asked.filter(|&threads| threads > 0).unwrap_or_else(cores).min(MAX_THREADS);
+    let both = variable("OMP_NUM_THREADS").unwrap_or_else(cores);
+    let total = variable("SD_MAX_THREADS").unwrap_or(both).min(MAX_THREADS);
+    let threads = variable("SD_MASTER_THREADS").unwrap_or(both).min(total);
+    _ = TOTAL_THREADS.compare_exchange(0, total, Relaxed, Relaxed);
     THREADS.compare_exchange(0, threads, Relaxed, Relaxed).err().unwrap_or(threads)
 }
 
-/// Sets [`threads`].
-pub fn set_threads(threads: i64) -> Result<()> {
+/// The count in an environment variable, if it holds one.
+fn variable(name: &str) -> Option<usize> {
+    // OpenMP allows a list, with one count for each level of nesting.
+    std::env::var(name).ok()?.split(',').next()?.trim().parse().ok().filter(|&count| count > 0)
+}
+
+fn thread_count(threads: i64) -> Result<usize> {
     ensure!(threads > 0, Argument, "the thread count must be at least 1, not {threads}");
-    THREADS.store((threads as usize).min(MAX_THREADS), Relaxed);
+    Ok((threads as usize).min(MAX_THREADS))
+}
+
+/// Sets [`threads`] and [`total_threads`].
+pub fn set_threads(threads: i64) -> Result<()> {
+    let threads = thread_count(threads)?;
+    TOTAL_THREADS.store(threads, Relaxed);
+    THREADS.store(threads, Relaxed);
+    Ok(())
+}
+
+/// Sets [`total_threads`], and lowers [`threads`] to it.
+pub fn set_total_threads(total: i64) -> Result<()> {
+    let total = thread_count(total)?;
+    THREADS.store(threads().min(total), Relaxed);
+    TOTAL_THREADS.store(total, Relaxed);
     Ok(())
 }
 

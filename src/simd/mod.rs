@@ -5,10 +5,11 @@ pub mod half;
 pub mod transpose;
 
 use std::any::TypeId;
-use std::io::Write;
 
 pub use fearless_simd::Simd;
 use once_cell::race::OnceBox;
+
+use crate::os;
 
 /// The environment variable that forces a lower level.
 pub const LEVEL_VARIABLE: &str = "NATIVEOPS_SIMD";
@@ -36,12 +37,15 @@ pub enum Level {
 impl Level {
     /// The levels that this CPU has, lowest first.
     pub fn available() -> Vec<Self> {
+        // The first detection holds a lock.
+        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+        let best = os::without_fork(fearless_simd::Level::new);
         let levels = [
             Some(Self::Baseline(baseline())),
             #[cfg(target_arch = "x86_64")]
-            fearless_simd::Level::new().as_avx2().map(Self::Avx2),
+            best.as_avx2().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
-            fearless_simd::Level::new().as_avx512().map(Self::Avx512),
+            best.as_avx512().map(Self::Avx512),
         ];
         levels.into_iter().flatten().collect()
     }
@@ -87,12 +91,7 @@ fn choose() -> Level {
     let asked = std::env::var(LEVEL_VARIABLE).unwrap_or_default();
     let cap = NAMES.iter().position(|name| name.eq_ignore_ascii_case(asked.trim()));
     if cap.is_none() && !asked.is_empty() {
-        // `eprintln!` would panic if standard error were a closed pipe.
-        _ = writeln!(
-            std::io::stderr(),
-            "nativeops: {LEVEL_VARIABLE}={asked} is ignored; it must be one of {}",
-            NAMES.join(", ")
-        );
+        os::report(format_args!("{LEVEL_VARIABLE}={asked} is ignored; it must be one of {}", NAMES.join(", ")));
     }
     let levels = Level::available();
     levels[cap.unwrap_or(usize::MAX).min(levels.len() - 1)]

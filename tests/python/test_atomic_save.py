@@ -1,9 +1,13 @@
 """A save replaces its target in one step, or not at all."""
 
 import os
+import re
 import resource
+import shutil
 import signal
 import stat
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -11,6 +15,7 @@ import numpy as np
 import pytest
 
 import nativeops as nd
+from abi import ROOT
 from numpy_files import noise, written
 
 SAVES = {
@@ -45,6 +50,16 @@ def test_a_failed_save_changes_nothing_and_prints_nothing(tmp_path, capfd, kind,
             SAVES[kind](path, array)
         assert (os.listdir(tmp_path), path.read_bytes()) == (["target"], b"old")
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_the_content_is_synced_before_the_rename_and_the_folder_after(tmp_path):
+    code = "import nativeops as nd; nd.save('x', [1]); nd.save_npz('x', {'x': [1]}); nd.save_nd4j('x', [1])"
+    command = ["strace", "-y", "-e", "trace=fsync,/^rename", sys.executable, "-B", "-c", code]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT / "bindings/python")}
+    trace = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True).stderr
+    save = rf"fsync\(.*\.tmp>\).*\nrename.*\nfsync\(\d+<{re.escape(str(tmp_path.resolve()))}>\).*\n"
+    assert len(re.findall(save, trace)) == 3, trace
 
 
 def test_readers_see_whole_files_while_writers_race(tmp_path):

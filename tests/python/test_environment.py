@@ -48,8 +48,28 @@ def test_the_setters():
     with threads(2):
         c.setOmpNumThreads(5)
         assert (c.ompGetMaxThreads(), nd.threads(), c.ompGetNumThreads()) == (5, 5, 1)
+        c.setOmpNumThreads(0)
         with pytest.raises(NativeError, match="at least 1, not 0"):
-            c.setOmpNumThreads(0)
+            c.nd_set_threads(0)
+        c.nd_set_total_threads(7)
+        assert (nd.threads(), c.nd_total_threads()) == (5, 7)
+        c.nd_set_total_threads(3)
+        assert (nd.threads(), c.nd_total_threads()) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("variables", "expected"),
+    [
+        ({"SD_MAX_THREADS": "2"}, "2 2"),
+        ({"SD_MAX_THREADS": "6"}, "4 6"),
+        ({"SD_MASTER_THREADS": "3"}, "3 4"),
+        ({"SD_MASTER_THREADS": "9", "SD_MAX_THREADS": "5"}, "5 5"),
+        ({"SD_MASTER_THREADS": "none", "SD_MAX_THREADS": "0"}, "4 4"),
+    ],
+)
+def test_stocks_variables_set_the_threads_of_one_call_and_of_all(variables, expected):
+    code = "print(nd.threads(), nd._library._library.nd_total_threads())"
+    assert in_new_process(code, OMP_NUM_THREADS="4", **variables).stdout.strip() == expected
 
 
 def test_workers_start_only_for_large_ops_and_only_as_many_as_allowed():

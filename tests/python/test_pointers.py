@@ -7,7 +7,10 @@ import nativeops as nd
 from abi import DECLARED, Pointer, raw
 
 # These would change the process for the tests that follow.
-SETTERS = {"nd_set_threads", "setOmpNumThreads", "setElementThreshold", "enableDebugMode", "enableVerboseMode"}
+SETTERS = {
+    *("nd_set_threads", "nd_set_total_threads", "setOmpNumThreads"),
+    *("setElementThreshold", "enableDebugMode", "enableVerboseMode"),
+}
 
 
 @pytest.mark.parametrize("number", [0, 1, -1])

@@ -31,7 +31,7 @@ def run_c(source, folder):
     return run([build_c(source, folder, LIBRARY, ["-fsanitize=address", "-pthread", "-lm"])], WITHOUT_FORK="1")
 
 
-@pytest.mark.parametrize("name", ["arrays.c", "nativeops.c", "threads.c", "from_cpp.cpp", "wrapper.cpp"])
+@pytest.mark.parametrize("name", ["arrays.c", "nativeops.c", "threads.c", "host.c", "from_cpp.cpp", "wrapper.cpp"])
 def test_a_c_test(name, tmp_path):
     process = run_c(ROOT / "ctests" / name, tmp_path)
     assert process.returncode == 0 and "0 failed" in process.stdout, process.stderr

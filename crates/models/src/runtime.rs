@@ -5,7 +5,7 @@
 mod pool;
 
 mod settings {
-    pub fn threads() -> usize {
+    pub fn total_threads() -> usize {
         3
     }
 }
@@ -21,7 +21,7 @@ fn pool() -> &'static Pool {
         static ref POOL: Pool = Pool::default();
     }
     // So that it hires no real thread.
-    POOL.workers.store(settings::threads(), Relaxed);
+    POOL.workers.store(settings::total_threads(), Relaxed);
     &POOL
 }
 

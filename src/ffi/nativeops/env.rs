@@ -13,10 +13,10 @@ fn best_level() -> i32 {
     Level::available().last().map_or(0, |level| level.number())
 }
 
-/// Sets how many threads one call may use, as `nd_set_threads` does.
+/// Sets how many threads one call may use, as `nd_set_threads` does. Values below 1 are ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn setOmpNumThreads(threads: i32) {
-    guard("setOmpNumThreads", || settings::set_threads(threads.into()));
+    _ = settings::set_threads(threads.into());
 }
 
 /// How many threads one call may use, as `nd_threads` tells.

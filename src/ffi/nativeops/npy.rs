@@ -13,11 +13,12 @@ use crate::ffi::pointers::{self, described, raw_array, store};
 use crate::io::Archive;
 use crate::io::npy::{Header, Image, Item};
 use crate::layout::shape_info;
+use crate::os::Unforked;
 
 /// The blocks that await `releaseNumpy`, by address.
-fn lent() -> MutexGuard<'static, BTreeMap<usize, Block>> {
+fn lent() -> Unforked<MutexGuard<'static, BTreeMap<usize, Block>>> {
     static LENT: Mutex<BTreeMap<usize, Block>> = Mutex::new(BTreeMap::new());
-    LENT.lock().unwrap_or_else(PoisonError::into_inner)
+    Unforked::new(|| LENT.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 fn lend(block: Block) -> *mut c_void {

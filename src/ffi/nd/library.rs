@@ -35,17 +35,31 @@ pub extern "C" fn nd_build_info() -> *const c_char {
     })
 }
 
-/// How many threads one call may use, the caller's included. It starts as `OMP_NUM_THREADS`, or else as the number
-/// of cores that the process's affinity mask and container quota allow.
+/// How many threads one call may use, the caller's included. It starts as `SD_MASTER_THREADS`, else as
+/// `OMP_NUM_THREADS`, else as the number of cores that the process's affinity mask and container quota allow. It is
+/// never above `nd_total_threads`.
 #[unsafe(no_mangle)]
 pub extern "C" fn nd_threads() -> i32 {
     guard("nd_threads", || Ok(settings::threads() as i32))
 }
 
-/// Sets `nd_threads` for the whole process, to at most 1024. Results do not depend on it.
+/// Sets `nd_threads` and `nd_total_threads` for the whole process, to at most 1024. Results do not depend on them.
 #[unsafe(no_mangle)]
 pub extern "C" fn nd_set_threads(threads: i32) -> nd_status {
     status("nd_set_threads", || settings::set_threads(threads.into()))
+}
+
+/// Workers help only while fewer threads than this are busy in all calls together. It starts as `SD_MAX_THREADS`, else
+/// as `OMP_NUM_THREADS`, else as the number of cores.
+#[unsafe(no_mangle)]
+pub extern "C" fn nd_total_threads() -> i32 {
+    guard("nd_total_threads", || Ok(settings::total_threads() as i32))
+}
+
+/// Sets `nd_total_threads`, to at most 1024, and lowers `nd_threads` to it.
+#[unsafe(no_mangle)]
+pub extern "C" fn nd_set_total_threads(threads: i32) -> nd_status {
+    status("nd_set_total_threads", || settings::set_total_threads(threads.into()))
 }
 
 /// Gives the memory that no array uses back to the system. Otherwise the library keeps up to 128 MiB of freed blocks,

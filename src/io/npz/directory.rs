@@ -11,6 +11,7 @@ use crate::error::{ErrorKind, Result, ensure};
 use crate::io::cursor::Cursor;
 use crate::io::input::{DEFLATE_RATIO, Input};
 use crate::io::npy::MAGIC;
+use crate::os;
 
 /// The members of an archive that are arrays.
 pub struct Directory {
@@ -96,7 +97,8 @@ impl Directory {
 
     fn entry<T>(&self, entry: usize, read: impl FnOnce(&mut Input<'_>) -> Result<T>) -> Result<T> {
         let mut zip = self.zip.clone();
-        let member = zip.by_index(entry)?;
+        // The clones share where each member's data starts, which the first to look stores under a lock.
+        let member = os::without_fork(|| zip.by_index(entry))?;
         let ratio = if member.compression() == CompressionMethod::Stored { 1 } else { DEFLATE_RATIO };
         let backed = member.compressed_size().min(self.file_bytes).saturating_mul(ratio);
         let limit = member.size().min(backed);

@@ -11,6 +11,7 @@ use crate::array::Array;
 use crate::error::{Result, Within, ensure};
 use crate::io::cursor::sought;
 use crate::io::npy;
+use crate::os;
 
 /// Members from this size on get 64-bit sizes. It leaves room for data that deflating makes larger.
 const ZIP64_BYTES: usize = 1 << 31;
@@ -41,7 +42,13 @@ impl<'a> Encoder<'a> {
         Ok(Self { members, method: if compress { CompressionMethod::Deflated } else { CompressionMethod::Stored } })
     }
 
+    /// Writes the archive, on a stack of its own: `zip` moves its deflater through frames of 70 KiB in all.
     pub fn write(&self, output: impl Write + Seek) -> Result<()> {
+        os::on_large_stack(|| self.write_members(output))?
+    }
+
+    #[inline(never)]
+    fn write_members(&self, output: impl Write + Seek) -> Result<()> {
         let mut zip = ZipWriter::new(FailsOnce { output: Some(output), position: 0, len: 0 });
         let options = SimpleFileOptions::default().compression_method(self.method);
         for (name, member) in &self.members {

@@ -1,14 +1,14 @@
 //! Ops that print to standard output. Their result is an int32 0.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 
 use crate::array::Array;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::Result;
-use crate::iter;
 use crate::layout::Order;
 use crate::ops::named::Op;
 use crate::ops::{Call, Outlines, outline};
+use crate::{iter, os};
 
 pub const OPS: &[Op] = &[
     Op::new(
@@ -32,7 +32,7 @@ fn status_shape(_: &Call<'_>) -> Result<Outlines> {
 }
 
 fn print(call: &Call<'_>, status: &Array, details: fn(&Array, &mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut line = BufWriter::new(io::stdout().lock());
+    let mut line = BufWriter::new(os::standard_output());
     if let Some(message) = call.inputs.get(1) {
         line.write_all(message.string(0)?)?;
         write!(line, ": ")?;
