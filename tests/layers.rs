@@ -55,8 +55,9 @@ fn modules_import_only_from_below() {
 
 #[test]
 fn ops_io_and_the_api_forbid_unsafe_code() {
-    for text in [include_str!("../src/ops/mod.rs"), include_str!("../src/io/mod.rs"), include_str!("../src/api/mod.rs")]
-    {
+    for text in [include_str!("../src/ops/mod.rs"), include_str!("../src/io/mod.rs")] {
         assert!(text.contains("#![forbid(unsafe_code)]"));
     }
+    // The API only declares that threads may share its arrays.
+    assert!(include_str!("../src/api/mod.rs").contains("#![deny(unsafe_code)]"));
 }

@@ -45,6 +45,13 @@ impl Value for bool {
 #[derive(Clone, Debug)]
 pub struct NdArray(pub(super) Array);
 
+#[expect(unsafe_code)]
+// SAFETY: nothing writes the elements once they are in an `NdArray`, and any thread may count or drop a pin.
+unsafe impl Send for NdArray {}
+#[expect(unsafe_code)]
+// SAFETY: as above.
+unsafe impl Sync for NdArray {}
+
 impl NdArray {
     /// An array with a copy of `values`, which are in row-major order.
     pub fn new<T: Value>(values: &[T], shape: &[usize]) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! The safe Rust API. Its arrays never change, so threads may share them freely.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod array;
 mod files;

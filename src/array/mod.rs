@@ -17,10 +17,13 @@ use crate::dtype::{DType, Element};
 use crate::error::{Result, ensure, error};
 use crate::layout::{Layout, Order, shape_info};
 
+/// The address of an array without memory. It is aligned for every dtype.
+const NOWHERE: NonNull<u8> = NonNull::<u128>::dangling().cast();
+
 /// A dtype and a layout over pinned memory, every element of which lies inside that memory.
 ///
-/// Clones and views share their elements, and ops write through shared references. As in C, two threads must
-/// not use the same elements while one of them writes.
+/// Clones and views share their elements, and ops write through shared references. So an array is neither `Send` nor
+/// `Sync`, and nor is a buffer: whoever takes one to another thread vouches that no element is raced for.
 #[derive(Clone)]
 pub struct Array {
     /// The element at index 0 of every axis. Aligned and not null, even if there is no element.
@@ -30,11 +33,6 @@ pub struct Array {
     /// `None` if the array is empty or an outline.
     pin: Option<Pin>,
 }
-
-// SAFETY: the pin keeps the memory alive on any thread. Data races on elements are the caller's, as documented.
-unsafe impl Send for Array {}
-// SAFETY: as above.
-unsafe impl Sync for Array {}
 
 /// How the memory of two arrays relates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +59,7 @@ impl Array {
     /// empty, `memory` gives its block and the byte offset of its first element. After an error this is an outline.
     #[inline(always)]
     pub fn load(&mut self, words: &[i64], memory: impl FnOnce() -> Result<(Pin, usize)>) -> Result<()> {
-        self.pin = None;
+        (self.pin, self.first) = (None, NOWHERE);
         self.dtype = shape_info::decode_into(words, &mut self.layout)?;
         if self.is_empty() { Ok(()) } else { memory().and_then(|(pin, offset)| self.attach(pin, offset)) }
     }
@@ -77,7 +75,7 @@ impl Array {
     /// unless it is empty.
     #[inline]
     pub fn outline(dtype: DType, layout: Layout) -> Self {
-        Self { first: NonNull::<u128>::dangling().cast(), dtype, layout, pin: None }
+        Self { first: NOWHERE, dtype, layout, pin: None }
     }
 
     /// A new array with a dense `layout`.

@@ -18,7 +18,7 @@ const HUGE: usize = 4 << 20;
 pub enum Fill {
     /// Zeros. A large block gets them from the system, untouched.
     Zeros,
-    /// Anything: the caller overwrites all of it.
+    /// Any bytes, for a caller who overwrites them all. They cost no pass over the memory, yet count as initialised.
     Any,
 }
 
@@ -81,12 +81,13 @@ impl Block {
         self.bytes
     }
 
-    /// The content, for filling a block before it is shared.
+    /// The content, for filling a block from [`allocate`](Self::allocate) before it is shared.
     pub fn as_mut_slice(&mut self) -> &mut [u8] {
         if self.bytes == 0 {
             return &mut [];
         }
-        // SAFETY: the block holds that many bytes, and no array can use them while it is borrowed uniquely.
+        assert!(matches!(self.owner, Owner::Heap(_)), "others may be using foreign memory");
+        // SAFETY: the block owns that many initialised bytes, and no array can use them while it is borrowed uniquely.
         unsafe { std::slice::from_raw_parts_mut(self.address, self.bytes) }
     }
 }
@@ -134,7 +135,17 @@ fn from_heap(bytes: usize, fill: Fill) -> Result<*mut libc::c_void> {
     if bytes >= HUGE {
         os::advise_huge_pages(start.cast(), bytes);
     }
+    freeze(start);
     Ok(start)
+}
+
+/// Turns the uninitialised bytes of a new allocation into arbitrary ones, which it is sound to read and to borrow.
+/// `calloc` would do that too, but with a pass over every block that the heap has used before.
+#[inline(always)]
+fn freeze(start: *mut libc::c_void) {
+    // SAFETY: there is no instruction. The compiler must take it to store any bytes in the allocation, and those that
+    // are there already are one such choice.
+    unsafe { std::arch::asm!("/* {0} */", in(reg) start, options(nostack, preserves_flags)) };
 }
 
 fn out_of_memory(bytes: usize) -> crate::error::Error {

@@ -11,6 +11,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use super::Block;
 use crate::dtype::DType;
 use crate::error::{Error, Result, error};
+use crate::os::Unforked;
 use crate::sync::{AtomicPtr, AtomicU64, Mutex, MutexGuard};
 
 const PIN: u64 = 1;
@@ -39,8 +40,8 @@ impl Drop for Retired {
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Vec<Retired>> {
-        self.retired.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> Unforked<MutexGuard<'_, Vec<Retired>>> {
+        Unforked::new(|| self.retired.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
@@ -50,13 +51,9 @@ impl Drop for Shared {
     }
 }
 
-/// A counted handle on a storage.
+/// A counted handle on a storage. Its methods may run on several threads at once, but it is neither `Send` nor `Sync`,
+/// since the arrays that it leads to could then race for their elements.
 pub struct Storage(NonNull<Shared>);
-
-// SAFETY: all shared state is atomic or behind the lock, and blocks are `Send` and `Sync`.
-unsafe impl Send for Storage {}
-// SAFETY: as above.
-unsafe impl Sync for Storage {}
 
 impl Storage {
     /// A storage of `dtype` elements in `block`.
@@ -120,7 +117,7 @@ impl Storage {
         let mut retired = shared.lock();
         if shared.state.load(SeqCst) & PINS == 0 {
             shared.state.fetch_and(!RETIRED, SeqCst);
-            let blocks = std::mem::take(&mut *retired);
+            let blocks = std::mem::take(&mut **retired);
             // A foreign block's release callback may call back into the library.
             drop(retired);
             drop(blocks);
@@ -150,11 +147,6 @@ pub struct Pin {
     shared: Option<NonNull<Shared>>,
     block: *const Block,
 }
-
-// SAFETY: as for `Storage`.
-unsafe impl Send for Pin {}
-// SAFETY: as for `Storage`.
-unsafe impl Sync for Pin {}
 
 impl Pin {
     /// A pin on a block that belongs to no storage. It costs no allocation and no atomic operation.
@@ -260,9 +252,13 @@ mod tests {
     fn replacing_under_racing_pins_frees_every_old_block() {
         let token = Arc::new(());
         let storage = Storage::new(tracked(&token), DType::U8);
+        struct Lent<'a>(&'a Storage);
+        // SAFETY: the blocks have no elements to race for.
+        unsafe impl Send for Lent<'_> {}
+        let pin_often = |lent: Lent<'_>| (0..50_000).for_each(|_| assert_eq!(lent.0.pin().unwrap().block().bytes(), 0));
         std::thread::scope(|scope| {
-            for _ in 0..3 {
-                scope.spawn(|| (0..50_000).for_each(|_| assert_eq!(storage.pin().unwrap().block().bytes(), 0)));
+            for lent in [(); 3].map(|()| Lent(&storage)) {
+                scope.spawn(move || pin_often(lent));
             }
             (0..5_000).for_each(|_| storage.replace(|_| Ok(Some(Some(tracked(&token))))).unwrap());
         });

@@ -60,9 +60,10 @@ fn map_tiles(kernel: &Kernel, params: &Params, inputs: &[&Array], output: &Array
     let tile = tiling.tile(staged.contains(&true), cost);
     // What each input's block holds. A broadcast input is often the same for tile after tile.
     type Held = [Option<(*mut u8, usize, usize)>; OPERANDS];
+    let count = inputs.len();
     tiling.for_each(tile, cost, |planes, rows, columns, scratch, held: &mut Held| {
         let mut ready = *planes;
-        for k in (0..=inputs.len()).filter(|&k| staged[k]) {
+        for k in (0..=count).filter(|&k| staged[k]) {
             ready[k] = Plane::packed(scratch.block(k), if k == 0 { kernel.output } else { kernel.input }, columns);
             let wanted = Some((planes[k].start, rows, columns));
             if k > 0 && std::mem::replace(&mut held[k], wanted) != wanted {
@@ -70,13 +71,13 @@ fn map_tiles(kernel: &Kernel, params: &Params, inputs: &[&Array], output: &Array
                 unsafe { transfer(planes[k], ready[k], rows, columns, scratch) };
             }
         }
-        let is_one_run = |k: usize| match k == inputs.len() && form.scalar {
+        let is_one_run = |k: usize| match k == count && form.scalar {
             true => rows == 1 || ready[k].row_step == 0,
             false => ready[k].is_packed(rows, columns),
         };
-        let (runs, len) = if (0..=inputs.len()).all(is_one_run) { (1, rows * columns) } else { (rows, columns) };
+        let (runs, len) = if (0..=count).all(is_one_run) { (1, rows * columns) } else { (rows, columns) };
         for run in 0..runs {
-            let inputs = std::array::from_fn(|k| if k < inputs.len() { ready[k + 1].row(run) } else { ptr::null() });
+            let inputs = std::array::from_fn(|k| if k < count { ready[k + 1].row(run) } else { ptr::null() });
             (kernel.run)(&mut Run { kernel, len, inputs, output: ready[0].row(run), form, params });
         }
         if staged[0] {

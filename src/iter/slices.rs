@@ -101,10 +101,14 @@ impl<'a> Slices<'a> {
         let gap = targets.start(1.min(count - 1)).abs_diff(targets.start(0));
         let run = if count > 1 && gap < nest[0].steps[0].unsigned_abs() { Axis::UNIT } else { nest.remove(0) };
         let cost = 2 + run.size * dtype.width().div_ceil(4);
-        runtime::try_split(points(&nest) * count, cost, |items| {
-            // SAFETY: checked slices of disjoint arrays of one dtype, and no other thread has these items.
-            with_lane!(dtype, T => unsafe { self.copy_runs::<T>(targets, &nest, run, items) })
-        })
+        // SAFETY: checked slices of disjoint arrays of one dtype, and an item writes only its own run of a target.
+        unsafe {
+            runtime::try_split_shared(
+                points(&nest) * count,
+                cost,
+                |items| with_lane!(dtype, T => self.copy_runs::<T>(targets, &nest, run, items)),
+            )
+        }
     }
 
     /// Copies runs. An item is one point of `outer` in one slice; the slices vary fastest.

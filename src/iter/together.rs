@@ -1,5 +1,6 @@
 //! The driver for ops that turn several arrays into as many, element by element.
 
+use std::ops::Range;
 use std::slice;
 
 use super::copy::{copy, temporary};
@@ -36,7 +37,7 @@ pub fn update_together<T: Element, const N: usize>(
         }
     }
     let len = targets[0].len();
-    runtime::try_split(len.div_ceil(BLOCK), BLOCK * cost, |blocks| {
+    let update = |blocks: Range<usize>| {
         let (start, end, mut firsts) = (blocks.start * BLOCK, len.min(blocks.end * BLOCK), [std::ptr::null_mut(); N]);
         for (first, target) in firsts.iter_mut().zip(&targets) {
             *first = target.address()?.cast::<T>();
@@ -45,6 +46,8 @@ pub fn update_together<T: Element, const N: usize>(
         // has these blocks.
         work(firsts.map(|first| unsafe { slice::from_raw_parts_mut(first.add(start), end - start) }));
         Ok(())
-    })?;
+    };
+    // SAFETY: an item reaches only its own block of each target.
+    unsafe { runtime::try_split_shared(len.div_ceil(BLOCK), BLOCK * cost, update) }?;
     if direct { Ok(()) } else { targets.iter().zip(outputs).try_for_each(|(target, output)| copy(target, output)) }
 }

@@ -93,10 +93,12 @@ impl Product {
             let (a, b) = (usable(&self.a)?, usable(&self.b)?);
             let (a, b, c) = (Stack::new(&a)?, Stack::new(&b)?, Stack::new(c)?);
             let ([conjugate_a, conjugate_b], [m, k, n]) = (self.conjugated, self.sizes());
-            blas::for_each_product(c.count(), blas::cost::<T>(m, k, n), |index| {
+            let product = |index| {
                 let (a, b) = (a.matrix(index).conj_if(conjugate_a), b.matrix(index).conj_if(conjugate_b));
                 blas::provided_gemm(alpha, a, b, beta, c.matrix(index))
-            })
+            };
+            // SAFETY: a product writes its own matrix of `c`, which overlaps neither itself nor the factors.
+            unsafe { blas::for_each_product(c.count(), blas::cost::<T>(m, k, n).max(1), product) }
         })
     }
 

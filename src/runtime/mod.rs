@@ -52,6 +52,38 @@ pub fn try_split(count: usize, cost: usize, work: impl Fn(Range<usize>) -> Resul
     failure.into_inner().expect("nothing panics under this lock").map_or(Ok(()), |(_, error)| Err(error))
 }
 
+/// Lets threads call a closure that is not `Sync`.
+struct Vouched<F>(F);
+
+// SAFETY: only the two functions below make one, and their callers vouch for the closure.
+unsafe impl<F> Sync for Vouched<F> {}
+
+impl<R, F: Fn(Range<usize>) -> R> Vouched<F> {
+    #[inline(always)]
+    fn call(&self, range: Range<usize>) -> R {
+        self.0(range)
+    }
+}
+
+/// [`split`] for work that captures arrays or views of them. Those are not `Sync`, since they are written through
+/// shared references. With a `cost` of 0 the work stays on this thread.
+///
+/// # Safety
+/// Unless `cost` is 0, no item writes memory that another item reads or writes.
+pub unsafe fn split_shared(count: usize, cost: usize, work: impl Fn(Range<usize>)) {
+    let work = Vouched(work);
+    split(count, cost, |range| work.call(range));
+}
+
+/// [`split_shared`] for work that can fail, as in [`try_split`].
+///
+/// # Safety
+/// As for [`split_shared`].
+pub unsafe fn try_split_shared(count: usize, cost: usize, work: impl Fn(Range<usize>) -> Result<()>) -> Result<()> {
+    let work = Vouched(work);
+    try_split(count, cost, |range| work.call(range))
+}
+
 /// [`try_split`] over `values`, whose items are runs of `item` values (the last may be shorter).
 /// `work` gets the number of its first item and its part of `values`.
 pub fn split_mut<T: Send>(

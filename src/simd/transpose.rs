@@ -13,7 +13,7 @@ pub trait Lane: bytemuck::Pod + Send + Sync {
     /// Writes the transpose of the square at `from` to `to`. Rows are `from_step` and `to_step` bytes apart.
     ///
     /// # Safety
-    /// Both squares are valid memory, and they do not overlap.
+    /// Both squares are valid memory. They may overlap.
     unsafe fn transpose(from: *const u8, from_step: isize, to: *mut u8, to_step: isize);
 }
 
@@ -69,7 +69,7 @@ impl Lane for [u64; 2] {
     #[inline(always)]
     unsafe fn transpose(from: *const u8, _: isize, to: *mut u8, _: isize) {
         // SAFETY: each square is one element.
-        unsafe { to.copy_from_nonoverlapping(from, size_of::<Self>()) }
+        unsafe { to.cast::<Self>().write_unaligned(from.cast::<Self>().read_unaligned()) }
     }
 }
 

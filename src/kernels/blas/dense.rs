@@ -1,5 +1,6 @@
 //! Matrices that own their memory, and copies between views.
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::Range;
 
@@ -13,7 +14,8 @@ use crate::simd::transpose::Lane;
 pub struct Dense<T> {
     memory: Block,
     shape: [usize; 2],
-    element: PhantomData<T>,
+    /// Views write through `&self`.
+    element: PhantomData<Cell<T>>,
 }
 
 impl<T: Field> Dense<T> {
@@ -77,7 +79,7 @@ fn transpose_squares<T: Field, L: Lane>(from: Matrix<'_, T>, to: Matrix<'_, T>) 
     for rows in (0..m.div_ceil(SIDE)).map(|index| block(index, SIDE, m)) {
         for j in (0..n).step_by(L::SIDE) {
             for i in rows.clone().step_by(L::SIDE) {
-                // SAFETY: a square of each view; an output does not overlap an input.
+                // SAFETY: a square of each view.
                 unsafe { L::transpose(from.address(i, j).cast(), from_step, to.address(i, j).cast(), to_step) };
             }
         }

@@ -1,8 +1,10 @@
 //! The general matrix product.
 
+use std::ops::Range;
+
 use super::cut::{Cut, block};
 use super::product::Product;
-use super::{Field, Matrix, gemv};
+use super::{Dense, Field, Matrix, faer, gemv, overlap};
 use crate::error::Result;
 use crate::runtime;
 
@@ -29,9 +31,9 @@ pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: 
         }
         Product { alpha: alpha.re(), a: a.as_real(), b: b.as_real(), add, c: c.as_real() }.run()?;
     } else if c.prefers_columns() {
-        on_faer(alpha, a, b, beta, c);
+        on_faer(alpha, a, b, beta, c)?;
     } else {
-        on_faer(alpha, b.t(), a.t(), beta, c.t());
+        on_faer(alpha, b.t(), a.t(), beta, c.t())?;
     }
     Ok(())
 }
@@ -42,15 +44,19 @@ pub fn cost<T>(rows: usize, depth: usize, columns: usize) -> usize {
 }
 
 /// The complex product. faer picks kernels by shape, so the tiles follow from the shape alone.
-fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) {
+fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) -> Result<()> {
+    if !c.is_sole_output(&[a, b]) {
+        let apart = Dense::copy_of(c)?;
+        return on_faer(alpha, a, b, beta, apart.view()).map(|()| c.copy_from(apart.view()));
+    }
     let (m, k, n) = (c.rows(), a.columns(), c.columns());
     let (mut down, mut across, work) = (1usize, 1usize, (m * n).saturating_mul(k) / TILE_WORK);
     let multiply = |a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>| {
         if !beta.is_zero() {
             c.rescale(beta);
         }
-        // SAFETY: parts of valid views, and no other thread has this part of `c`.
-        unsafe { T::multiply(alpha, a.raw(), b.raw(), !beta.is_zero(), c.raw()) };
+        // SAFETY: parts of valid views, of which `c` overlaps nothing.
+        faer::run([m, k, n], || unsafe { T::multiply(alpha, a.raw(), b.raw(), !beta.is_zero(), c.raw()) })
     };
     while (2 * down * across).pow(3) <= work {
         *(if m / down >= n / across { &mut down } else { &mut across }) *= 2;
@@ -64,7 +70,7 @@ fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: M
         n.div_ceil(across).next_multiple_of(8),
     );
     let (down, across) = (m.div_ceil(height), n.div_ceil(width));
-    runtime::split(down * across, cost::<T>(height, k, width), |tiles| {
+    let work = |tiles: Range<usize>| {
         for tile in tiles {
             let (rows, columns) = (block(tile % down, height, m), block(tile / down, width, n));
             let (a, b, c) = (a.row_range(rows.clone()), b.column_range(columns.clone()), c.block(rows, columns));
@@ -74,17 +80,23 @@ fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: M
                     b.row_range(inner.clone()),
                     if inner.start == 0 { beta } else { T::one() },
                     c,
-                );
+                )?;
             }
         }
-    });
+        Ok(())
+    };
+    // SAFETY: a tile writes its own block of `c`.
+    unsafe { overlap::split(c, &[a, b], down * across, cost::<T>(height, k, width), work) }
 }
 
 /// Calls `product` for each of `0..count`. Threads share out the products, unless those are few and large enough to
 /// be split themselves. `cost` is the [`cost`] of one.
-pub fn for_each_product(count: usize, cost: usize, product: impl Fn(usize) -> Result<()> + Sync) -> Result<()> {
+///
+/// # Safety
+/// As for [`runtime::split_shared`], with a product for an item.
+pub unsafe fn for_each_product(count: usize, cost: usize, product: impl Fn(usize) -> Result<()>) -> Result<()> {
     let few_and_large = count < 4 * runtime::settings::threads() && cost > 8 * TILE_WORK;
-    runtime::try_split(count, if few_and_large { 0 } else { cost.saturating_add(64) }, |mut range| {
-        range.try_for_each(&product)
-    })
+    let cost = if few_and_large || cost == 0 { 0 } else { cost.saturating_add(64) };
+    // SAFETY: as the caller promises.
+    unsafe { runtime::try_split_shared(count, cost, |mut range| range.try_for_each(&product)) }
 }

@@ -1,10 +1,11 @@
 //! The general matrix-vector product.
 
+use std::ops::Range;
+
 use super::cut::block;
 use super::level1::{self, axpys, cost, dots, share_out};
-use super::{Dense, Field, Matrix, Vector};
+use super::{Dense, Field, Matrix, Vector, overlap};
 use crate::error::Result;
-use crate::runtime;
 use crate::simd::{Simd, dispatch};
 
 /// How many rows share each load of `x`.
@@ -35,10 +36,14 @@ pub fn gemv<T: Field>(alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, beta: T, y: 
     } else {
         let gathered = gather(x, true)?;
         let x = gathered.as_ref().map_or(x, |x| x.view().column(0));
-        share_out(a.rows().div_ceil(ROWS), cost::<T>(ROWS * a.columns()), |groups| {
+        let count = a.rows().div_ceil(ROWS);
+        let cost = overlap::shared_cost(y.as_column(), &[a, x.as_column()], count, cost::<T>(ROWS * a.columns()));
+        let work = |groups: Range<usize>| {
             let rows = groups.start * ROWS..(groups.end * ROWS).min(a.rows());
             dispatch!(simd => dot_rows(simd, alpha, a.row_range(rows.clone()), x, beta, y.part(rows)));
-        });
+        };
+        // SAFETY: a group writes its own part of `y`, which is apart from all else if there is a cost.
+        unsafe { share_out(count, cost, work) };
     }
     Ok(())
 }
@@ -64,22 +69,30 @@ fn by_columns<T: Field>(alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, y: Vector<
     } else if column_bytes > STRIP_BYTES || n < 2 * PART_COLUMNS {
         let strips = column_bytes.div_ceil(STRIP_BYTES).next_multiple_of(2);
         let height = m.div_ceil(strips).next_multiple_of(16);
-        runtime::split(strips, cost::<T>(height.saturating_mul(n)), |strips| {
-            strips
-                .map(|strip| block(strip, height, m))
-                .for_each(|rows| add(a.row_range(rows.clone()), x, y.part(rows)));
-        });
+        let work = |strips: Range<usize>| {
+            for rows in strips.map(|strip| block(strip, height, m)) {
+                add(a.row_range(rows.clone()), x, y.part(rows));
+            }
+            Ok(())
+        };
+        // SAFETY: a strip writes its own part of `y`.
+        unsafe {
+            overlap::split(y.as_column(), &[a, x.as_column()], strips, cost::<T>(height.saturating_mul(n)), work)
+        }?;
     } else {
         let parts = 1 << pieces.min(n / PART_COLUMNS).min(MAX_PARTS).ilog2();
         // Each partial sum has cache lines of its own.
         let (room, width) = (Dense::unfilled(m.next_multiple_of(32), parts)?, n.div_ceil(parts).next_multiple_of(8));
         let sums = room.view().row_range(0..m);
-        runtime::split(parts, cost::<T>(m * width), |parts| {
+        let work = |parts: Range<usize>| {
             for (sum, columns) in parts.map(|part| (sums.column(part), block(part, width, n))) {
                 sum.rescale(T::zero());
                 add(a.column_range(columns.clone()), x.part(columns), sum);
             }
-        });
+            Ok(())
+        };
+        // SAFETY: a part writes its own column of `sums`.
+        unsafe { overlap::split(sums, &[a, x.as_column()], parts, cost::<T>(m * width), work) }?;
         (0..parts).for_each(|part| level1::axpy(T::one(), sums.column(part), y));
     }
     Ok(())

@@ -24,22 +24,28 @@ pub(super) fn cost<T>(len: usize) -> usize {
     len.saturating_mul(size_of::<T>()) / 12
 }
 
-/// [`runtime::split`] into one range for each thread. Work that memory bounds gains more from finding its part in
-/// the same core's cache next time than from finer balancing.
+/// [`runtime::split_shared`] into one range for each thread. Work that memory bounds gains more from finding its part
+/// in the same core's cache next time than from finer balancing.
+///
+/// # Safety
+/// As for [`runtime::split_shared`].
 #[inline(never)]
-pub(super) fn share_out(count: usize, cost: usize, work: impl Fn(Range<usize>) + Sync) {
+pub(super) unsafe fn share_out(count: usize, cost: usize, work: impl Fn(Range<usize>)) {
     if !runtime::worth_splitting(count, cost) {
         return work(0..count);
     }
     let share = count.div_ceil(settings::threads());
-    runtime::split(count.div_ceil(share), share.saturating_mul(cost), |shares| {
-        work(shares.start * share..(shares.end * share).min(count));
-    });
+    let work = |shares: Range<usize>| work(shares.start * share..(shares.end * share).min(count));
+    // SAFETY: a share is a run of the items that the caller vouches for.
+    unsafe { runtime::split_shared(count.div_ceil(share), share.saturating_mul(cost), work) };
 }
 
 /// The sum of `part` over blocks that cover `0..len`.
+///
+/// # Safety
+/// `part` writes nothing that it captures.
 #[inline(never)]
-pub(super) fn sum_blocks<T, V: NumAssign + Copy + Sync>(len: usize, part: impl Fn(Range<usize>) -> V + Sync) -> V {
+pub(super) unsafe fn sum_blocks<T, V: NumAssign + Copy + Send>(len: usize, part: impl Fn(Range<usize>) -> V) -> V {
     if len <= BLOCK {
         return part(0..len);
     }
@@ -47,11 +53,14 @@ pub(super) fn sum_blocks<T, V: NumAssign + Copy + Sync>(len: usize, part: impl F
     let size = len.div_ceil(count).next_multiple_of(GRAIN);
     let mut room = [V::zero(); PARTIAL_SUMS];
     let sums = Vector::of(&mut room);
-    share_out(count, cost::<T>(size), |blocks| blocks.for_each(|index| sums.set(index, part(block(index, size, len)))));
+    let add = |blocks: Range<usize>| blocks.for_each(|index| sums.set(index, part(block(index, size, len))));
+    // SAFETY: an item writes only its own sum.
+    unsafe { share_out(count, cost::<T>(size), add) };
     (0..count).fold(V::zero(), |total, index| total + sums.stored(index))
 }
 
-/// Calls `work` on matching parts of `x` and `y`. BLAS lets a step be 0, and then the order matters.
+/// Calls `work` on matching parts of `x` and `y`. BLAS lets a step be 0, and then the order matters, as it does
+/// for vectors that overlap without being the same.
 #[inline(always)]
 pub(super) fn for_blocks<T: Copy + Sync>(
     x: Vector<'_, T>,
@@ -62,10 +71,14 @@ pub(super) fn for_blocks<T: Copy + Sync>(
     if x.len() <= BLOCK || x.step() == 0 || y.step() == 0 {
         return work(x, y);
     }
-    share_out(x.len().div_ceil(GRAIN), cost::<T>(GRAIN), move |grains| {
+    let same = x.address(0) == y.address(0) && x.step() == y.step();
+    let cost = if same || x.as_column().is_apart_from(y.as_column()) { cost::<T>(GRAIN) } else { 0 };
+    let work = move |grains: Range<usize>| {
         let range = grains.start * GRAIN..(grains.end * GRAIN).min(x.len());
         work(x.part(range.clone()), y.part(range));
-    });
+    };
+    // SAFETY: `work` is `Sync`, so it holds no other view, and with a cost the parts of different grains are apart.
+    unsafe { share_out(x.len().div_ceil(GRAIN), cost, work) };
 }
 
 /// `Σ x[i] y[i]`.
@@ -74,7 +87,8 @@ pub fn dot<T: Field>(x: Vector<'_, T>, y: Vector<'_, T>) -> T {
     assert_eq!(x.len(), y.len());
     match x.len() {
         ..=BLOCK => dot_block(&x, &y),
-        len => sum_blocks::<T, T>(len, move |range| dot_block(&x.part(range.clone()), &y.part(range))),
+        // SAFETY: the vectors are only read.
+        len => unsafe { sum_blocks::<T, T>(len, move |range| dot_block(&x.part(range.clone()), &y.part(range))) },
     }
 }
 
@@ -241,14 +255,17 @@ unsafe fn combination<S: Simd, T: Field, const N: usize>(
 
 /// `Σ |re x[i]| + |im x[i]|`.
 pub fn asum<T: Field>(x: Vector<'_, T>) -> T::Real {
-    sum_blocks::<T, T::Real>(x.len(), |range| match x.part(range) {
+    let part = |range| match x.part(range) {
         x if x.step() == 1 => dispatch!(simd => dense_asum(simd, x)),
         x => strided_sum(x.len(), |i| x.get(i).abs1()),
-    })
+    };
+    // SAFETY: the vector is only read.
+    unsafe { sum_blocks::<T, T::Real>(x.len(), part) }
 }
 
 #[inline(always)]
 fn dense_asum<S: Simd, T: Field>(simd: S, x: Vector<'_, T>) -> T::Real {
+    assert!(x.step() == 1);
     let (lanes, mut i) = (Lanes::<S, T>::LEN, 0);
     let mut sums = [Lanes::splat(simd, T::zero()); 4];
     while i + sums.len() * lanes <= x.len() {
@@ -276,7 +293,8 @@ pub fn nrm2<T: Field>(x: Vector<'_, T>) -> T::Real {
     }
     let square = |part: T::Real| (part / largest).powi(2);
     let sum = |x: Vector<'_, T>| strided_sum(x.len(), |i| square(x.get(i).re()) + square(x.get(i).im()));
-    largest * sum_blocks::<T, T::Real>(x.len(), |range| sum(x.part(range))).sqrt()
+    // SAFETY: the vector is only read.
+    largest * unsafe { sum_blocks::<T, T::Real>(x.len(), |range| sum(x.part(range))) }.sqrt()
 }
 
 /// The first index with the greatest [`Field::abs1`], or 0 if there is none. A NaN wins only at index 0.
@@ -294,6 +312,7 @@ pub fn iamax<T: Field>(x: Vector<'_, T>) -> usize {
 /// Finds the greatest magnitude of real numbers, and then its place.
 #[inline(always)]
 fn dense_iamax<S: Simd, T: Field>(simd: S, x: Vector<'_, T>) -> usize {
+    assert!(x.step() == 1);
     let lanes = Lanes::<S, T>::LEN;
     let (whole, mut greatest) = (x.len() / lanes * lanes, Lanes::splat(simd, T::zero()));
     // SAFETY: the step is 1, and both loops take whole registers.

@@ -34,14 +34,11 @@ pub struct Band<'a, T> {
     memory: PhantomData<&'a ()>,
 }
 
-// SAFETY: as for `Matrix`.
-unsafe impl<T: Sync> Sync for Band<'_, T> {}
-
 impl<'a, T: Field> Band<'a, T> {
     /// The band with this many diagonals below and above the main one.
     ///
     /// # Safety
-    /// Its elements are readable for `'a`, and writable if it is used as an output.
+    /// Its elements are as for [`Vector::new`]. If it is used as an output, they are distinct and in no other view.
     pub unsafe fn new(
         first: *mut T,
         storage: Storage,
@@ -151,7 +148,7 @@ impl<'a, T: Field> Band<'a, T> {
         if terms.iter().all(|(alpha, ..)| alpha.is_zero()) {
             return;
         }
-        runtime::split(self.columns, super::level1::cost::<T>(self.rows), |columns| {
+        let update = |columns: Range<usize>| {
             for j in columns {
                 let (rows, values) = self.column(j);
                 for &(alpha, x, y) in terms {
@@ -162,6 +159,8 @@ impl<'a, T: Field> Band<'a, T> {
                     self.split_column(j).2.make_real();
                 }
             }
-        });
+        };
+        // SAFETY: an item writes one column of the band, which no other view reaches.
+        unsafe { runtime::split_shared(self.columns, super::level1::cost::<T>(self.rows), update) };
     }
 }

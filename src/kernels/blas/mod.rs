@@ -2,6 +2,7 @@
 
 mod cut;
 mod dense;
+pub mod faer;
 mod field;
 mod gemm;
 mod gemv;
@@ -10,6 +11,7 @@ mod level1;
 mod level2;
 #[cfg(feature = "openblas")]
 mod openblas;
+mod overlap;
 mod product;
 mod rotation;
 pub mod short;

@@ -23,9 +23,12 @@ fn describe<T: Field>(matrix: Matrix<'_, T>) -> Option<(CBLAS_TRANSPOSE, i32)> {
 /// [`super::gemm`] on OpenBLAS. Views that CBLAS cannot describe go to the built-in one.
 pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) -> Result<()> {
     let (a, b, c) = if c.prefers_columns() { (a, b, c) } else { (b.t(), a.t(), c.t()) };
-    let (false, Some((of_a, lda)), Some((of_b, ldb)), Some((CblasNoTrans, ldc))) =
-        (a.is_empty() || b.is_empty() || alpha.is_zero(), describe(a), describe(b), describe(c))
-    else {
+    let (false, Some((of_a, lda)), Some((of_b, ldb)), Some((CblasNoTrans, ldc))) = (
+        a.is_empty() || b.is_empty() || alpha.is_zero() || !c.is_sole_output(&[a, b]),
+        describe(a),
+        describe(b),
+        describe(c),
+    ) else {
         return super::gemm(alpha, a, b, beta, c);
     };
     let [m, n, k] = [c.rows(), c.columns(), a.columns()].map(|size| size as i32);

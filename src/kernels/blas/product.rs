@@ -2,11 +2,12 @@
 //! factor costs as much as multiplying by it.
 
 use std::mem::MaybeUninit;
+use std::ops::Range;
 
 use super::cut::{Cut, block};
 use super::strips::{DEPTH, WIDTH_BYTES};
 use super::tile::{Lines, Tiles, lanes};
-use super::{Dense, Matrix, Real, Strips, cost, level1};
+use super::{Dense, Matrix, Real, Strips, cost, level1, overlap};
 use crate::error::Result;
 use crate::runtime::{self, settings};
 
@@ -109,13 +110,15 @@ impl<T: Real> Product<'_, T> {
         let [m, k, n] = self.sizes();
         let (room, depth) = (Dense::unfilled(n, m * parts)?, k.div_ceil(parts));
         let sums = room.view().t();
-        runtime::try_split(parts, cost::<T>(m, depth, n), |mut parts| {
+        let work = |mut parts: Range<usize>| {
             parts.try_for_each(|part| {
                 let (inner, c) = (block(part, depth, k), sums.row_range(part * m..(part + 1) * m));
                 let (a, b) = (self.a.column_range(inner.clone()), self.b.row_range(inner));
                 Product { alpha: self.alpha, a, b, add: false, c }.in_blocks(plan)
             })
-        })?;
+        };
+        // SAFETY: a part writes its own rows of `sums`.
+        unsafe { overlap::split(sums, &[self.a, self.b], parts, cost::<T>(m, depth, n), work) }?;
         if !self.add {
             self.c.rescale(T::zero());
         }
@@ -140,13 +143,16 @@ impl<T: Real> Product<'_, T> {
         let is_even = across.is_multiple_of(threads) || across > 4 * threads;
         let height = m.div_ceil(m.div_ceil(BLOCK_HEIGHT).next_multiple_of(if is_even { 1 } else { threads }));
         let down = m.div_ceil(height);
-        runtime::try_split(down * across, if threads > 1 { cost::<T>(height, k, width) } else { 0 }, |mut blocks| {
+        let cost = if threads > 1 { cost::<T>(height, k, width) } else { 0 };
+        let work = |mut blocks: Range<usize>| {
             blocks.try_for_each(|index| {
                 let (rows, columns) = (block(index % down, height, m), block(index / down, width, n));
                 let (a, b) = (self.a.row_range(rows.clone()), self.b.column_range(columns.clone()));
                 Self { a, b, c: self.c.block(rows, columns), ..self }.block(plan)
             })
-        })
+        };
+        // SAFETY: an item writes its own block of `c`.
+        unsafe { overlap::split(self.c, &[self.a, self.b], down * across, cost, work) }
     }
 
     /// Multiplies on this thread. Columns that fill no register are always packed.

@@ -1,11 +1,12 @@
 //! Level 3 with a symmetric or Hermitian operand or result. Each routine takes the lower triangle; the upper one is
 //! that of the transpose.
 
+use std::ops::Range;
+
 use super::cut::block;
 use super::gemm::cost;
-use super::{Dense, Field, Matrix, gemm};
+use super::{Dense, Field, Matrix, gemm, overlap};
 use crate::error::Result;
-use crate::runtime;
 
 /// The side of the diagonal blocks, which are computed in full.
 const LEAF: usize = 48;
@@ -29,7 +30,7 @@ pub fn symm<T: Field>(
 /// [`gemm`] that reads and writes only the lower triangle of the square `c`.
 pub fn gemm_lower<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) -> Result<()> {
     let n = c.rows();
-    runtime::try_split(n.div_ceil(LEAF), cost::<T>(LEAF, a.columns(), LEAF), |leaves| {
+    let diagonal = |leaves: Range<usize>| {
         let room = Dense::unfilled(LEAF.min(n), LEAF.min(n))?;
         for span in leaves.map(|leaf| block(leaf, LEAF, n)) {
             let len = span.len();
@@ -42,13 +43,19 @@ pub fn gemm_lower<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: 
             }
         }
         Ok(())
-    })?;
+    };
+    // SAFETY: a leaf writes its own block of `c`.
+    unsafe { overlap::split(c, &[a, b], n.div_ceil(LEAF), cost::<T>(LEAF, a.columns(), LEAF), diagonal) }?;
     // Below the diagonal blocks the triangle is made of squares that double in size.
     for side in (0..).map(|level| LEAF << level).take_while(|&side| side < n) {
-        super::for_each_product((n - side).div_ceil(2 * side), cost::<T>(side, a.columns(), side), |pair| {
+        let count = (n - side).div_ceil(2 * side);
+        let cost = overlap::shared_cost(c, &[a, b], count, cost::<T>(side, a.columns(), side));
+        let square = |pair: usize| {
             let (columns, rows) = (block(2 * pair, side, n), block(2 * pair + 1, side, n));
             gemm(alpha, a.row_range(rows.clone()), b.column_range(columns.clone()), beta, c.block(rows, columns))
-        })?;
+        };
+        // SAFETY: a square is a block of `c`, which is apart from all else if there is a cost.
+        unsafe { super::for_each_product(count, cost, square) }?;
     }
     Ok(())
 }

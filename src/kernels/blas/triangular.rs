@@ -8,9 +8,8 @@ use num_traits::{Float, One};
 use super::cut::block;
 use super::gemm::cost;
 use super::lanes::Lanes;
-use super::{Dense, Field, Matrix, gemm};
+use super::{Dense, Field, Matrix, gemm, overlap};
 use crate::error::Result;
-use crate::runtime;
 use crate::simd::{Simd, dispatch};
 
 /// The side of the triangles that are not halved.
@@ -81,7 +80,7 @@ impl<'a, T: Field> Triangle<'a, T> {
         }
         let panels = if cost::<T>(m, m, n) < PANEL_COST { 1 } else { n.div_ceil(PANEL_COLUMNS).next_multiple_of(2) };
         let width = n.div_ceil(panels).next_multiple_of(64);
-        runtime::try_split(n.div_ceil(width), cost::<T>(m, m / 2, width), |panels| {
+        let work = |panels: Range<usize>| {
             let room = Dense::unfilled(BATCH_BYTES / size_of::<T>() + LEAF, LEAF.min(m))?;
             panels.map(|panel| b.column_range(block(panel, width, n))).try_for_each(|b| {
                 let work = |b: Matrix<'_, T>| {
@@ -95,7 +94,9 @@ impl<'a, T: Field> Triangle<'a, T> {
                 let apart = Dense::copy_of(b.t())?;
                 work(apart.view().t()).map(|()| b.copy_from(apart.view().t()))
             })
-        })
+        };
+        // SAFETY: a panel writes its own columns of `b`.
+        unsafe { overlap::split(b, &[self.matrix], n.div_ceil(width), cost::<T>(m, m / 2, width), work) }
     }
 
     /// `room` has a row for each row of a leaf, with space for a batch of `b` and for the triangle.

@@ -1,7 +1,8 @@
 //! Strided vectors and matrices.
 //!
-//! Like an `Array`, a view shares its elements, and routines write through copies of it. Elements are reached only
-//! through pointers, so views that overlap give wrong numbers at worst. Every index is checked.
+//! A view is like a slice of `Cell`s: routines write through copies of it, so it is neither `Send` nor `Sync`.
+//! Elements are reached only through pointers, every index is checked, and a routine uses several threads only once
+//! `overlap` has shown its output to be apart. So views that overlap give wrong numbers at worst.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -27,16 +28,12 @@ pub struct Matrix<'a, T> {
     memory: PhantomData<&'a ()>,
 }
 
-// SAFETY: routines give each thread its own part of an output, and do not write their inputs.
-unsafe impl<T: Sync> Sync for Vector<'_, T> {}
-// SAFETY: as above.
-unsafe impl<T: Sync> Sync for Matrix<'_, T> {}
-
 impl<'a, T: Copy> Vector<'a, T> {
     /// `len` elements from `first` on, `step` apart.
     ///
     /// # Safety
-    /// They are readable for `'a`, and writable if the view is used as an output.
+    /// They are readable for `'a`, and writable if the view is used as an output. No other thread writes them
+    /// meanwhile, nor reads those that are written.
     #[inline(always)]
     pub unsafe fn new(first: *mut T, len: usize, step: isize) -> Self {
         Self { first, len, step: if len > 1 { step } else { 1 }, conjugated: false, memory: PhantomData }
@@ -94,6 +91,13 @@ impl<'a, T: Copy> Vector<'a, T> {
         // SAFETY: an element of the view.
         unsafe { self.address(index).write(value) }
     }
+
+    /// The matrix whose only column this is.
+    #[inline(always)]
+    pub fn as_column(self) -> Matrix<'a, T> {
+        // SAFETY: the same elements.
+        unsafe { Matrix::new(self.first, [self.len, 1], [self.step, 0]) }.conj_if(self.conjugated)
+    }
 }
 
 impl<'a, T: Field> Vector<'a, T> {
@@ -141,20 +145,13 @@ impl<'a, T: Field> Vector<'a, T> {
     pub fn make_real(self) {
         self.update(|value| T::real(value.re()));
     }
-
-    /// The matrix whose only column this is.
-    pub fn as_column(self) -> Matrix<'a, T> {
-        // SAFETY: the same elements.
-        unsafe { Matrix::new(self.first, [self.len, 1], [self.step, 0]) }.conj_if(self.conjugated)
-    }
 }
 
 impl<'a, T: Copy> Matrix<'a, T> {
     /// The matrix at `first` with this many rows and columns, and these steps from one of them to the next.
     ///
     /// # Safety
-    /// `first` is aligned and not null. The elements are readable for `'a`, and distinct and writable if the view is
-    /// used as an output.
+    /// `first` is aligned and not null. The elements are as for [`Vector::new`].
     #[inline(always)]
     pub unsafe fn new(first: *mut T, [rows, columns]: [usize; 2], [row_step, column_step]: [isize; 2]) -> Self {
         Self { view: View { first, rows, columns, row_step, column_step, conjugated: false }, memory: PhantomData }
@@ -162,8 +159,9 @@ impl<'a, T: Copy> Matrix<'a, T> {
 
     /// The row-major matrix at the start of `values`.
     pub fn by_rows(values: &'a mut [T], [rows, columns]: [usize; 2]) -> Self {
+        assert!(rows.saturating_mul(columns) <= values.len());
         // SAFETY: that many elements of a slice that stays borrowed.
-        unsafe { Self::new(values[..rows * columns].as_mut_ptr(), [rows, columns], [columns as isize, 1]) }
+        unsafe { Self::new(values.as_mut_ptr(), [rows, columns], [columns as isize, 1]) }
     }
 
     /// The number of rows.

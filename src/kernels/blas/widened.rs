@@ -32,14 +32,16 @@ fn sum<N: Element, W: Real, const COUNT: usize>(
     vectors: [Vector<'_, N>; COUNT],
     part: impl Fn([Vector<'_, W>; COUNT]) -> W + Sync,
 ) -> f64 {
-    sum_blocks::<W, f64>(vectors[0].len(), |range| {
+    let block = |range| {
         let mut rooms = [[W::zero(); RUN]; COUNT];
         runs(range, RUN).fold(0.0, |total, run| {
             let mut rooms = rooms.iter_mut();
             let wide = vectors.map(|x| Vector::of(widen(x.part(run.clone()), rooms.next().expect("one for each"))));
             total + part(wide).cast::<f64>()
         })
-    })
+    };
+    // SAFETY: the vectors are only read, and `part` is `Sync`.
+    unsafe { sum_blocks::<W, f64>(vectors[0].len(), block) }
 }
 
 /// Lets `change` update runs of `y` in `f32`, given the same runs of `x`. Each result is rounded once.

@@ -5,6 +5,8 @@ pub mod factors;
 pub mod root;
 pub mod systems;
 
+use std::ops::Range;
+
 use super::blas::{self, Matrix, Real, Stack};
 use super::lapack::{any, lu, spectral};
 use crate::array::Array;
@@ -13,7 +15,8 @@ use crate::error::{Result, Within, ensure, fail};
 use crate::layout::{Axes, Dims};
 use crate::{iter, runtime};
 
-/// Calls `work` with matching matrices of `inputs` and of stand-ins for `outputs`. The first input must be finite.
+/// Calls `work` with matching matrices of `inputs`, which it only reads, and of stand-ins for `outputs`. The first
+/// input must be finite.
 fn for_each_matrix<T: Real>(
     inputs: &[&Array],
     outputs: &[Array],
@@ -26,7 +29,7 @@ fn for_each_matrix<T: Real>(
     let results = outputs.iter().map(|output| by_columns(T::DTYPE, output.shape())).collect::<Result<Vec<_>>>()?;
     let stacks = inputs.iter().chain(&results).map(Stack::new).collect::<Result<Vec<_>>>()?;
     let [m, n] = *inputs[0].shape().last_chunk().expect("a stack has two axes");
-    runtime::try_split(stacks[0].count(), blas::cost::<T>(m + 8, 8 * m.min(n), n + 8), |indices| {
+    let decompose = |indices: Range<usize>| {
         for index in indices {
             let matrices: Dims<_> = stacks.iter().map(|stack| stack.matrix(index)).collect();
             let (given, targets) = matrices.split_at(inputs.len());
@@ -34,7 +37,10 @@ fn for_each_matrix<T: Real>(
             work(given, targets).within(format_args!("matrix {index}"))?;
         }
         Ok(())
-    })?;
+    };
+    let cost = blas::cost::<T>(m + 8, 8 * m.min(n), n + 8);
+    // SAFETY: an item writes only its own matrices of `results`, which are new arrays.
+    unsafe { runtime::try_split_shared(stacks[0].count(), cost, decompose) }?;
     results.iter().zip(outputs).try_for_each(|(result, output)| iter::copy(result, output))
 }
 

@@ -9,10 +9,15 @@ use super::inverse_iteration::Hessenberg;
 use super::{any, divide, norm};
 use crate::buffer::filled;
 use crate::error::{Error, Result, error};
-use crate::kernels::blas::{self, Dense, Givens, Matrix, Real, Vector};
+use crate::kernels::blas::{self, Dense, Givens, Matrix, Real, Vector, faer};
 
 /// The left and the right vectors of a decomposition, each if it is wanted.
 pub type Sides<'a, T> = [Option<Matrix<'a, T>>; 2];
+
+/// Runs one of faer's decompositions of `a`.
+fn iterate<T: Real>(a: Matrix<'_, T>, work: impl FnOnce() -> std::result::Result<(), Failure>) -> Result<()> {
+    faer::run([a.rows().max(a.columns()); 3], work)?.map_err(explain)
+}
 
 fn explain(failure: Failure) -> Error {
     match failure {
@@ -65,8 +70,9 @@ pub fn svd<T: Real>(a: Matrix<'_, T>, values: Vector<'_, T>, vectors: Sides<'_, 
     staged(vectors, values, |vectors, values| {
         let copy = Dense::copy_of(a)?;
         let scale = normalise(copy.view());
+        let sides = vectors.map(|side| side.map(Matrix::raw));
         // SAFETY: each view is a temporary of its own.
-        unsafe { T::svd(copy.view().raw(), values, vectors.map(|side| side.map(Matrix::raw))) }.map_err(explain)?;
+        iterate(copy.view(), || unsafe { T::svd(copy.view().raw(), values, sides) })?;
         Ok(scale)
     })
 }
@@ -84,7 +90,7 @@ pub fn symmetric_eigen<T: Real>(
         let copy = Dense::mirror_of(lower, false)?;
         let scale = normalise(copy.view());
         // SAFETY: each view is a temporary of its own.
-        unsafe { T::symmetric_eigen(copy.view().raw(), values, vectors.map(Matrix::raw)) }.map_err(explain)?;
+        iterate(copy.view(), || unsafe { T::symmetric_eigen(copy.view().raw(), values, vectors.map(Matrix::raw)) })?;
         Ok(scale)
     })
 }
@@ -107,7 +113,7 @@ pub fn eigen<T: Real>(a: Matrix<'_, T>, parts: [Vector<'_, T>; 2], vectors: Side
         let (re, im) = values.split_at_mut(n);
         let sides = vectors.map(|side| side.map(Matrix::raw));
         // SAFETY: each view is a temporary of its own.
-        unsafe { T::eigen(copy.view().raw(), [re, im], sides) }.map_err(explain)?;
+        iterate(copy.view(), || unsafe { T::eigen(copy.view().raw(), [re, im], sides) })?;
         for (side, is_left) in vectors.into_iter().zip([true, false]) {
             let Some(side) = side else { continue };
             for (i, &weight) in weights.iter().enumerate() {

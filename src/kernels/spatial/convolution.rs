@@ -9,7 +9,7 @@ use super::frame::Frame;
 use super::planes::Planes;
 use super::taps::correlate;
 use super::{Window, Windows};
-use crate::array::Array;
+use crate::array::{Aliasing, Array};
 use crate::buffer::{filled, reserved};
 use crate::dtype::Scalar;
 use crate::error::Result;
@@ -35,7 +35,14 @@ pub fn forward<T: Float + Real>(windows: Windows, x: &Array, weights: &Array, y:
     let weights = iter::reshape(&iter::cast(weights, T::DTYPE)?, &[filters, patches.taps.len()])?;
     let mut packed = Strips::unfilled(patches.taps.len(), filters)?;
     packed.load(0, Stack::<T>::new(&weights)?.matrix(0).t());
-    iter::write_as(y, &patches.matrices(filters), |y| patches.multiply(&packed, filters, &Stack::new(y)?))
+    let apart = x.aliasing(y) == Aliasing::Disjoint && y.layout().is_injective();
+    iter::write_as(y, &patches.matrices(filters), |y| {
+        let (y, cost) = (Stack::new(y)?, if apart { patches.cost(filters) } else { 0 });
+        // SAFETY: a block writes only its own windows of `y`, which is apart from all else if there is a cost.
+        unsafe {
+            runtime::try_split_shared(patches.blocks(), cost, |blocks| patches.multiply(blocks, &packed, filters, &y))
+        }
+    })
 }
 
 /// Sets `dx` to the gradient that `dy` gives the input of [`forward`].
@@ -84,7 +91,7 @@ pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array,
     let (dy, tasks, mut partial) =
         (Stack::new(&dy)?, shares.count * slabs.count, filled(T::ZERO, shares.count * dw.len())?);
     let totals = Matrix::by_rows(&mut partial, [shares.count * filters, patches.taps.len()]);
-    runtime::try_split(tasks, patches.cost(filters).saturating_mul(patches.blocks()) / tasks, |tasks| {
+    let work = |tasks: Range<usize>| {
         let (mut frames, mut incoming) = (patches.frames()?, Strips::unfilled(BLOCK, filters)?);
         let mut sums = Strips::unfilled(slabs.size * taps, filters)?;
         for (share, channels) in tasks.map(|task| (task / slabs.count, slabs.part(task % slabs.count))) {
@@ -98,7 +105,9 @@ pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array,
             sums.store(0, totals.block(share * filters..(share + 1) * filters, columns).t());
         }
         Ok(())
-    })?;
+    };
+    // SAFETY: a task writes only its own block of `totals`.
+    unsafe { runtime::try_split_shared(tasks, patches.cost(filters).saturating_mul(patches.blocks()) / tasks, work) }?;
     dw.copy_from_slice(&partial[..dw.len()]);
     for terms in partial.chunks(dw.len()).skip(1) {
         dw.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
@@ -176,16 +185,14 @@ impl<'a, T: Float + Real> Patches<'a, T> {
         }
     }
 
-    fn multiply(&self, weights: &Strips<T>, filters: usize, y: &Stack<'_, T>) -> Result<()> {
-        runtime::try_split(self.blocks(), self.cost(filters), |blocks| {
-            let (mut frames, mut sums) = (self.frames()?, Strips::unfilled(BLOCK, filters)?);
-            for index in blocks.clone() {
-                let windows = self.enter(index, index == blocks.start, 0..self.channels, &mut frames);
-                sums.multiply(Indexed { values: &frames, rows: windows, columns: &self.taps }, weights, false);
-                self.for_each_image(index, y, |row, y| sums.store(row, y));
-            }
-            Ok(())
-        })
+    fn multiply(&self, blocks: Range<usize>, weights: &Strips<T>, filters: usize, y: &Stack<'_, T>) -> Result<()> {
+        let (mut frames, mut sums) = (self.frames()?, Strips::unfilled(BLOCK, filters)?);
+        for index in blocks.clone() {
+            let windows = self.enter(index, index == blocks.start, 0..self.channels, &mut frames);
+            sums.multiply(Indexed { values: &frames, rows: windows, columns: &self.taps }, weights, false);
+            self.for_each_image(index, y, |row, y| sums.store(row, y));
+        }
+        Ok(())
     }
 
     fn correlate(&self, weights: &[T], y: &Array) -> Result<()> {

@@ -79,15 +79,18 @@ impl<'a> Crop<'a> {
         iter::write([self.images], output, |[images]: [&[T]; 1], crops: &mut [T]| {
             let mut across = reserved(boxes.len() * columns)?;
             across.extend(boxes.iter().flat_map(|corners| (0..columns).map(|column| self.tap(corners, 1, column))));
+            let mut downs = reserved(boxes.len() * rows)?;
+            downs.extend(boxes.iter().flat_map(|corners| (0..rows).map(|row| self.tap(corners, 0, row))));
+            let outside = T::of(self.outside);
             runtime::split_mut(crops, columns * depth, 16 * columns * depth, |first, lines| {
                 for (line, number) in lines.chunks_mut(columns * depth).zip(first..) {
-                    let (crop, row) = (number / rows, number % rows);
-                    let (top, down) = (indices[crop] as usize * height, self.tap(&boxes[crop], 0, row));
+                    let crop = number / rows;
+                    let (top, down) = (indices[crop] as usize * height, downs[number]);
                     let source = |y: usize, x: usize| &images[((top + y) * width + x) * depth..][..depth];
                     for (pixel, &across) in line.chunks_mut(depth).zip(&across[crop * columns..]) {
                         match down.zip(across) {
                             Some((down, across)) => blend(source, down, across, pixel),
-                            None => pixel.fill(T::of(self.outside)),
+                            None => pixel.fill(outside),
                         }
                     }
                 }

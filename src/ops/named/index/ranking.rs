@@ -143,12 +143,12 @@ impl<'a> TopK<'a> {
 
     fn run(&self, values: &Array, indices: &Array) -> Result<()> {
         let (keys, width, k) = (keys(self.x)?, last_axis(self.x)?, self.k);
-        let mut columns = filled(0, indices.len())?;
+        let (mut columns, descending) = (filled(0, indices.len())?, self.descending);
         runtime::split_mut(&mut columns, k, COST * width, |first, columns| {
             let mut best = reserved(2 * k)?;
             for (columns, keys) in columns.chunks_mut(k).zip(keys[first * width..].chunks(width)) {
                 select(keys, k, &mut best);
-                if self.descending {
+                if descending {
                     best.sort_unstable()
                 } else {
                     best.sort_unstable_by_key(|&(_, column)| column)

@@ -125,8 +125,9 @@ impl<'a> Norm<'a> {
     }
 
     fn standardise<T: Float>(&self, x: &[T], z: &mut [T]) -> Result<()> {
-        runtime::split_mut(z, self.len, COST * self.len, |first, z| {
-            for (x, z) in x[first * self.len..].chunks(self.len).zip(z.chunks_mut(self.len)) {
+        let len = self.len;
+        runtime::split_mut(z, len, COST * len, |first, z| {
+            for (x, z) in x[first * len..].chunks(len).zip(z.chunks_mut(len)) {
                 z.copy_from_slice(x);
                 standardise(z);
             }
@@ -139,8 +140,9 @@ impl<'a> Norm<'a> {
         let bias = self.bias.map_or_else(|| filled(T::ZERO, gain.len()), iter::to_vec)?;
         iter::write([&self.x], &y.with_last(self.axes), |[x], y| {
             if (self.channels.count, self.channels.inner) == (self.len, 1) {
-                return runtime::split_mut(y, self.len, COST * self.len, |first, y| {
-                    standardise_affine(&x[first * self.len..], &gain, &bias, y);
+                let len = self.len;
+                return runtime::split_mut(y, len, COST * len, |first, y| {
+                    standardise_affine(&x[first * len..], &gain, &bias, y);
                     Ok(())
                 });
             }

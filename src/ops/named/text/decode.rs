@@ -74,9 +74,10 @@ impl<'a> Decoder<'a> {
         // A search that finds too few sequences leaves the rest impossible.
         let mut found = filled((IMPOSSIBLE, Vec::new()), outputs[1].len())?;
         let cost = self.width.saturating_mul(time * classes).saturating_mul(16);
-        runtime::split_mut(&mut found, self.best, cost, |first, found| {
-            found.chunks_mut(self.best).zip(first..).try_for_each(|(found, example)| {
-                let mut search = Search::new(self.width, self.blank);
+        let Self { best, width, blank, .. } = *self;
+        runtime::split_mut(&mut found, best, cost, |first, found| {
+            found.chunks_mut(best).zip(first..).try_for_each(|(found, example)| {
+                let mut search = Search::new(width, blank);
                 let mut steps = scores[example * time * classes..].chunks(classes).take(lengths[example] as usize);
                 steps.try_for_each(|step| search.step(step))?;
                 found
