@@ -109,7 +109,22 @@ def test_empty_arrays(path):
     assert ours(path, np.zeros((0, 3), "f4"), compression="GZIP") == stream(CURRENT, "no-rows").read_bytes()
     nothing = nd.load(stream(CURRENT, "nothing"))
     assert (nothing.dtype, nothing.shape, nothing.numpy().size) == ("float32", (), 0)
-    assert ours(path, nothing) == stream(CURRENT, "nothing").read_bytes()
+    # Stock's stream lacks the data record that its own reader needs.
+    no_data = b"\0\x10MIXED_DATA_TYPES" + bytes(8) + b"\0\5FLOAT"
+    assert ours(path, nothing) == stream(CURRENT, "nothing").read_bytes() + no_data
+    assert (nd.load(path).shape, nd.load(path).numpy().size) == ((), 0)
+
+
+def test_strings_keep_their_text(path):
+    words = np.array([["cat", "", "crème"], ["𝄞", "a b", "z"]])
+    for array in (nd.asarray(words), nd.asarray(words).T, nd.asarray(words[:0]), nd.asarray("one")):
+        nd.save_nd4j(path, array)
+        assert (nd.load(path).shape, nd.load(path).numpy().tolist()) == (array.shape, array.numpy().tolist())
+    content = ours(path, np.array(["ab", "c"]))
+    assert content.endswith(struct.pack(">q", 27) + b"\0\4UTF8" + struct.pack(">3q", 0, 2, 3) + b"abc")
+    for offsets in [(1, 2, 3), (0, 4, 3), (0, 2, 2), (0, -1, 3)]:
+        with pytest.raises(nd.Error, match="offsets"):
+            nd.load(written(path, content[:-27] + struct.pack(">3q", *offsets) + b"abc"))
 
 
 @pytest.mark.parametrize("compression", [None, "GZIP", "NOOP"])
@@ -128,7 +143,7 @@ def test_a_true_byte_is_written_as_1(path):
     ("array", "options", "message"),
     [
         (np.ones(1, "c8"), {}, "ND4J has no such type"),
-        (np.array(["a"]), {}, "strings"),
+        (np.array(["a"]), {"compression": "GZIP"}, "strings"),
         (np.ones(1, bfloat16), {"mode": "LONG_SHAPE"}, "not bfloat16"),
         (np.broadcast_to(np.float32(1), 2**31), {"mode": "HEAP"}, "32 bits"),
         (np.ones(1), {"mode": "NEW"}, '"NEW" is none of'),
@@ -143,7 +158,7 @@ def test_what_a_stream_cannot_hold_is_refused(path, array, options, message):
     assert not list(path.parent.iterdir())
 
 
-def test_strings_and_false_sizes_are_refused(path):
+def test_stocks_strings_and_false_sizes_are_refused(path):
     with pytest.raises(nd.Error, match="strings"):
         nd.load(stream(CURRENT, "strings"))
     content = stream(CURRENT, "DOUBLE").read_bytes()

@@ -125,7 +125,7 @@ pub struct nd_stream_options {
 }
 
 /// `nd_save` in the format of Java's `Nd4j.write`, for `Nd4j.read` and `Nd4j.readBinary`. `options` may be null.
-/// It holds bfloat16, but no strings or complex numbers.
+/// It holds bfloat16 and uncompressed strings, but no complex numbers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_save_nd4j(
     path: *const c_char,

@@ -2,7 +2,7 @@
 
 use std::io::{Seek, Write};
 
-use super::{Compression, Mode, record};
+use super::{Compression, Mode, record, strings};
 use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
@@ -24,7 +24,7 @@ impl Encoder {
     pub fn new(array: &Array, mode: Mode, compression: Option<Compression>) -> Result<Self> {
         let dtype = array.dtype();
         ensure!(!dtype.is_complex(), DType, "the array is {dtype}, and ND4J has no such type; save it as .npy");
-        ensure!(dtype != DType::Utf8, DType, "an ND4J stream cannot hold strings; save them as .npy");
+        ensure!(dtype != DType::Utf8 || compression.is_none(), Unsupported, "strings cannot be compressed");
         let layout = stored_layout(array.layout(), mode)?;
         let mut words = shape_info::encode(dtype, &layout);
         if mode != Mode::MixedDataTypes {
@@ -42,11 +42,11 @@ impl Encoder {
         })
     }
 
-    /// Writes the stream. As in ND4J, the empty array of rank 0 has no data record.
+    /// Writes the stream. Stock leaves out the data record of the empty array of rank 0, but cannot read it without one.
     pub fn write(&self, output: &mut (impl Write + Seek)) -> Result<()> {
         record::write(&self.shape_info, self.mode, output)?;
         match self.compression {
-            _ if self.elements.layout().is_nothing() => Ok(()),
+            _ if self.elements.dtype() == DType::Utf8 => strings::write(&self.elements, output),
             Some(compression) => compression.write(&self.elements, self.mode, output),
             None => record::write(&self.elements, self.mode, output),
         }

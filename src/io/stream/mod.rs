@@ -3,6 +3,7 @@
 mod compression;
 mod encoder;
 mod record;
+mod strings;
 
 pub use compression::Compression;
 pub use encoder::Encoder;
@@ -54,7 +55,7 @@ impl Shape {
 pub(super) fn read(input: &mut Input<'_>) -> Result<Array> {
     let shape = Shape::read(input).within("the shape record")?;
     if let Some(dtype) = shape.dtype.filter(|_| shape.layout.is_nothing()) {
-        // ND4J writes no data record for this array.
+        // Stock writes no data record for this array.
         return Ok(Array::outline(dtype, shape.layout));
     }
     read_data(input, &shape).within("the data record")?.view(shape.layout, shape.offset)
@@ -64,6 +65,7 @@ pub(super) fn read(input: &mut Input<'_>) -> Result<Array> {
 fn read_data(input: &mut Input<'_>, shape: &Shape) -> Result<Array> {
     let head = Head::read(input)?;
     let data = match head.content {
+        Content::Elements(DType::Utf8) => strings::read(input, head.count, shape.layout.len())?,
         Content::Elements(dtype) => {
             shape.ensure_within(head.count)?;
             record::read_elements(input, dtype, head.count, Endian::Big)?

@@ -5,7 +5,7 @@ use std::io::Write;
 use crate::array::Array;
 use crate::buffer::{Block, Buffer, Fill, byte_size};
 use crate::dtype::DType;
-use crate::error::{Result, error, fail};
+use crate::error::{Result, ensure, error, fail};
 use crate::io::elements::{in_pieces, swap_bytes};
 use crate::io::input::Input;
 use crate::layout::{Layout, Order};
@@ -163,9 +163,7 @@ impl Endian {
 
 /// The next `count` elements, as a vector.
 pub fn read_elements(input: &mut Input<'_>, dtype: DType, count: usize, endian: Endian) -> Result<Array> {
-    if dtype == DType::Utf8 {
-        fail!(Unsupported, "it is an array of strings, whose text ND4J does not write");
-    }
+    ensure!(dtype != DType::Utf8, Unsupported, "it holds compressed strings; decompress them in Java");
     let mut block = input.block(byte_size(count, dtype)?, "the payload")?;
     endian.convert(block.as_mut_slice(), dtype)?;
     Array::new(&Buffer::new(block, dtype), dtype, Layout::dense(&[count], Order::C)?)
