@@ -1,34 +1,35 @@
 package dev.nativeops.nd4j;
 
-import java.util.Set;
-import java.util.stream.Collectors;
+import dev.nativeops.nd4j.dl4j.HelperLoader;
 import org.nd4j.linalg.factory.Nd4j;
 
 /**
- * Turns on DL4J's helper classes, with which a convolution or batch normalisation layer runs one op in place of many.
- * They are named after MKL-DNN, but only call {@code conv2d}, {@code batchnorm} and their gradients.
+ * Turns on the helpers with which a convolution or batch normalisation layer of DL4J runs one op in place of many. The
+ * first is DL4J's own: it is named after MKL-DNN, but only calls {@code conv2d} and its gradient.
  */
 public final class LayerHelpers {
     private static final String DISABLE = "org.eclipse.deeplearning4j.helpers.disable";
 
-    // The pooling helper is left out: it gives a wrong gradient with avgPoolIncludePadInDivisor.
+    /**
+     * Of DL4J's others, that for pooling gives a wrong gradient with {@code avgPoolIncludePadInDivisor}, and that for
+     * batch normalisation after a pass in test mode.
+     */
     private static final String CONVOLUTION = "org.deeplearning4j.nn.layers.mkldnn.MKLDNNConvHelper";
-    private static final String BATCH_NORM = "org.deeplearning4j.nn.layers.mkldnn.MKLDNNBatchNormHelper";
-    /** Goes back through a layer that has never run in training mode, which the batch normalisation helper cannot. */
-    private static final String FROZEN = "org.deeplearning4j.nn.conf.layers.misc.FrozenLayerWithBackprop";
+    private static final String DL4J = "/org/deeplearning4j/nn/layers/LayerHelper.class";
 
     private LayerHelpers() {}
 
     /** Turns DL4J's search for helpers on, unless the user has decided. */
     static void offer() {
         System.getProperties().putIfAbsent(DISABLE, "false");
+        if (LayerHelpers.class.getResource(DL4J) != null) {
+            HelperLoader.install();
+        }
     }
 
-    /** Whether the layer being made may keep its helper. DL4J does not say which that is, but the stack does. */
+    /** Whether the layer being made may keep DL4J's helper. DL4J does not say which that is, but the stack does. */
     public static boolean servesCaller() {
-        Set<String> callers = StackWalker.getInstance()
-                .walk(frames -> frames.map(StackWalker.StackFrame::getClassName).collect(Collectors.toSet()));
-        return Nd4j.getBackend() instanceof NativeOpsBackend
-                && (callers.contains(CONVOLUTION) || callers.contains(BATCH_NORM) && !callers.contains(FROZEN));
+        return Nd4j.getBackend() instanceof NativeOpsBackend && StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals(CONVOLUTION)));
     }
 }
