@@ -26,6 +26,22 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Without the native runtimes of TensorFlow and ONNX, which importing does not use. -->
+    <dependency>
+      <groupId>org.nd4j</groupId>
+      <artifactId>samediff-import-tensorflow</artifactId>
+      <version>1.0.0-M2.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-onnxruntime</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>

@@ -1,17 +1,23 @@
 package dev.nativeops.nd4j;
 
+import java.lang.reflect.Field;
 import java.util.Arrays;
+import java.util.List;
 import org.nd4j.autodiff.functions.DifferentialFunction;
-import org.nd4j.autodiff.samediff.SDVariable;
-import org.nd4j.autodiff.samediff.SameDiff;
-import org.nd4j.autodiff.samediff.internal.SameDiffOp;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.CustomOp;
+import org.nd4j.linalg.api.ops.DynamicCustomOp;
+import org.nd4j.linalg.api.ops.impl.layers.convolution.Upsampling3d;
+import org.nd4j.linalg.api.ops.impl.reduce.TensorMmul;
+import org.nd4j.linalg.api.ops.impl.transforms.custom.LogSoftMax;
 import org.nd4j.linalg.factory.Nd4j;
 
-/** Mends the calls of those SameDiff nodes that do not send what they mean. */
+/** Mends the calls of those op classes, most of them as SameDiff's nodes, that do not send what they mean. */
 final class GraphNodes {
-    private static final long MATMUL = hash("matmul"), CUMSUM_BP = hash("cumsum_bp"), CUMPROD_BP = hash("cumprod_bp");
+    private static final long MATMUL = hash("matmul"), TENSORMMUL = hash("tensormmul");
+    private static final long UPSAMPLING = hash("upsampling3d"), LOG_SOFTMAX = hash("log_softmax");
+    private static final long LAYER_NORM = hash("layer_norm");
+    private static final String NN = "org.nd4j.linalg.factory.ops.NDNN";
 
     private GraphNodes() {}
 
@@ -23,11 +29,38 @@ final class GraphNodes {
         return op instanceof DifferentialFunction && ((DifferentialFunction) op).getSameDiff() != null;
     }
 
+    /** {@code Nd4j.nn.layerNorm} passes its bias to the constructor that takes the result in that place. */
+    static void repairOutputs(CustomOp op) {
+        List<INDArray> inputs = op.inputArguments(), outputs = op.outputArguments();
+        if (op.opHash() == LAYER_NORM && inputs.size() == 2 && outputs.size() == 1
+                && outputs.get(0).length() == inputs.get(1).length() && outputs.get(0) != inputs.get(0)
+                && StackWalker.getInstance().walk(calls -> calls.anyMatch(call -> call.getClassName().equals(NN)))) {
+            inputs.add(outputs.remove(0));
+        }
+    }
+
+    /** Mends what the shapes of the outputs depend on. */
+    static void repairForShapes(CustomOp op, long hash, Arguments arguments) {
+        if (hash == TENSORMMUL && op instanceof TensorMmul && isNode(op)) {
+            sendEveryAxis((TensorMmul) op, arguments);
+        } else if (hash == UPSAMPLING && op instanceof Upsampling3d && arguments.ints.length == 5) {
+            // The class sends the first scale again, in the place of the layout.
+            arguments.ints = Arrays.copyOf(arguments.ints, 4);
+            arguments.ints[3] = ((Upsampling3d) op).isNcdhw() ? 1 : 0;
+        } else if (isNode(op) && !arguments.inputs.isEmpty()) {
+            GradientNodes.repair((DifferentialFunction) op, arguments);
+        }
+    }
+
     static void repair(CustomOp op, long hash, Arguments arguments) {
         if (hash == MATMUL && isNode(op)) {
             setAddend(arguments);
-        } else if ((hash == CUMSUM_BP || hash == CUMPROD_BP) && isNode(op)) {
-            followForwardNode((DifferentialFunction) op, arguments);
+        } else if (hash == LOG_SOFTMAX && op instanceof LogSoftMax && arguments.ints.length == 0) {
+            // Outside a graph the class keeps its axis to itself.
+            Integer axis = (Integer) field(op, LogSoftMax.class, "dimension");
+            arguments.ints = axis == null ? arguments.ints : new long[] {axis};
+        } else {
+            repairForShapes(op, hash, arguments);
         }
     }
 
@@ -49,18 +82,28 @@ final class GraphNodes {
         }
     }
 
-    /** The gradient of a running sum or product loses its switches and axes when SameDiff copies the graph. */
-    private static void followForwardNode(DifferentialFunction gradient, Arguments arguments) {
-        SameDiff graph = gradient.getSameDiff();
-        String[] inputs = gradient.argNames();
-        for (String name : graph.getVariables().get(inputs[0]).getInputsForOp()) {
-            SameDiffOp user = graph.getOps().get(name);
-            if (gradient.opName().equals(user.getOp().opName() + "_bp") && user.getInputsToOp().size() == 1) {
-                SDVariable incoming = graph.getVariables().get(user.getOutputsOfOp().get(0)).getGradient();
-                if (incoming != null && Arrays.asList(inputs).indexOf(incoming.name()) == 1) {
-                    arguments.ints = ((CustomOp) user.getOp()).iArgs();
-                }
-            }
+    /** {@code tensorMmul} on a graph sends only the first axis of each list. The node keeps the mended arguments. */
+    private static void sendEveryAxis(TensorMmul product, Arguments arguments) {
+        long[] sent = arguments.ints;
+        // Only that call leaves the transposes unset. A node that was loaded has no more axes than it sends.
+        if (sent.length != 4 || sent[0] == 1 || field(product, TensorMmul.class, "mMulTranspose") != null) {
+            return;
+        }
+        ((List<?>) field(product, DynamicCustomOp.class, "iArguments")).clear();
+        for (int[] list : (int[][]) field(product, TensorMmul.class, "axes")) {
+            product.addIArgument(list.length);
+            product.addIArgument(list);
+        }
+        arguments.ints = product.iArgs();
+    }
+
+    private static Object field(Object op, Class<?> owner, String name) {
+        try {
+            Field field = owner.getDeclaredField(name);
+            field.setAccessible(true);
+            return field.get(op);
+        } catch (ReflectiveOperationException cause) {
+            throw new IllegalStateException("This is not the ND4J that the backend was made for", cause);
         }
     }
 }

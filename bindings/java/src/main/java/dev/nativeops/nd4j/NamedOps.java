@@ -1,8 +1,9 @@
 package dev.nativeops.nd4j;
 
 import dev.nativeops.NativeOpsBinding;
+import dev.nativeops.nd4j.repairs.Backward;
+import dev.nativeops.nd4j.repairs.Repairs;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ import org.nd4j.linalg.factory.Nd4j;
 
 /** Runs ND4J's custom ops. Failures have the exception types that they have on stock, with the cause in the message. */
 final class NamedOps {
-    static final Map<String, CustomOpDescriptor> CATALOGUE = readCatalogue();
+    static final Map<String, CustomOpDescriptor> CATALOGUE = Repairs.registerThrough(readCatalogue());
 
     private NamedOps() {}
 
@@ -41,7 +42,7 @@ final class NamedOps {
                     .numIArgs(Integer.parseInt(fields[6]))
                     .build());
         }
-        return Collections.unmodifiableMap(ops);
+        return ops;
     }
 
     static Call call(String name) {
@@ -56,6 +57,7 @@ final class NamedOps {
             return shapes;
         }
         try {
+            GraphNodes.repairForShapes(op, hash, arguments);
             for (long[] words : arguments.pack(hash, List.of()).outputShapes()) {
                 shapes.add(LongShapeDescriptor.fromShape(Shape.shape(words), Shape.stride(words),
                         Shape.elementWiseStride(words), Shape.order(words), ArrayOptionsHelper.dataType(words),
@@ -69,9 +71,11 @@ final class NamedOps {
 
     /** Gives the op its outputs if it has none, and returns the flags of its call. */
     static int prepare(CustomOp op) {
+        GraphNodes.repairOutputs(op);
         if (op.isInplaceCall()) {
             return Call.IN_PLACE;
-        } else if (op.numOutputArguments() > 0) {
+        } else if (!op.outputArguments().isEmpty()) {
+            // Some classes answer numOutputArguments with a constant.
             return 0;
         }
         List<LongShapeDescriptor> shapes = outputShapes(op, new Arguments(op));
@@ -85,6 +89,9 @@ final class NamedOps {
     }
 
     static INDArray[] run(CustomOp op, Arguments arguments, OpContext context) {
+        if (op instanceof Backward) {
+            return ((Backward) op).run(arguments.inputs, arguments.outputs);
+        }
         Context ours = context instanceof Context ? (Context) context : null;
         int flags = ours == null ? 0 : ours.flags();
         if (ours != null && !ours.hasOwnGenerator()) {

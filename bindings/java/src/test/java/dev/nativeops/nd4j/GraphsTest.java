@@ -7,17 +7,22 @@ import static dev.nativeops.nd4j.Checks.counting;
 import static dev.nativeops.nd4j.Checks.matrix;
 import static dev.nativeops.nd4j.Checks.vector;
 import static org.nd4j.linalg.api.buffer.DataType.FLOAT;
+import static org.nd4j.linalg.api.buffer.DataType.INT32;
 
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.nd4j.autodiff.loss.LossReduce;
 import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
+import org.nd4j.autodiff.util.SameDiffUtils;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
+import org.nd4j.linalg.api.ops.impl.layers.ExternalErrorsFunction;
+import org.nd4j.linalg.api.ops.impl.layers.convolution.Upsampling3d;
 import org.nd4j.linalg.api.ops.impl.reduce.Mmul;
 import org.nd4j.linalg.factory.Nd4j;
 
-/** SameDiff nodes whose calls need mending. */
+/** Ops, most of them SameDiff's nodes, whose calls need mending. */
 class GraphsTest {
     private final INDArray x = matrix(FLOAT, 2, 1, 2, 3, 4);
     private final INDArray swap = matrix(FLOAT, 2, 0, 1, 1, 0);
@@ -66,6 +71,99 @@ class GraphsTest {
         SameDiff sums = SameDiff.create();
         sums.cumsum(sums.var("v", x), true, false, 1).sum().markAsLoss();
         assertHolds(sums.calculateGradients(Map.of(), "v").get("v"), 1, 0, 1, 0);
+    }
+
+    private static INDArray gradient(SameDiff graph) {
+        return graph.calculateGradients(Map.of(), "v").get("v");
+    }
+
+    @Test
+    void anExternalErrorCountsOnce() {
+        SameDiff graph = SameDiff.create();
+        SDVariable y = graph.var("v", x).mul(3);
+        ExternalErrorsFunction errors = SameDiffUtils.externalErrors(graph, null, y);
+        errors.outputVariable();
+        assertHolds(graph.calculateGradients(Map.of(errors.getGradPlaceholderName(), swap), "v").get("v"), 0, 3, 3, 0);
+    }
+
+    @Test
+    void aPlaceholderAddedToItselfCountsTwice() {
+        SameDiff graph = SameDiff.create();
+        SDVariable p = graph.placeHolder("p-grad", FLOAT, 2, 2);
+        assertHolds(p.add(p).eval(Map.of("p-grad", x)), 2, 4, 6, 8);
+    }
+
+    @Test
+    void aVarianceKeepsItsDivisorInItsGradient() {
+        for (boolean corrected : new boolean[] {false, true}) {
+            SameDiff graph = SameDiff.create();
+            graph.variance(graph.var("v", vector(FLOAT, 0, 3, 6)), corrected).markAsLoss();
+            double slope = corrected ? 3 : 2;
+            assertHolds(gradient(graph), -slope, 0, slope);
+        }
+    }
+
+    @Test
+    void aVarianceKeepsItsDivisorInAGraphThatIsLoadedToBeTrained() {
+        SameDiff graph = SameDiff.create();
+        SDVariable variance = graph.variance(graph.var("v", vector(FLOAT, 0, 3, 6)), false, true, 0);
+        graph.loss.absoluteDifference(graph.constant(vector(FLOAT, 0)), variance, null);
+        assertHolds(gradient(graph.dup().dup()), -2, 0, 2);
+    }
+
+    @Test
+    void axesThatAreAnInputReachAGradientThatRunsFirst() {
+        SameDiff graph = SameDiff.create();
+        graph.mean(graph.var("v", x), graph.constant(Nd4j.createFromArray(1))).mul(graph.constant(vector(FLOAT, 2, 4)))
+                .sum().markAsLoss();
+        assertHolds(gradient(graph), 1, 1, 2, 2);
+    }
+
+    @Test
+    void aLossThatIsNoScalarCountsAsItsSum() {
+        SameDiff graph = SameDiff.create();
+        graph.gather(graph.var("v", x), new int[] {1, 1, 0}, 1).markAsLoss();
+        assertHolds(gradient(graph), 1, 2, 1, 2);
+
+        SameDiff squares = SameDiff.create();
+        squares.loss.meanSquaredError(squares.constant(swap), squares.var("v", x), null, LossReduce.NONE);
+        assertHolds(gradient(squares), 2, 2, 4, 8);
+    }
+
+    @Test
+    void gatheringNothingHasAGradientOfZero() {
+        SameDiff graph = SameDiff.create();
+        SDVariable v = graph.var("v", x), rows = graph.gather(v, graph.placeHolder("rows", INT32, -1), 0);
+        graph.concat(0, rows, v).sum().markAsLoss();
+        assertHolds(graph.calculateGradients(Map.of("rows", Nd4j.create(INT32, 0)), "v").get("v"), 1, 1, 1, 1);
+    }
+
+    @Test
+    void aTensorProductTakesEveryAxis() {
+        SameDiff graph = SameDiff.create();
+        SDVariable a = graph.constant(x), b = graph.constant(matrix(FLOAT, 2, 0, 10, 1, 0));
+        graph.tensorMmul("z", a, b, new int[] {0, 1}, 1, 0);
+        // Saved this early, the node has lost its second axes for good.
+        SameDiff early = graph.dup();
+        assertRefused("tensormmul", () -> early.outputSingle(Map.of(), "z"));
+        assertHolds(graph.outputSingle(Map.of(), "z"), 32);
+        assertHolds(graph.dup().outputSingle(Map.of(), "z"), 32);
+    }
+
+    @Test
+    void upsamplingAVolumeHonoursItsLayout() {
+        INDArray volume = counting(FLOAT, 1, 1, 1, 1, 2);
+        SameDiff graph = SameDiff.create();
+        assertHolds(graph.cnn.upsampling3d(graph.constant(volume), false, 1, 1, 2).eval(), 0, 1, 0, 1);
+        assertHolds(graph.cnn.upsampling3d(graph.constant(volume), true, 1, 1, 2).eval(), 0, 0, 1, 1);
+        assertHolds(Nd4j.exec(new Upsampling3d(volume, false, 1, 2, 1))[0], 0, 1, 0, 1);
+        assertHolds(Nd4j.exec(new Upsampling3d(volume, true, 1, 2, 1))[0], 0, 0, 1, 1);
+    }
+
+    @Test
+    void logSoftmaxOutsideAGraphTakesItsAxis() {
+        double half = Math.log(0.5);
+        assertHolds(Nd4j.nn.logSoftmax(matrix(FLOAT, 2, 1, 5, 1, 5), 0), half, half, half, half);
     }
 
     @Test
