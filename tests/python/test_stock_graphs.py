@@ -17,7 +17,9 @@ def test_graphs_saved_here_load_on_stock(tmp_path):
         assert jvm.difference(outcome, ours[label]) is None, label
 
 
-def test_an_imported_softmax_is_along_the_last_axis(tmp_path):
+def test_an_imported_softmax_is_along_the_last_axis(tmp_path, monkeypatch):
+    # The importers leave lists of their nodes in the working directory.
+    monkeypatch.chdir(tmp_path)
     found = jvm.nativeops().outcomes("Imports", tmp_path)
     assert len(found) == 2
     for label, outcome in found.items():
