@@ -75,7 +75,14 @@ final class Interchange {
         });
     }
 
+    private static void saveInGraph(INDArray array, File file) {
+        SameDiff graph = SameDiff.create();
+        graph.constant("c", array);
+        graph.save(file, false);
+    }
+
     private void arrays() {
+        boolean onStock = Nd4j.getBackend().getClass().getSimpleName().equals("CpuBackend");
         for (DataType type : List.of(DataType.FLOAT, DataType.DOUBLE, DataType.FLOAT16, DataType.BFLOAT16,
                 DataType.BOOL, DataType.INT8, DataType.UINT8, DataType.INT16, DataType.INT32, DataType.INT64)) {
             program.add("exact-" + type, samples -> new INDArray[] {
@@ -83,6 +90,13 @@ final class Interchange {
                 (INDArray) serialised(type + ".array", samples.array(type, 3, 4).dup()),
                 Nd4j.create((DataBuffer) serialised(type + ".buffer", samples.array(type, 6).dup().data())),
             });
+            String flat = type + ".fb";
+            boolean misread = type == DataType.BFLOAT16 || type == DataType.UINT8;
+            // Stock misreads what it writes for those, but not what nativeops does.
+            if (!misread || (writes ? !onStock : new File(folder, flat).exists())) {
+                program.add("exact-flat-" + type, samples -> exchanged(flat, samples.array(type, 3, 4).dup('f'),
+                        Interchange::saveInGraph, file -> SameDiff.load(file, false).getArrForVarName("c")));
+            }
             // Stock does not read these two back.
             if (type != DataType.BOOL && type != DataType.BFLOAT16) {
                 program.add("exact-serde-" + type, samples -> exchanged(type + ".serde", samples.array(type, 3, 4),

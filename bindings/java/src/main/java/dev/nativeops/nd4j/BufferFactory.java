@@ -19,7 +19,7 @@ public final class BufferFactory extends BuffersByName {
     public DataBuffer create(DataType type, long length, boolean initialize, MemoryWorkspace workspace) {
         if (type == DataType.UTF8) {
             // An op has to grow it, so it stays out of the workspace.
-            return new Strings.Buffer(length);
+            return new TextBuffer(length);
         }
         return Pointers.isPlain(type)
                 ? NativeBuffer.allocate(type, length, initialize, workspace)
@@ -36,8 +36,12 @@ public final class BufferFactory extends BuffersByName {
     /** Stock's classes leave booleans, bfloat16 and the wider unsigned integers uncopied. */
     @Override
     public DataBuffer create(ByteBuffer bytes, DataType type, long length, long offset) {
-        if (!Pointers.isPlain(type) || length == 0) {
+        if (type == DataType.UTF8 && offset == 0) {
+            return TextBuffer.copyOf(bytes, length);
+        } else if (!Pointers.isPlain(type)) {
             return super.create(bytes, type, length, offset);
+        } else if (length == 0) {
+            return create(type, 0, true);
         }
         int width = type.width();
         if (length < 0 || offset < 0 || length > bytes.remaining() / width - offset) {
@@ -48,6 +52,11 @@ public final class BufferFactory extends BuffersByName {
         DataBuffer buffer = create(type, length, false);
         Loan.run(() -> Pointers.bytes(buffer.addressPointer().address(), length * width).asByteBuffer().put(source));
         return buffer;
+    }
+
+    @Override
+    public DataBuffer createUtf8Buffer(byte[] memory, long count) {
+        return TextBuffer.copyOf(ByteBuffer.wrap(memory), count);
     }
 
     @Override

@@ -122,8 +122,8 @@ final class NamedOps {
         for (INDArray output : outputs) {
             // An op that writes strings has grown their buffer.
             DataBuffer data = output.data();
-            if (data instanceof Strings.Buffer) {
-                ((Strings.Buffer) data).refresh();
+            if (data instanceof TextBuffer) {
+                ((TextBuffer) data).refresh();
             }
         }
         return outputs;

@@ -8,16 +8,17 @@ import static dev.nativeops.nd4j.Shortcuts.Arithmetic.REVERSE_SUBTRACT;
 import static dev.nativeops.nd4j.Shortcuts.Arithmetic.SET;
 import static dev.nativeops.nd4j.Shortcuts.Arithmetic.SUBTRACT;
 
+import com.google.flatbuffers.FlatBufferBuilder;
 import dev.nativeops.nd4j.Shortcuts.Arithmetic;
 import dev.nativeops.nd4j.Shortcuts.Reduction;
 import java.util.Arrays;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.memory.MemoryWorkspace;
-import org.nd4j.linalg.api.ndarray.BaseNDArrayProxy;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ndarray.JvmShapeInfo;
 import org.nd4j.linalg.api.shape.Shape;
+import org.nd4j.linalg.cpu.nativecpu.buffer.Utf8Buffer;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** Every array of this backend. Its methods try their {@link Shortcuts} first. */
@@ -55,6 +56,11 @@ public final class NativeArray extends PossiblyEmptyArray {
 
     /** An array over {@code buffer}; an {@code offset} above 0 counts from the start of its storage. */
     static NativeArray view(DataBuffer buffer, long offset, long[] shape, long[] strides, ShapeInfo info) {
+        if (shape.length == 0 && buffer != null && StoredForms.holdsNothing(buffer)) {
+            return new NativeArray(null, ShapeInfo.of(shape, strides, 1, 'c', buffer.dataType(), true));
+        } else if (buffer instanceof Utf8Buffer) {
+            return Strings.view((Utf8Buffer) buffer, offset, info);
+        }
         return new NativeArray(
                 offset > 0 ? Nd4j.createBuffer(buffer, offset, Shape.lengthOfBuffer(shape, strides)) : buffer, info);
     }
@@ -64,10 +70,38 @@ public final class NativeArray extends PossiblyEmptyArray {
         return buffer instanceof NativeBuffer && jvmShapeInfo.getLength() > 0 && ((NativeBuffer) buffer).isSound();
     }
 
-    /** Java's serialisation writes stock's proxy, which keeps the order but not the strides. */
     private Object writeReplace() {
-        boolean dense = isEmpty() || isS() || Shape.hasDefaultStridesForShape(this);
-        return new BaseNDArrayProxy(dense ? this : dup(ordering()));
+        return StoredForms.proxy(this);
+    }
+
+    @Override
+    public DataBuffer shapeInfoDataBuffer() {
+        if (data != null) {
+            return shapeInformation;
+        }
+        // All threads share the arrays of Nd4j.empty.
+        synchronized (jvmShapeInfo) {
+            if (!(shapeInformation instanceof StoredForms.BareShape)) {
+                shapeInformation = new StoredForms.BareShape(this);
+            }
+            return shapeInformation;
+        }
+    }
+
+    @Override
+    public int toFlatArray(FlatBufferBuilder builder) {
+        return StoredForms.isMisreadWhenFlat(this) ? StoredForms.toFlat(this, builder) : super.toFlatArray(builder);
+    }
+
+    /** Strings keep their order, since {@code getString} counts in that of memory. */
+    @Override
+    public INDArray dup() {
+        return isS() ? dup(ordering()) : super.dup();
+    }
+
+    @Override
+    public INDArray dup(char order) {
+        return data instanceof Utf8Buffer && !isEmpty() ? Strings.copy(this, order) : super.dup(order);
     }
 
     @Override
