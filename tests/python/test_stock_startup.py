@@ -27,6 +27,20 @@ def test_a_variable_switches_back_to_stock():
     assert beside_stock().java("Lifetimes", "sum", env={"BACKEND_PRIORITY_CPU": "99"}).stdout == "CpuBackend 6.0\n"
 
 
+@pytest.mark.parametrize("priority", ["200", "99", "2147483647", "-5"])
+def test_it_serves_at_any_priority_without_stocks_library(priority):
+    process = jvm.nativeops().java("Lifetimes", "sum", env={"BACKEND_PRIORITY_CPU": priority})
+    assert process.stdout == "NativeOpsBackend 6.0\n", process.stderr
+
+
+@pytest.mark.parametrize("backend", [jvm.stock, jvm.nativeops])
+def test_stocks_variables_work_as_on_stock(backend):
+    variables = {"SD_MAX_THREADS": "3", "SD_MASTER_THREADS": "2", "SD_FORBID_HELPERS": "1"}
+    process = backend().java("Lifetimes", "settings", env={**variables, "SD_MAX_PRIMARY_BYTES": "50000000"})
+    assert process.stdout == "2 3 false 50000000\n", process.stderr
+    assert process.returncode != 0 and "limit" in process.stderr
+
+
 @pytest.mark.parametrize("logging", [True, False])
 def test_a_library_that_cannot_load_says_why_and_lets_stock_serve(logging, tmp_path):
     with zipfile.ZipFile(jvm.JAR) as good, zipfile.ZipFile(tmp_path / "broken.jar", "w") as broken:

@@ -4,6 +4,7 @@ import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.cpu.nativecpu.buffer.FloatBuffer;
+import org.nd4j.linalg.factory.Environment;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.nativeblas.NativeOps;
 
@@ -20,6 +21,12 @@ final class Lifetimes {
                 break;
             case "garbage":
                 System.out.println(peakMegabytesWhileDropping());
+                break;
+            case "settings":
+                Environment settings = Nd4j.getEnvironment();
+                System.out.println(settings.maxMasterThreads() + " " + settings.maxThreads() + " "
+                        + settings.helpersAllowed() + " " + settings.getGroupLimit(0));
+                Nd4j.create(DataType.INT8, 60_000_000);
                 break;
             default:
                 System.out.println(Nd4j.getBackend().getClass().getSimpleName() + " "

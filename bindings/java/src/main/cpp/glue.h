@@ -51,19 +51,25 @@ void call(void (*function)(Parameters...), Arguments... arguments) {
     function((Parameters)arguments...);
 }
 
+// A call of LAPACKE, whose failures Java takes from the result.
+template <class Result, class... Parameters, class... Arguments>
+Result info(Result (*function)(Parameters...), Arguments... arguments) {
+    return function((Parameters)arguments...);
+}
+
 #define CHECK(name) \
     template <class... Arguments> auto name(Arguments... arguments) -> decltype(call(::name, arguments...)) { \
         return call(::name, arguments...); \
     }
 
 // A routine in either precision: its first argument chooses double.
-#define EITHER(prefix, name) \
+#define EITHER(call, prefix, name) \
     template <class... Arguments> \
     auto name(bool wide, Arguments... arguments) -> decltype(call(::prefix##d##name, arguments...)) { \
         return wide ? call(::prefix##d##name, arguments...) : call(::prefix##s##name, arguments...); \
     }
-#define CBLAS(name) EITHER(nd_cblas_, name)
-#define LAPACKE(name) EITHER(nd_lapacke_, name)
+#define CBLAS(name) EITHER(call, nd_cblas_, name)
+#define LAPACKE(name) EITHER(info, nd_lapacke_, name)
 
 using ::lastErrorCode;
 using ::lastErrorMessage;
@@ -132,6 +138,7 @@ CHECK(nd_build_info) CHECK(nd_trim_memory) CHECK(nd_packed_kind) CHECK(nd_packed
 CHECK(nd_packed_allocate) CHECK(nd_from_buffer) CHECK(nd_as_buffer) CHECK(nd_free) CHECK(nd_string_at) CHECK(nd_load)
 CHECK(nd_decode_npy) CHECK(nd_encode_npy) CHECK(nd_archive_open) CHECK(nd_archive_count) CHECK(nd_archive_name)
 CHECK(nd_archive_load_at) CHECK(nd_archive_close) CHECK(nd_cblas_drotg) CHECK(nd_cblas_drotmg)
+CHECK(nd_total_threads) CHECK(nd_set_total_threads)
 
 CBLAS(gbmv) CBLAS(ger) CBLAS(sbmv) CBLAS(spmv) CBLAS(spr) CBLAS(spr2) CBLAS(symv) CBLAS(syr) CBLAS(syr2) CBLAS(tbmv)
 CBLAS(tbsv) CBLAS(tpmv) CBLAS(tpsv) CBLAS(trmv) CBLAS(trsv) CBLAS(symm) CBLAS(syrk) CBLAS(syr2k) CBLAS(trmm) CBLAS(trsm)

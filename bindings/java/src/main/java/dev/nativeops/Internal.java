@@ -19,6 +19,8 @@ public final class Internal {
 
     public static native String nd_build_info();
     public static native void nd_trim_memory();
+    public static native int nd_total_threads();
+    public static native void nd_set_total_threads(int threads);
 
     public static native void nd_packed_kind(String name, long[] kind);
     public static native void nd_packed_run(long words, long count);
@@ -85,6 +87,8 @@ public final class Internal {
             double alpha, long a, int lda, long b, int ldb);
     public static native void trsm(boolean wide, int layout, int side, int uplo, int trans, int diag, int m, int n,
             double alpha, long a, int lda, long b, int ldb);
+
+    // These do not throw. They return LAPACK's info, and leave the message of a failure with the thread.
 
     public static native int getrf(boolean wide, int layout, int m, int n, long a, int lda, int[] pivots);
     public static native int getri(boolean wide, int layout, int n, long a, int lda, int[] pivots);

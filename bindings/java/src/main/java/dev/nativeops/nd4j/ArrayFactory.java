@@ -37,7 +37,7 @@ public final class ArrayFactory extends AdoptingFactory {
             }
         }
 
-        @Override public int getMaxThreads() { return Settings.INSTANCE.maxThreads(); }
+        @Override public int getMaxThreads() { return Settings.INSTANCE.maxMasterThreads(); }
         @Override public int getBlasVendorId() { return Vendor.UNKNOWN.ordinal(); }
         @Override public boolean logOpenMPBlasThreads() { return false; }
     }

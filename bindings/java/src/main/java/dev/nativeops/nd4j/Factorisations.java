@@ -3,18 +3,30 @@ package dev.nativeops.nd4j;
 import static dev.nativeops.nd4j.ColumnMajor.LAYOUT;
 
 import dev.nativeops.Internal;
+import dev.nativeops.NativeOpsBinding;
 import java.util.stream.IntStream;
 import org.nd4j.linalg.api.blas.BlasException;
 import org.nd4j.linalg.api.blas.Lapack;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.NDArrayIndex;
+import org.nd4j.nativeblas.NativeOps;
 import org.slf4j.LoggerFactory;
 
 /** LAPACK. A matrix that it cannot factorise gives stock's {@link BlasException}, and stays as it was. */
 final class Factorisations implements Lapack {
+    private static final NativeOps LIBRARY = new NativeOpsBinding();
+
+    /** {@code info}, unless the library has refused the call that gave it, as it does a matrix with NaN. */
+    private static int accepted(int info) {
+        if (info != 0 && LIBRARY.lastErrorCode() != 0) {
+            throw new BlasException(LIBRARY.lastErrorMessage().replaceFirst("^nd_lapacke_", ""), info);
+        }
+        return info;
+    }
+
     private static void check(int info, String failure) {
-        if (info != 0) {
+        if (accepted(info) != 0) {
             throw new BlasException(failure, info);
         }
     }
@@ -36,7 +48,7 @@ final class Factorisations implements Lapack {
         ColumnMajor on = new ColumnMajor("getrf", a);
         int m = a.rows(), n = a.columns();
         int[] pivots = new int[Math.min(m, n)];
-        int zeroPivot = Internal.getrf(on.wide, LAYOUT, m, n, on.update("A", a, m, n), m, pivots);
+        int zeroPivot = accepted(Internal.getrf(on.wide, LAYOUT, m, n, on.update("A", a, m, n), m, pivots));
         on.finish();
         if (zeroPivot > 0) {
             LoggerFactory.getLogger(Factorisations.class).warn("getrf: pivot {} is 0, so A is singular", zeroPivot);
@@ -61,11 +73,11 @@ final class Factorisations implements Lapack {
         on.require(m >= n, "A has " + m + " rows, fewer than its " + n + " columns");
         on.require(r == null || r.rows() == n && r.columns() == n, "R must have " + n + " rows and columns");
         long tau = on.scratch(n), factors = on.update("A", a, m, n);
-        Internal.geqrf(on.wide, LAYOUT, m, n, factors, m, tau);
+        accepted(Internal.geqrf(on.wide, LAYOUT, m, n, factors, m, tau));
         if (r != null) {
             r.assign(upper(on.last().get(NDArrayIndex.interval(0, n), NDArrayIndex.all()), 0));
         }
-        Internal.orgqr(on.wide, LAYOUT, m, n, n, factors, m, tau);
+        accepted(Internal.orgqr(on.wide, LAYOUT, m, n, n, factors, m, tau));
         on.finish();
     }
 
@@ -86,7 +98,7 @@ final class Factorisations implements Lapack {
         ColumnMajor on = new ColumnMajor("syev", a);
         int n = a.rows();
         long matrix = Character.toUpperCase(job) == 'V' ? on.update("A", a, n, n) : on.read("A", a, n, n);
-        int info = Internal.syev(on.wide, LAYOUT, job, uplo, n, matrix, n, on.scratch(n));
+        int info = accepted(Internal.syev(on.wide, LAYOUT, job, uplo, n, matrix, n, on.scratch(n)));
         on.require(values.length() == n, "V has " + values.length() + " elements, not " + n);
         if (info == 0) {
             values.assign(on.last());

@@ -17,9 +17,6 @@ import org.slf4j.helpers.NOPLogger;
 public final class NativeOpsBackend extends Nd4jBackend {
     private static final Logger LOG = LoggerFactory.getLogger(NativeOpsBackend.class);
 
-    /** Above stock's CPU backend (0, or {@code BACKEND_PRIORITY_CPU}) and below CUDA (100). */
-    private static final int PRIORITY = 50;
-
     /** Loads the library when it is first asked. */
     private static final class Library {
         /** Why it cannot be used, or null. */
@@ -54,13 +51,13 @@ public final class NativeOpsBackend extends Nd4jBackend {
         }
     }
 
-    /** True, or else an exception whose message ND4J logs before it tries the next backend. */
+    /** If the library cannot be used, an exception whose message ND4J logs before it tries the next backend. */
     @Override
     public boolean isAvailable() {
         if (!canRun()) {
             throw new IllegalStateException(Library.FAULT);
         }
-        return true;
+        return !Precedence.yields(this);
     }
 
     @Override
@@ -70,7 +67,7 @@ public final class NativeOpsBackend extends Nd4jBackend {
 
     @Override
     public int getPriority() {
-        return PRIORITY;
+        return Precedence.priority();
     }
 
     @Override
@@ -95,12 +92,13 @@ public final class NativeOpsBackend extends Nd4jBackend {
 
     @Override
     public String buildInfo() {
-        return Internal.nd_build_info() + ", " + Settings.INSTANCE.maxThreads() + " threads";
+        return Internal.nd_build_info() + ", " + Settings.INSTANCE.maxMasterThreads() + " threads";
     }
 
     @Override
     public void logBackendInit() {
         // This is the one call that tells a backend that it was chosen.
+        Settings.INSTANCE.readEnvironment();
         LayerHelpers.offer();
         if (Boolean.parseBoolean(System.getProperty(ND4JSystemProperties.LOG_INITIALIZATION, "true"))) {
             LOG.info(buildInfo());

@@ -1,8 +1,10 @@
 package dev.nativeops.nd4j;
 
+import dev.nativeops.Internal;
 import dev.nativeops.NativeOpsBinding;
 import org.nd4j.linalg.factory.Environment;
 import org.nd4j.nativeblas.NativeOps;
+import org.slf4j.LoggerFactory;
 
 /** {@code Nd4j.getEnvironment()}. The host is device 0 and group 0, and the limits of other memory bind nothing. */
 final class Settings implements Environment {
@@ -15,11 +17,23 @@ final class Settings implements Environment {
     private volatile boolean debug;
     private volatile boolean profiling;
     private volatile boolean detectingLeaks;
-    private volatile boolean helpers = true;
+    private volatile boolean helpers = System.getenv("SD_FORBID_HELPERS") == null;
     private volatile int tadThreshold = 1;
     private volatile int elementwiseThreshold = 32_768;
 
     private Settings() {}
+
+    /** Takes on stock's variable for the limit of memory. The library reads those for threads. */
+    void readEnvironment() {
+        String bytes = System.getenv("SD_MAX_PRIMARY_BYTES");
+        try {
+            if (bytes != null && !bytes.isBlank()) {
+                setMaxPrimaryMemory(Long.parseLong(bytes.strip()));
+            }
+        } catch (NumberFormatException error) {
+            LoggerFactory.getLogger(Settings.class).warn("SD_MAX_PRIMARY_BYTES={} is ignored: not a number", bytes);
+        }
+    }
 
     // Only a GPU's BLAS has a version.
     @Override public int blasMajorVersion() { return 0; }
@@ -64,11 +78,17 @@ final class Settings implements Environment {
         elementwiseThreshold = threshold > 0 ? threshold : elementwiseThreshold;
     }
 
-    // There is one pool, so there is one thread count.
-    @Override public int maxThreads() { return library.ompGetMaxThreads(); }
-    @Override public void setMaxThreads(int max) { library.setOmpNumThreads(max); }
-    @Override public int maxMasterThreads() { return maxThreads(); }
-    @Override public void setMaxMasterThreads(int max) { setMaxThreads(max); }
+    // The threads of all calls together, and those of one call. A count below 1 is ignored.
+    @Override public int maxThreads() { return Internal.nd_total_threads(); }
+    @Override public int maxMasterThreads() { return library.ompGetMaxThreads(); }
+    @Override public synchronized void setMaxThreads(int max) { library.setOmpNumThreads(max); }
+
+    @Override
+    public synchronized void setMaxMasterThreads(int max) {
+        int total = maxThreads();
+        library.setOmpNumThreads(Math.min(max, total));
+        Internal.nd_set_total_threads(total);
+    }
 
     @Override public void setMaxPrimaryMemory(long bytes) { Heap.setLimit(bytes); }
     @Override public void setMaxSpecialMemory(long bytes) {}

@@ -19,6 +19,7 @@ import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.OpContext;
 import org.nd4j.linalg.api.ops.impl.scatter.ScatterUpdate.UpdateOp;
 import org.nd4j.linalg.exception.ND4JIllegalStateException;
+import org.nd4j.linalg.factory.Environment;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.nativeblas.Nd4jBlas;
 import org.nd4j.nativeblas.NativeOpsHolder;
@@ -97,6 +98,24 @@ class ArraysTest {
         assertEquals(3, Nd4j.getEnvironment().maxThreads());
         NativeOpsHolder.getInstance().getDeviceNativeOps().setOmpNumThreads(before);
         assertEquals(before, Nd4j.factory().blas().getMaxThreads());
+    }
+
+    @Test
+    void oneCallHasNoMoreThreadsThanAllAndCountsBelowOneAreIgnored() {
+        Environment settings = Nd4j.getEnvironment();
+        int before = settings.maxThreads();
+        settings.setMaxThreads(4);
+        settings.setMaxMasterThreads(3);
+        for (int count : new int[] {0, -1}) {
+            settings.setMaxThreads(count);
+            settings.setMaxMasterThreads(count);
+            ((Nd4jBlas) Nd4j.factory().blas()).setMaxThreads(count);
+            NativeOpsHolder.getInstance().getDeviceNativeOps().setOmpNumThreads(count);
+            assertEquals("3 of 4", settings.maxMasterThreads() + " of " + settings.maxThreads());
+        }
+        settings.setMaxMasterThreads(9);
+        assertEquals("4 of 4", settings.maxMasterThreads() + " of " + settings.maxThreads());
+        settings.setMaxThreads(before);
     }
 
     @Test

@@ -8,6 +8,7 @@ import static dev.nativeops.nd4j.Checks.values;
 import static dev.nativeops.nd4j.Checks.vector;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.nd4j.linalg.api.buffer.DataType.DOUBLE;
 import static org.nd4j.linalg.api.buffer.DataType.FLOAT;
 import static org.nd4j.linalg.indexing.NDArrayIndex.all;
@@ -15,8 +16,10 @@ import static org.nd4j.linalg.indexing.NDArrayIndex.interval;
 
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.nd4j.linalg.api.blas.BlasException;
@@ -148,6 +151,22 @@ class BlasTest {
                     values(a));
             lapack.getri(3, factors, 3, pivots.toIntVector(), null, 0, 0);
             assertHolds(factors.mmul(a), 1, 0, 0, 0, 1, 0, 0, 0, 1);
+        }
+    }
+
+    @Test
+    void aMatrixThatLapackRefusesGivesABlasExceptionWithItsCode() {
+        for (DataType type : new DataType[] {FLOAT, DOUBLE}) {
+            INDArray a = matrix(type, 2, Double.NaN, 1, 1, 2), values = Nd4j.create(type, 2);
+            Map<Executable, Integer> codes = Map.of(() -> lapack.getrf(a), -4, () -> lapack.potrf(a, true), -4,
+                    () -> lapack.geqrf(a, a.ulike()), -4, () -> lapack.syev('V', 'L', a, values), -5,
+                    () -> lapack.gesvd(a, values, null, null), -6);
+            codes.forEach((call, code) -> {
+                BlasException refusal = assertThrows(BlasException.class, call);
+                assertEquals(code, refusal.getErrorCode());
+                assertTrue(refusal.getMessage().contains("holds NaN"), refusal.getMessage());
+                assertHolds(a.add(1), Double.NaN, 2, 2, 3);
+            });
         }
     }
 
