@@ -38,7 +38,8 @@ def test_stocks_variables_work_as_on_stock(backend):
     variables = {"SD_MAX_THREADS": "3", "SD_MASTER_THREADS": "2", "SD_FORBID_HELPERS": "1"}
     process = backend().java("Lifetimes", "settings", env={**variables, "SD_MAX_PRIMARY_BYTES": "50000000"})
     assert process.stdout == "2 3 false 50000000\n", process.stderr
-    assert process.returncode != 0 and "limit" in process.stderr
+    # Stock takes note of the limit, but holds only a GPU's host memory to it.
+    assert backend is jvm.stock or (process.returncode != 0 and "limit" in process.stderr)
 
 
 @pytest.mark.parametrize("logging", [True, False])
