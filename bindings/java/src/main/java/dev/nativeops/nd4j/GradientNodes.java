@@ -19,6 +19,7 @@ import org.nd4j.linalg.api.ops.impl.transforms.gradient.Relu6Derivative;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.AddOp;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.DivOp;
 import org.nd4j.linalg.api.ops.impl.transforms.pairwise.arithmetic.MulOp;
+import org.nd4j.linalg.api.ops.impl.transforms.same.Negative;
 import org.nd4j.linalg.api.ops.impl.transforms.strict.Exp;
 import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.factory.Nd4j;
@@ -61,14 +62,24 @@ final class GradientNodes {
         }
     }
 
-    /** The node of which this one, from x and dy, is the gradient; or null. */
+    /** The node of which this one is the gradient, or null. It takes x or a function of x, and dy or its negative. */
     private static DifferentialFunction forwardNode(DifferentialFunction gradient) {
-        SameDiff graph = gradient.getSameDiff();
-        String[] inputs = gradient.argNames();
-        for (String name : graph.getVariables().get(inputs[0]).getInputsForOp()) {
+        if (gradient.args().length != 2) {
+            return null;
+        }
+        DifferentialFunction direct = user(gradient.arg(0), gradient.arg(1));
+        DifferentialFunction function = source(gradient, 0), sign = source(gradient, 1);
+        return direct != null || function == null || function.args().length == 0 ? direct
+                : user(function.arg(0), sign instanceof Negative ? sign.arg() : gradient.arg(1));
+    }
+
+    /** The node that takes x and whose output has the gradient dy, or null. */
+    private static DifferentialFunction user(SDVariable x, SDVariable dy) {
+        SameDiff graph = x.getSameDiff();
+        for (String name : graph.getVariables().get(x.name()).getInputsForOp()) {
             DifferentialFunction user = graph.getOpById(name);
             SDVariable incoming = graph.getVariables().get(graph.getOutputsForOp(user)[0]).getGradient();
-            if (inputs.length == 2 && incoming != null && incoming.name().equals(inputs[1])) {
+            if (incoming != null && incoming.name().equals(dy.name())) {
                 return user;
             }
         }

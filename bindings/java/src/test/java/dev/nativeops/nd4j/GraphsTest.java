@@ -12,6 +12,7 @@ import static org.nd4j.linalg.api.buffer.DataType.INT32;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.nd4j.autodiff.loss.LossReduce;
+import org.nd4j.autodiff.samediff.SDIndex;
 import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
 import org.nd4j.autodiff.util.SameDiffUtils;
@@ -19,6 +20,7 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.impl.layers.ExternalErrorsFunction;
 import org.nd4j.linalg.api.ops.impl.layers.convolution.Upsampling3d;
+import org.nd4j.linalg.api.ops.impl.layers.convolution.config.Conv2DConfig;
 import org.nd4j.linalg.api.ops.impl.reduce.Mmul;
 import org.nd4j.linalg.factory.Nd4j;
 
@@ -148,6 +150,23 @@ class GraphsTest {
         assertRefused("tensormmul", () -> early.outputSingle(Map.of(), "z"));
         assertHolds(graph.outputSingle(Map.of(), "z"), 32);
         assertHolds(graph.dup().outputSingle(Map.of(), "z"), 32);
+    }
+
+    /** The value of a variable in a graph that has been saved and loaded twice. */
+    private static INDArray reloaded(SDVariable variable) {
+        return variable.getSameDiff().dup().dup().outputSingle(Map.of(), variable.name());
+    }
+
+    @Test
+    void opsWithoutGradientsLoad() {
+        SameDiff graph = SameDiff.create();
+        assertHolds(reloaded(graph.constant(x).getView(SDIndex.point(1)).add(0)), 3, 4);
+        graph = SameDiff.create();
+        SDVariable line = graph.constant(array(FLOAT, new long[] {1, 1, 2, 1}, 0, 4));
+        assertHolds(reloaded(graph.image.resizeBiLinear(line, 1, 3, true, false)), 0, 2, 4);
+        // Windows of 1 by 1, on an image of 2 by 2.
+        SDVariable columns = graph.constant(x.reshape(1, 1, 1, 1, 2, 2));
+        assertHolds(reloaded(graph.cnn.col2Im(columns, Conv2DConfig.builder().kH(2).kW(2).build())), 1, 2, 3, 4);
     }
 
     @Test

@@ -16,7 +16,7 @@ import org.nd4j.linalg.api.shape.LongShapeDescriptor;
  * as they are not while a graph is built. Its inputs are the other's inputs, its outputs, and the gradients of those.
  */
 public final class Backward extends DynamicCustomOp {
-    /** As {@link StandIn#backward}. */
+    /** As {@link TrueGradient#backward}. */
     interface Rule {
         void apply(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx);
     }

@@ -31,7 +31,7 @@ public final class Elementwise {
         }
     }
 
-    public static final class Angle extends StandIn {
+    public static final class Angle extends TrueGradient {
         public Angle() { super(new ATan2()); }
 
         @Override
@@ -42,7 +42,7 @@ public final class Elementwise {
         }
     }
 
-    public static final class Minimum extends StandIn {
+    public static final class Minimum extends TrueGradient {
         public Minimum() { super(new Min()); }
 
         @Override
@@ -51,7 +51,7 @@ public final class Elementwise {
         }
     }
 
-    public static final class ClipValues extends StandIn {
+    public static final class ClipValues extends TrueGradient {
         public ClipValues() { super(new ClipByValue()); }
 
         @Override

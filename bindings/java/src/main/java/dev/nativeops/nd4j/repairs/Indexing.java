@@ -41,7 +41,7 @@ public final class Indexing {
         new Invocation("scatter_upd").of(gradient, list, taken.assign(0)).into(gradient);
     }
 
-    public static final class Gather extends StandIn {
+    public static final class Gather extends TrueGradient {
         public Gather() { super(new org.nd4j.linalg.api.ops.impl.shape.Gather()); }
 
         @Override
@@ -58,7 +58,7 @@ public final class Indexing {
         }
     }
 
-    public static final class ScatterUpdate extends StandIn {
+    public static final class ScatterUpdate extends TrueGradient {
         public ScatterUpdate() { super(new org.nd4j.linalg.api.ops.impl.scatter.ScatterUpdate()); }
 
         @Override
@@ -67,7 +67,7 @@ public final class Indexing {
         }
     }
 
-    public static final class ScatterMul extends StandIn {
+    public static final class ScatterMul extends TrueGradient {
         public ScatterMul() { super(new org.nd4j.linalg.api.ops.impl.scatter.ScatterMul()); }
 
         @Override
@@ -80,7 +80,7 @@ public final class Indexing {
         }
     }
 
-    public static final class ScatterDiv extends StandIn {
+    public static final class ScatterDiv extends TrueGradient {
         public ScatterDiv() { super(new org.nd4j.linalg.api.ops.impl.scatter.ScatterDiv()); }
 
         @Override
@@ -90,7 +90,7 @@ public final class Indexing {
         }
     }
 
-    public static final class Stitch extends StandIn {
+    public static final class Stitch extends TrueGradient {
         public Stitch() { super(new DynamicStitch()); }
 
         @Override

@@ -30,7 +30,7 @@ public final class Losses {
     private Losses() {}
 
     /** Its gradient does not wait for its value, which listeners can tell: they are told of each op that runs. */
-    public abstract static class Loss extends StandIn {
+    public abstract static class Loss extends TrueGradient {
         Loss(DynamicCustomOp original) {
             super(original);
         }

@@ -14,7 +14,7 @@ import org.nd4j.linalg.ops.transforms.Transforms;
 public final class Normalisations {
     private Normalisations() {}
 
-    public static final class Softmax extends StandIn {
+    public static final class Softmax extends TrueGradient {
         public Softmax() { super(new SoftMax()); }
 
         @Override
@@ -23,7 +23,7 @@ public final class Normalisations {
         }
     }
 
-    public static final class LogSoftmax extends StandIn {
+    public static final class LogSoftmax extends TrueGradient {
         public LogSoftmax() { super(new LogSoftMax()); }
 
         /** The original throws on its one property, which repeats the integer argument. */
@@ -39,7 +39,7 @@ public final class Normalisations {
     }
 
     /** dx = dy·exp(x − y), which cannot overflow. */
-    public static final class LogSumExp extends StandIn {
+    public static final class LogSumExp extends TrueGradient {
         public LogSumExp() { super(new org.nd4j.linalg.api.ops.impl.reduce.custom.LogSumExp()); }
 
         @Override
@@ -53,7 +53,7 @@ public final class Normalisations {
         }
     }
 
-    public static final class ClipNorm extends StandIn {
+    public static final class ClipNorm extends TrueGradient {
         public ClipNorm() { super(new ClipByNorm()); }
 
         @Override
@@ -63,7 +63,7 @@ public final class Normalisations {
     }
 
     /** The mean and the variance are inputs like any other, where {@code batchnorm_bp} takes them for those of x. */
-    public static final class BatchNorm extends StandIn {
+    public static final class BatchNorm extends TrueGradient {
         public BatchNorm() { super(new org.nd4j.linalg.api.ops.impl.layers.convolution.BatchNorm()); }
 
         @Override

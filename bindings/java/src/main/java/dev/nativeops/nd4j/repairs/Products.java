@@ -14,7 +14,7 @@ public final class Products {
     }
 
     /** ND4J misreads the axes when it copies the node. */
-    public static final class Tensor extends StandIn {
+    public static final class Tensor extends TrueGradient {
         public Tensor() { super(new TensorMmul()); }
 
         @Override
@@ -24,7 +24,7 @@ public final class Products {
     }
 
     /** The inputs are alpha, beta, every a and every b. ND4J's gradient needs shapes that no gradient has yet. */
-    public static final class Batch extends StandIn {
+    public static final class Batch extends TrueGradient {
         public Batch() { super(new BatchMmul()); }
 
         @Override
@@ -43,7 +43,7 @@ public final class Products {
     }
 
     /** ND4J's gradient treats the product as elementwise. */
-    public static final class Cross extends StandIn {
+    public static final class Cross extends TrueGradient {
         public Cross() { super(new org.nd4j.linalg.api.ops.impl.shape.Cross()); }
 
         @Override
@@ -54,7 +54,7 @@ public final class Products {
     }
 
     /** dx = −yᵀ·dy·yᵀ. ND4J's gradient treats the inverse as elementwise. */
-    public static final class Inverse extends StandIn {
+    public static final class Inverse extends TrueGradient {
         public Inverse() { super(new MatrixInverse()); }
 
         @Override

@@ -11,6 +11,8 @@ import java.util.Set;
 import org.nd4j.autodiff.functions.DifferentialFunction;
 import org.nd4j.imports.converters.ImportClassMapping;
 import org.nd4j.linalg.api.ops.CustomOpDescriptor;
+import org.nd4j.linalg.api.ops.impl.shape.CreateView;
+import org.nd4j.linalg.api.ops.impl.transforms.dtype.MinMaxDataType;
 
 /**
  * The table of repairs, and their registration with ND4J's {@code DifferentialFunctionClassHolder}.
@@ -31,11 +33,12 @@ public final class Repairs {
                 new Indexing.Gather(), new Indexing.ScatterUpdate(), new Indexing.ScatterMul(),
                 new Indexing.ScatterDiv(), new Indexing.Stitch(),
                 new Shapes.Flatten(), new Shapes.Grid(), new Shapes.Pad(), new Shapes.SetDiagonal(),
-                new Shapes.BatchToSpace(),
+                new Shapes.BatchToSpace(), new Shapes.Permute(),
                 new Products.Tensor(), new Products.Batch(), new Products.Cross(), new Products.Inverse(),
                 new Normalisations.Softmax(), new Normalisations.LogSoftmax(), new Normalisations.LogSumExp(),
                 new Normalisations.ClipNorm(), new Normalisations.BatchNorm(),
-                new Layers.Convolution(), new Layers.Lstm(),
+                new Layers.Convolution(), new Layers.AveragePooling(), new Layers.Lstm(),
+                new Images.Resize(), new Images.Fold(),
                 new Losses.AbsoluteDifference(), new Losses.CosineDistance(), new Losses.Hinge(), new Losses.Huber(),
                 new Losses.Log(), new Losses.LogPoisson(), new Losses.PairwiseSquaredError(), new Losses.SquaredError(),
                 new Losses.SigmoidCrossEntropy(), new Losses.SoftmaxCrossEntropy(), new Losses.WithLogits(),
@@ -45,6 +48,11 @@ public final class Repairs {
     /** What is to be found by name from then on, by the importers and when a node is saved. */
     private static List<DifferentialFunction> prototypes() {
         return List.of(new ImportedSoftmax(), new Variances());
+    }
+
+    /** Ops that SameDiff saves, but has no class to load by. */
+    private static List<DifferentialFunction> unlisted() {
+        return List.of(new CreateView(), new MinMaxDataType());
     }
 
     /** A view of the catalogue, which cannot be changed, and registers the repairs when the holder reads it. */
@@ -75,6 +83,7 @@ public final class Repairs {
     /** The stand-ins have their ops' names for as long as the iteration lasts, so that no importer makes one. */
     private static <T> Iterator<T> withStandIns(Iterator<T> entries) {
         Map<String, DifferentialFunction> byName = ImportClassMapping.getOpNameMapping(), afterwards = new HashMap<>();
+        unlisted().forEach(op -> byName.put(op.opName(), op));
         standIns().forEach(op -> afterwards.put(op.opName(), byName.put(op.opName(), op)));
         prototypes().forEach(op -> afterwards.put(op.opName(), op));
         return new Iterator<>() {

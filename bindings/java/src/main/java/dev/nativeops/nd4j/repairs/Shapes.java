@@ -17,7 +17,7 @@ public final class Shapes {
     private Shapes() {}
 
     /** ND4J's gradient is for one input, read by rows. */
-    public static final class Flatten extends StandIn {
+    public static final class Flatten extends TrueGradient {
         public Flatten() { super(new org.nd4j.linalg.api.ops.custom.Flatten()); }
 
         @Override
@@ -34,7 +34,7 @@ public final class Shapes {
     }
 
     /** ND4J's gradient overlooks that a Cartesian grid swaps its first two axes. */
-    public static final class Grid extends StandIn {
+    public static final class Grid extends TrueGradient {
         public Grid() { super(new MeshGrid()); }
 
         @Override
@@ -50,7 +50,7 @@ public final class Shapes {
     }
 
     /** ND4J's gradient is that of padding with a constant, in every mode. */
-    public static final class Pad extends StandIn {
+    public static final class Pad extends TrueGradient {
         public Pad() { super(new org.nd4j.linalg.api.ops.impl.transforms.Pad()); }
 
         @Override
@@ -72,8 +72,23 @@ public final class Shapes {
         }
     }
 
+    /** ND4J's gradient cannot invert an order with negative axes. */
+    public static final class Permute extends TrueGradient {
+        public Permute() { super(new org.nd4j.linalg.api.ops.impl.shape.Permute()); }
+
+        @Override
+        void backward(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx) {
+            long[] order = x.length > 1 ? x[1].toLongVector() : iArgs();
+            int[] inverse = new int[order.length];
+            for (int axis = 0; axis < order.length; axis++) {
+                inverse[Math.floorMod(order[axis], order.length)] = axis;
+            }
+            dx[0].assign(dy[0].permute(inverse));
+        }
+    }
+
     /** ND4J's gradient is for one square matrix. */
-    public static final class SetDiagonal extends StandIn {
+    public static final class SetDiagonal extends TrueGradient {
         public SetDiagonal() { super(new MatrixSetDiag()); }
 
         @Override
@@ -84,7 +99,7 @@ public final class Shapes {
     }
 
     /** ND4J's gradient pads both axes by the crops of the second. */
-    public static final class BatchToSpace extends StandIn {
+    public static final class BatchToSpace extends TrueGradient {
         public BatchToSpace() { super(new org.nd4j.linalg.api.ops.impl.transforms.custom.BatchToSpace()); }
 
         @Override

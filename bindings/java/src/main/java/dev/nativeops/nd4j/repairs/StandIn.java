@@ -5,12 +5,11 @@ import java.util.Map;
 import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
 import org.nd4j.linalg.api.buffer.DataType;
-import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
 
 /**
- * Takes the place of one of ND4J's ops in the copy of a graph that SameDiff differentiates. It makes the same call, and
- * has a gradient of its own.
+ * Takes the place of one of ND4J's ops in the copy of a graph that SameDiff differentiates, where it makes the same
+ * call, and while a graph is being loaded.
  */
 public abstract class StandIn extends DynamicCustomOp {
     final DynamicCustomOp original;
@@ -19,17 +18,9 @@ public abstract class StandIn extends DynamicCustomOp {
         this.original = original;
     }
 
-    /** Fills {@code dx} for each floating input in {@code x}, from the outputs and their gradients. */
-    abstract void backward(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx);
-
     @Override
     public List<SDVariable> doDiff(List<SDVariable> gradients) {
-        return Backward.of(this, gradients, this::backward);
-    }
-
-    /** A call of another op with the arguments of this one. */
-    final Invocation alike(String op) {
-        return new Invocation(op).ints(iArgs()).floats(tArgs()).bools(bArgs());
+        return original.doDiff(gradients);
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.lang.reflect.Field;
 import java.util.Map;
 import org.nd4j.autodiff.samediff.SameDiff;
 import org.nd4j.imports.converters.DifferentialFunctionClassHolder;
+import org.nd4j.linalg.api.ops.BaseReduceOp;
 import org.nd4j.linalg.api.ops.impl.summarystats.Variance;
 
 /**
@@ -13,31 +14,29 @@ import org.nd4j.linalg.api.ops.impl.summarystats.Variance;
  * the switch is also written as the name of a variable of axes, which is read back, and which a variance does not use.
  */
 public final class Variances extends Variance {
-    /** Initialised once the holder has started. */
-    private static final class Fields {
-        private static final Map<String, Field> SAVED =
-                DifferentialFunctionClassHolder.getInstance().getFieldsForFunction(new Variance());
-        static final Field NAME = SAVED.get("dimensionVariableName");
+    private static final Field NAME = nameField();
 
-        static {
-            SAVED.put("dimensionVariable", SAVED.get("biasCorrected"));
+    private static Field nameField() {
+        try {
+            Field field = BaseReduceOp.class.getDeclaredField("dimensionVariableName");
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException cause) {
+            throw new IllegalStateException("This is not the ND4J that the backend was made for", cause);
         }
     }
 
     /** SameDiff asks this instance for the number of the op just before it writes the fields of any variance. */
     @Override
-    public int opNum() {
-        isMarked(this);
+    public synchronized int opNum() {
+        Map<String, Field> saved = DifferentialFunctionClassHolder.getInstance().getFieldsForFunction(new Variance());
+        saved.replace("dimensionVariable", saved.get("biasCorrected"));
         return super.opNum();
-    }
-
-    private static boolean isMarked(Variance node) {
-        return "false".equals(node.getValue(Fields.NAME));
     }
 
     /** Gives a node that was copied or loaded its switch back. Any other op is left alone. */
     public static void restore(Object op) {
-        if (op instanceof Variance && ((Variance) op).getSameDiff() != null && isMarked((Variance) op)) {
+        if (op instanceof Variance && "false".equals(((Variance) op).getValue(NAME))) {
             ((Variance) op).setBiasCorrected(false);
         }
     }

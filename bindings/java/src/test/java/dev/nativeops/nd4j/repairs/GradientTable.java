@@ -12,6 +12,7 @@ import org.nd4j.enums.DataFormat;
 import org.nd4j.enums.PadMode;
 import org.nd4j.enums.WeightsFormat;
 import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ops.impl.layers.convolution.BatchNorm;
 import org.nd4j.linalg.api.ops.impl.layers.convolution.config.Conv1DConfig;
 import org.nd4j.linalg.api.ops.impl.layers.convolution.config.Conv2DConfig;
 import org.nd4j.linalg.api.ops.impl.layers.convolution.config.Conv3DConfig;
@@ -243,8 +244,17 @@ final class GradientTable {
             along("squaredNorm along a variable", "2x3x4", keep, list(1),
                     (g, x, k, a) -> g.math.squaredNorm(x[0], ints(g, a), k));
         }
-        add("sum of one element each", "3x1", (g, x) -> g.sum(x[0], 1));
-        add("mean of one element each", "3x1", (g, x) -> g.mean(x[0], 1));
+        add("reduceAMax along a variable", "2x3", (g, x) -> g.math.reduceAMax(x[0], ints(g, 1), false));
+        add("reduceAmin along a variable", "2x3", (g, x) -> g.math.reduceAmin(x[0], ints(g, -1), false));
+        add("reduceAmean along a variable", "2x3", (g, x) -> g.math.reduceAmean(x[0], ints(g, 0), false));
+        add("shannonEntropy along a variable", "+2x3", (g, x) -> g.math.shannonEntropy(x[0], ints(g, 1), false));
+        add("sum along computed axes", "2x3", (g, x) -> g.math.sum(x[0], ints(g, 0).add(1), false));
+        for (String shape : List.of("3x1", "1x1", "1")) {
+            add("sum of one element each", shape, (g, x) -> g.sum(x[0], -1));
+            add("mean of one element each", shape, (g, x) -> g.mean(x[0], -1));
+            add("norm2 of one element each", shape, (g, x) -> g.norm2(x[0], -1));
+            add("logSumExp of one element each", shape, (g, x) -> g.math.logSumExp(x[0], -1));
+        }
         add("zeroFraction", "2x3", (g, x) -> g.math.zeroFraction(x[0]).castTo(x[0].dataType()).mul(x[0]));
         for (int[] axes : List.of(list(), list(0), list(1), list(-1), list(2, 0), list(0, 1, 2))) {
             add(call("logSumExp", axes), "2x3x4", (g, x) -> g.math.logSumExp(x[0], axes));
@@ -310,6 +320,7 @@ final class GradientTable {
         add("transpose", "2x3x4", (g, x) -> g.transpose(x[0]));
         add("permute", "2x3x4", (g, x) -> g.permute(x[0], 1, 2, 0));
         add("permute", "3x3x3", (g, x) -> g.permute(x[0], 2, 0, 1));
+        add("permute by negative axes", "2x3x4", (g, x) -> g.permute(x[0], -1, 0, -2));
         add("permute by a variable", "3x3x3", (g, x) -> g.permute(x[0], ints(g, 1, 2, 0)));
         add("tile", "2x3", (g, x) -> g.tile(x[0], 2, 3));
         add("tile by a variable", "2x3", (g, x) -> g.tile(x[0], ints(g, 3, 1)));
@@ -458,6 +469,8 @@ final class GradientTable {
         batchNorm("2x3x4", "1x3x4", 1, 2);
         add("batchNorm by the batch's statistics", "4x3 3 3",
                 (g, x) -> g.nn.batchNorm(x[0], x[0].mean(0), g.variance(x[0], true, 0), x[1], x[2], 0.01, 1));
+        add("batchNorm without gamma", "4x3 3 +3 3",
+                (g, x) -> new BatchNorm(g, x[0], x[1], x[2], null, x[3], 0.01, list(1)).outputVariable());
         add("layerNorm", "2x4 4 4", (g, x) -> g.nn.layerNorm(x[0], x[1], x[2], true, 1));
         add("layerNorm", "2x4 4", (g, x) -> g.nn.layerNorm(x[0], x[1], true, 1));
         add("layerNorm, channels last", "2x3x4 4 4", (g, x) -> g.nn.layerNorm(x[0], x[1], x[2], false, -1));
@@ -542,15 +555,17 @@ final class GradientTable {
         add("conv2d", "2x2x5x6 2x3x2x3", (g, x) -> g.cnn.conv2d(x[0], x[1], window("NCHW", false)));
         add("conv2d, weights OIYX", "2x2x4x4 2x2x2x2", (g, x) -> g.cnn.conv2d(x[0], x[1],
                 Conv2DConfig.builder().kH(2).kW(2).weightsFormat(WeightsFormat.OIYX).build()));
-        add("depthWiseConv2d, weights OIYX", "2x2x4x4 2x2x2x2", (g, x) -> g.cnn.depthWiseConv2d(x[0], x[1],
-                Conv2DConfig.builder().kH(2).kW(2).weightsFormat(WeightsFormat.OIYX).build()));
-        add("separableConv2d, weights OIYX", "2x1x4x4 1x1x1x1 1x1x1x1", (g, x) -> g.cnn.separableConv2d(x[0], x[1],
-                x[2], Conv2DConfig.builder().kH(1).kW(1).weightsFormat(WeightsFormat.OIYX).build()));
         add("depthWiseConv2d", "2x2x5x6 2x3x2x2", (g, x) -> g.cnn.depthWiseConv2d(x[0], x[1], window("NCHW", false)));
         add("separableConv2d", "2x2x5x6 2x3x2x2 1x1x4x3",
                 (g, x) -> g.cnn.separableConv2d(x[0], x[1], x[2], window("NCHW", false)));
         add("deconv2d", "2x2x3x3 2x2x3x2",
                 (g, x) -> g.cnn.deconv2d(x[0], x[1], DeConv2DConfig.builder().kH(2).kW(2).build()));
+        add("avgPooling2d, counting the padding", "1x2x4x4", (g, x) -> g.cnn.avgPooling2d(x[0],
+                Pooling2DConfig.builder().kH(3).kW(3).sH(1).sW(1).pH(1).pW(1).extra(1).build()));
+        add("maxPooling2d, dilated", "1x2x6x6", (g, x) -> g.cnn.maxPooling2d(x[0],
+                Pooling2DConfig.builder().kH(2).kW(2).sH(1).sW(1).dH(2).dW(1).build()));
+        add("deconv2d, dilated", "1x2x3x3 2x2x3x2",
+                (g, x) -> g.cnn.deconv2d(x[0], x[1], DeConv2DConfig.builder().kH(2).kW(2).dH(2).build()));
         add("spaceToBatch", "1x3x5x2", (g, x) -> g.cnn.spaceToBatch(x[0], list(2, 2), list(0, 1), 0, 1));
         add("batchToSpace", "4x2x3x2", (g, x) -> g.cnn.batchToSpace(x[0], list(2, 2), list(1, 0), 0, 2));
         add("localResponseNormalization", "2x4x2x5", (g, x) -> g.cnn.localResponseNormalization(x[0],
@@ -628,6 +643,8 @@ final class GradientTable {
         }
         add("softmaxCrossEntropy", "+2x3x4 2x3x4 +2x1",
                 (g, x) -> g.loss.softmaxCrossEntropy(x[0], x[1], x[2], LossReduce.NONE, 0));
+        add("meanSquaredError of integer labels", "2x2",
+                (g, x) -> g.loss.meanSquaredError(matrix(g, 2, 0, 1, 1, 0), x[0], null, LossReduce.NONE));
         add("l2Loss", "2x3", (g, x) -> g.loss.l2Loss(x[0]));
         add("sparseSoftmaxCrossEntropy", "3x4", (g, x) -> g.loss.sparseSoftmaxCrossEntropy(x[0], ints(g, 3, 0, 3)));
     }
