@@ -61,3 +61,25 @@ fn ops_io_and_the_api_forbid_unsafe_code() {
     // The API only declares that threads may share its arrays.
     assert!(include_str!("../src/api/mod.rs").contains("#![deny(unsafe_code)]"));
 }
+
+/// It compiles only while each confined type is neither `Send` nor `Sync`: otherwise `_` would be ambiguous.
+#[test]
+fn what_is_written_through_shared_references_stays_on_its_thread() {
+    use nativeops::array::{Array, ArrayHandle};
+    use nativeops::buffer::{Buffer, Pin};
+    use nativeops::kernels::blas::{Band, Dense, Matrix, Stack, Vector};
+
+    trait Lacks<Which> {
+        fn proof() {}
+    }
+    impl<T> Lacks<()> for T {}
+    impl<T: Send> Lacks<u8> for T {}
+    impl<T: Sync> Lacks<u16> for T {}
+    macro_rules! confined {
+        ($($type:ty),*) => { $(<$type as Lacks<_>>::proof();)* };
+    }
+    confined!(Array, ArrayHandle, Buffer, Pin, Vector<f32>, Matrix<f32>, Band<f32>, Stack<f32>, &Dense<f32>);
+
+    fn shared<T: Send + Sync>() {}
+    shared::<nativeops::NdArray>();
+}

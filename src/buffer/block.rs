@@ -139,10 +139,10 @@ fn from_heap(bytes: usize, fill: Fill) -> Result<*mut libc::c_void> {
     Ok(start)
 }
 
-/// Turns the uninitialised bytes of a new allocation into arbitrary ones, which it is sound to read and to borrow.
-/// `calloc` would do that too, but with a pass over every block that the heap has used before.
+/// Turns the uninitialised bytes of the new allocation at `start` into arbitrary ones, which it is sound to read and
+/// to borrow. `calloc` would do that too, but with a pass over every block that the heap has used before.
 #[inline(always)]
-fn freeze(start: *mut libc::c_void) {
+pub(crate) fn freeze(start: *mut libc::c_void) {
     // SAFETY: there is no instruction. The compiler must take it to store any bytes in the allocation, and those that
     // are there already are one such choice.
     unsafe { std::arch::asm!("/* {0} */", in(reg) start, options(nostack, preserves_flags)) };

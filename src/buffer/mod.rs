@@ -6,6 +6,7 @@ pub mod fault;
 mod recycle;
 mod storage;
 
+pub(crate) use block::freeze;
 pub use block::{Block, Fill, admit, allocate_for_c, filled, reserved};
 pub use storage::Pin;
 use storage::Storage;

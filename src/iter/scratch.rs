@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::buffer::reserved;
+use crate::buffer::{freeze, reserved};
 use crate::error::Result;
 
 /// The most elements of a staged tile.
@@ -32,6 +32,8 @@ impl Scratch {
         let mut memory = IDLE.try_with(Cell::take).unwrap_or_default();
         if memory.capacity() == 0 {
             memory = reserved(BLOCKS * LINES)?;
+            // A kernel borrows a block before it has written it.
+            freeze(memory.as_mut_ptr().cast());
         }
         Ok(Self { start: memory.as_mut_ptr(), memory })
     }

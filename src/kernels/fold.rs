@@ -93,6 +93,16 @@ pub fn sweep_pairs<T: Element, A: Copy, B: Copy>(
 pub struct Folded<R>(pub R);
 
 impl<R: Reduction> Folded<R> {
+    /// The loop may keep 20 KiB of states on the stack. Inlined into the dispatch, the baseline's frame would come on
+    /// top of that of the level in use.
+    #[inline(never)]
+    fn columns_across<S: Simd>(&self, simd: S, states: &mut [R::State], tile: &Tile) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.0.across(simd, states, tile),
+        );
+    }
+
     #[inline(always)]
     fn rows_along<S: Simd>(&self, simd: S, states: &mut [R::State], tile: &Tile) {
         for (row, state) in states.iter_mut().enumerate() {
@@ -148,7 +158,7 @@ impl<R: Reduction> Fold for Folded<R> {
     fn across(&self, accumulators: &mut [u8], tile: &Tile) {
         let states = cast_slice_mut(accumulators);
         if R::VECTORISED {
-            dispatch!(simd => self.0.across(simd, states, tile));
+            dispatch!(simd => self.columns_across(simd, states, tile));
         } else {
             self.0.across(simd::baseline(), states, tile);
         }
