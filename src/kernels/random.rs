@@ -13,7 +13,7 @@ use crate::math::{Cast, Float, Number};
 use crate::runtime;
 use crate::simd::{Baseline, dispatch};
 
-/// Elements of one piece of work.
+/// Elements of one piece of work. It divides 2³², so they have one [`Generator::for_element`].
 const BLOCK: usize = 1024;
 
 /// A floating type that random values are drawn in.
@@ -88,29 +88,42 @@ drawn! {
     f64: f64, f64::MAX, f64::MIN_POSITIVE;
 }
 
-/// Sets each element of `output` to `value` of its index, its counterpart in `input` (which may be empty, and then
-/// gives 0) and its old value.
+/// Sets each element of `output` to `value` of its generator, its index, its counterpart in `input` (which may be
+/// empty, and then gives 0) and its old value.
 pub fn generate<Z: Drawn>(
+    generator: Generator,
     output: &mut [Z],
     input: &[Z],
     cost: usize,
-    value: impl Fn(usize, Z, Z) -> Z + Copy + Sync,
+    value: impl Fn(Generator, usize, Z, Z) -> Z + Copy + Sync,
 ) -> Result<()> {
     let zeros = [Z::default(); BLOCK];
     runtime::split_mut(output, BLOCK, cost.saturating_mul(BLOCK), |first, output| {
         for (start, output) in (first * BLOCK..).step_by(BLOCK).zip(output.chunks_mut(BLOCK)) {
-            let input = if input.is_empty() { &zeros } else { &input[start..] };
-            tuned::<Z>(
-                #[inline(always)]
-                move || {
-                    for (offset, (z, &x)) in output.iter_mut().zip(input).enumerate() {
-                        *z = value(start.wrapping_add(offset), x, *z);
-                    }
-                },
-            );
+            generate_block(generator, start, output, if input.is_empty() { &zeros } else { &input[start..] }, value);
         }
         Ok(())
     })
+}
+
+/// [`generate`] for the block whose first element has the index `start`.
+#[inline(always)]
+fn generate_block<Z: Drawn>(
+    generator: Generator,
+    start: usize,
+    output: &mut [Z],
+    input: &[Z],
+    value: impl Fn(Generator, usize, Z, Z) -> Z,
+) {
+    let generator = generator.for_element(start);
+    tuned::<Z>(
+        #[inline(always)]
+        move || {
+            for (offset, (z, &x)) in output.iter_mut().zip(input).enumerate() {
+                *z = value(generator, start.wrapping_add(offset), x, *z);
+            }
+        },
+    );
 }
 
 /// Fills `output` with standard normal values. Element `j` and element `j + ceil(n / 2)` come from one pair of draws.
@@ -123,6 +136,7 @@ pub fn normals<Z: Drawn>(generator: Generator, output: &mut [Z]) -> Result<()> {
     runtime::split_mut(&mut blocks, 1, 24 * BLOCK, |first, blocks| {
         let mut seconds = [Z::default(); BLOCK];
         for (start, (cosines, sines)) in (first * BLOCK..).step_by(BLOCK).zip(blocks) {
+            let generator = generator.for_element(start);
             tuned::<Z>(
                 #[inline(always)]
                 || {
@@ -142,4 +156,28 @@ pub fn normals<Z: Drawn>(generator: Generator, output: &mut [Z]) -> Result<()> {
 #[inline(always)]
 fn tuned<Z: Drawn>(work: impl FnOnce()) {
     if const { size_of::<Z>() > 2 } { dispatch!(_simd => work()) } else { work() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn units(start: usize) -> [f32; BLOCK] {
+        let mut block = [0.0; BLOCK];
+        generate_block(Generator::from_seed(12345), start, &mut block, &[0.0; BLOCK], |g, i, _, _| f32::unit(g, i));
+        block
+    }
+
+    #[test]
+    fn a_long_draw_starts_as_stock_does_and_never_repeats() {
+        let laps = [0, 1, 2, 1 << 20].map(|lap| units(lap << 32));
+        assert_eq!(laps[0][..3], [0.679_350_26, 0.355_086_92, 0.842_789_3]);
+        assert_eq!(units((1 << 32) - BLOCK)[BLOCK - 1], Generator::from_seed(12345).unit(u32::MAX));
+        for (number, lap) in laps.iter().enumerate() {
+            assert!((lap.iter().sum::<f32>() / BLOCK as f32 - 0.5).abs() < 0.05);
+            for earlier in &laps[..number] {
+                assert!(lap.iter().filter(|value| earlier.contains(value)).count() < 4);
+            }
+        }
+    }
 }

@@ -4,6 +4,8 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use super::sampling::Stream;
+
 /// The state: two words, of which only the node advances.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Generator {
@@ -37,6 +39,15 @@ impl Generator {
     /// The node state.
     pub fn node(self) -> i64 {
         self.node
+    }
+
+    /// The generator for element number `element` of one draw. The hash takes 32 bits of an index, so each further
+    /// 2³² elements get a node of their own.
+    pub fn for_element(self, element: usize) -> Self {
+        match (element as u64 >> 32) as usize {
+            0 => self,
+            lap => Self { node: Stream::new(self, lap).bits() as i64, ..self },
+        }
     }
 
     /// 32 random bits. Only the low half of an index counts.

@@ -15,7 +15,8 @@ impl Stream {
         Self([generator.root() as u64, generator.node() as u64, index as u64].into_iter().fold(0, absorb))
     }
 
-    fn bits(&mut self) -> u64 {
+    /// The next 64 random bits.
+    pub(super) fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);

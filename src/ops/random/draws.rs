@@ -49,30 +49,34 @@ impl<Z: Drawn> Draw<'_, Z> {
         Ok(())
     }
 
-    /// Sets each element to `value` of its index and its `x`, if there is one.
-    fn each(self, cost: usize, value: impl Fn(usize, Option<Z>) -> Z + Copy + Sync) -> Result<()> {
+    /// Sets each element to `value` of its generator, its index and its `x`, if there is one.
+    fn each(self, cost: usize, value: impl Fn(Generator, usize, Option<Z>) -> Z + Copy + Sync) -> Result<()> {
         self.paired()?;
         let given = !self.x.is_empty();
         generate(
+            self.generator,
             self.z,
             self.x,
             cost,
             #[inline(always)]
-            move |index, x, _| value(index, given.then_some(x)),
+            move |generator, index, x, _| value(generator, index, given.then_some(x)),
         )
     }
 
-    /// Normal values with the means in `x`, or else the constant one, passed through `finish` with their index.
-    fn normal(self, cost: usize, finish: impl Fn(usize, Z) -> Z + Copy + Sync) -> Result<()> {
+    /// Normal values with the means in `x`, or else the constant one, passed through `finish` as in `each`.
+    fn normal(self, cost: usize, finish: impl Fn(Generator, usize, Z) -> Z + Copy + Sync) -> Result<()> {
         self.paired()?;
         let ([mean, deviation, ..], given) = (self.constants, !self.x.is_empty());
         normals(self.generator, self.z)?;
         generate(
+            self.generator,
             self.z,
             self.x,
             cost,
             #[inline(always)]
-            move |index, own, normal| finish(index, normal * deviation + if given { own } else { mean }),
+            move |generator, index, own, normal| {
+                finish(generator, index, normal * deviation + if given { own } else { mean })
+            },
         )
     }
 }
@@ -86,36 +90,39 @@ fn ln<Z: Drawn>(x: Z) -> Z {
     x.through(|x| x.map(f32::ln, f64::ln))
 }
 
-pub fn uniform<Z: Drawn>(draw @ Draw { generator, constants: [low, high, ..], .. }: Draw<'_, Z>) -> Result<()> {
-    draw.each(3, move |i, _| Z::uniform(generator, i, low, high))
+pub fn uniform<Z: Drawn>(draw @ Draw { constants: [low, high, ..], .. }: Draw<'_, Z>) -> Result<()> {
+    draw.each(3, move |generator, i, _| Z::uniform(generator, i, low, high))
 }
 
-pub fn dropout<Z: Drawn>(draw @ Draw { generator, constants: [keep, ..], .. }: Draw<'_, Z>) -> Result<()> {
-    draw.each(3, move |i, x| x.filter(|_| Z::unit(generator, i) < keep).unwrap_or_default())
+pub fn dropout<Z: Drawn>(draw @ Draw { constants: [keep, ..], .. }: Draw<'_, Z>) -> Result<()> {
+    draw.each(3, move |generator, i, x| x.filter(|_| Z::unit(generator, i) < keep).unwrap_or_default())
 }
 
-pub fn inverted_dropout<Z: Drawn>(draw @ Draw { generator, constants: [keep, ..], .. }: Draw<'_, Z>) -> Result<()> {
-    draw.each(4, move |i, x| if Z::unit(generator, i) < keep { x.unwrap_or_default() / keep } else { Z::default() })
+pub fn inverted_dropout<Z: Drawn>(draw @ Draw { constants: [keep, ..], .. }: Draw<'_, Z>) -> Result<()> {
+    draw.each(
+        4,
+        move |generator, i, x| if Z::unit(generator, i) < keep { x.unwrap_or_default() / keep } else { Z::default() },
+    )
 }
 
 pub fn alpha_dropout<Z: Drawn>(
-    draw @ Draw { generator, constants: [keep, scale, shift, dropped], .. }: Draw<'_, Z>,
+    draw @ Draw { constants: [keep, scale, shift, dropped], .. }: Draw<'_, Z>,
 ) -> Result<()> {
-    draw.each(4, move |i, x| scale * x.filter(|_| Z::unit(generator, i) < keep).unwrap_or(dropped) + shift)
+    draw.each(4, move |generator, i, x| scale * x.filter(|_| Z::unit(generator, i) < keep).unwrap_or(dropped) + shift)
 }
 
-pub fn bernoulli<Z: Drawn>(draw @ Draw { generator, constants: [probability, ..], .. }: Draw<'_, Z>) -> Result<()> {
-    draw.each(3, move |i, x| flag(Z::unit(generator, i) <= x.unwrap_or(probability)))
+pub fn bernoulli<Z: Drawn>(draw @ Draw { constants: [probability, ..], .. }: Draw<'_, Z>) -> Result<()> {
+    draw.each(3, move |generator, i, x| flag(Z::unit(generator, i) <= x.unwrap_or(probability)))
 }
 
-pub fn merge<Z: Drawn>(draw @ Draw { generator, constants: [probability, ..], y, .. }: Draw<'_, Z>) -> Result<()> {
-    draw.each(8, move |i, x| if Z::unit(generator, i) <= probability { y[i] } else { x.unwrap_or_default() })
+pub fn merge<Z: Drawn>(draw @ Draw { constants: [probability, ..], y, .. }: Draw<'_, Z>) -> Result<()> {
+    draw.each(8, move |generator, i, x| if Z::unit(generator, i) <= probability { y[i] } else { x.unwrap_or_default() })
 }
 
 pub fn linspace<Z: Drawn>(draw @ Draw { constants: [first, last, step, _], .. }: Draw<'_, Z>) -> Result<()> {
     let one = Z::constant(1.0);
     let gaps = Z::from_i64(draw.z.len() as i64) - one;
-    draw.each(8, move |i, _| {
+    draw.each(8, move |_, i, _| {
         let (i, share) = (Z::from_i64(i as i64), Z::from_i64(i as i64) / gaps);
         if step == Z::default() { first * (one - share) + share * last } else { first + i * step }
     })
@@ -131,31 +138,29 @@ pub fn choice<Z: Drawn>(Draw { generator, x, y, z, .. }: Draw<'_, Z>) -> Result<
         bounds.push(bound);
     }
     let bounds = &bounds[..y.len() - 1];
-    generate(z, &[], 100, |i, _, _| {
+    generate(generator, z, &[], 100, |generator, i, _, _| {
         let unit = Z::unit(generator, i);
         x[bounds.partition_point(|&bound| bound < unit)]
     })
 }
 
 pub fn gaussian<Z: Drawn>(draw: Draw<'_, Z>) -> Result<()> {
-    draw.normal(1, |_, value| value)
+    draw.normal(1, |_, _, value| value)
 }
 
 pub fn log_normal<Z: Drawn>(draw: Draw<'_, Z>) -> Result<()> {
     draw.normal(
         6,
         #[inline(always)]
-        |_, value| value.through(Number::exp::<Baseline>),
+        |_, _, value| value.through(Number::exp::<Baseline>),
     )
 }
 
 /// A value more than two deviations out gets one more draw, and then falls back to the mean.
-pub fn truncated_normal<Z: Drawn>(
-    draw @ Draw { generator, constants: [mean, deviation, ..], .. }: Draw<'_, Z>,
-) -> Result<()> {
+pub fn truncated_normal<Z: Drawn>(draw @ Draw { constants: [mean, deviation, ..], .. }: Draw<'_, Z>) -> Result<()> {
     let (half, reach) = (draw.z.len().div_ceil(2), Z::constant(2.0) * deviation.through(Number::abs));
     let is_outside = move |value: Z| value > mean + reach || value < mean - reach;
-    draw.normal(12, move |i, value| {
+    draw.normal(12, move |generator, i, value| {
         if !is_outside(value) {
             return value;
         }
@@ -170,7 +175,7 @@ fn binomial<Z: Drawn>(
     probability: impl Fn(usize, usize) -> Z + Copy + Sync,
 ) -> Result<()> {
     let trials = trials(constants[0])?;
-    generate(z, &[], trials.saturating_mul(8).max(1), move |i, _, _| {
+    generate(generator, z, &[], trials.saturating_mul(8).max(1), move |generator, i, _, _| {
         let successes = (0..trials).filter(|&t| Z::unit(generator, (i + 1).wrapping_mul(t + 1)) < probability(i, t));
         Z::from_u64(successes.count() as u64)
     })
@@ -201,25 +206,22 @@ fn open_unit<Z: Drawn>(generator: Generator, index: usize) -> Z {
     Z::uniform(generator, index, Z::constant(Z::TINY), Z::constant(1.0) - Z::constant(Z::TINY))
 }
 
-pub fn exponential<Z: Drawn>(draw @ Draw { generator, constants: [rate, ..], .. }: Draw<'_, Z>) -> Result<()> {
-    draw.each(40, move |i, x| {
+pub fn exponential<Z: Drawn>(draw @ Draw { constants: [rate, ..], .. }: Draw<'_, Z>) -> Result<()> {
+    draw.each(40, move |generator, i, x| {
         let value = x.unwrap_or_else(|| -ln(open_unit::<Z>(generator, i)));
         if value <= Z::default() { Z::default() } else { value / rate }
     })
 }
 
-pub fn inverse_exponential<Z: Drawn>(draw @ Draw { generator, constants: [rate, ..], .. }: Draw<'_, Z>) -> Result<()> {
-    draw.each(40, move |i, x| -ln(Z::constant(1.0) - x.unwrap_or_else(|| open_unit(generator, i))) / rate)
+pub fn inverse_exponential<Z: Drawn>(draw @ Draw { constants: [rate, ..], .. }: Draw<'_, Z>) -> Result<()> {
+    draw.each(40, move |generator, i, x| -ln(Z::constant(1.0) - x.unwrap_or_else(|| open_unit(generator, i))) / rate)
 }
 
 /// ND4J's Poisson and gamma ops evaluate a distribution function, at `x` or at a draw from a huge range. They do not
 /// sample.
-fn cumulative<Z: Drawn>(
-    draw @ Draw { generator, .. }: Draw<'_, Z>,
-    function: impl Fn(Z) -> f64 + Copy + Sync,
-) -> Result<()> {
+fn cumulative<Z: Drawn>(draw: Draw<'_, Z>, function: impl Fn(Z) -> f64 + Copy + Sync) -> Result<()> {
     let limit = Z::constant(Z::MAX) / Z::constant(10.0);
-    draw.each(1000, move |i, x| match x.unwrap_or_else(|| Z::uniform(generator, i, -limit, limit)) {
+    draw.each(1000, move |generator, i, x| match x.unwrap_or_else(|| Z::uniform(generator, i, -limit, limit)) {
         value if value <= Z::default() => Z::default(),
         value => Z::constant(function(value)),
     })

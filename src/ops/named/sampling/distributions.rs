@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{take_generator, take_or_seed};
 use crate::array::Array;
-use crate::dtype::{DType, Scalar};
+use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, ensure, fail};
 use crate::iter::{self, scalar};
 use crate::kernels::random::generate;
@@ -120,13 +120,13 @@ fn uniform(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let (low, high) = (wide(low), high.map_or(range.end - 1, wide));
     ensure!(range.start <= low && low <= high && high <= range.end, Argument, "{low} to {high} is no range of {dtype}");
     let generator = take_generator(call, output.len());
-    iter::write([], output, |[]: [&[i64]; 0], values: &mut [i64]| {
+    with_dtype!(integers, dtype, T => iter::write([], output, |[]: [&[T]; 0], values: &mut [T]| {
         for (index, value) in values.iter_mut().enumerate() {
-            let unit = (generator.unit(index as u32) * (1 << 23) as f32) as u32;
-            *value = (low + ((i128::from(unit) * (high - low)) >> 23)) as i64;
+            let unit = (generator.for_element(index).unit(index as u32) * (1 << 23) as f32) as u32;
+            *value = T::from_i64((low + ((i128::from(unit) * (high - low)) >> 23)) as i64);
         }
         Ok(())
-    })
+    }))
 }
 
 /// An output with the axes in input 0, and then those of the `parameters`.
@@ -143,9 +143,11 @@ fn parameters(array: &Array, shape: &[usize], name: &str, valid: fn(f64) -> bool
     }
 }
 
-/// Sets each element of `output` to `value` of its row-major index.
-fn draw(output: &Array, cost: usize, value: impl Fn(usize) -> f64 + Copy + Sync) -> Result<()> {
-    iter::write([], output, |[]: [&[f64]; 0], values| generate(values, &[], cost, move |index, _, _| value(index)))
+/// Sets each element of `output` to `value` of its generator and its row-major index.
+fn draw(generator: Generator, output: &Array, value: impl Fn(Generator, usize) -> f64 + Copy + Sync) -> Result<()> {
+    iter::write([], output, |[]: [&[f64]; 0], values| {
+        generate(generator, values, &[], 300, move |generator, index, _, _| value(generator, index))
+    })
 }
 
 fn gamma_shape(call: &Call<'_>) -> Result<Dims> {
@@ -157,11 +159,15 @@ fn gamma(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let shapes = &parameters(&call.inputs[1], &shape, "shape", |shape| shape > 0.0)?;
     let rates = &parameters(call.inputs.get(2).unwrap_or(&one), &shape, "rate", |rate| rate > 0.0)?;
     let generator = take_or_seed(call, outputs[0].len());
-    draw(&outputs[0], 300, |i| Stream::new(generator, i).gamma(shapes[i % shapes.len()]) / rates[i % rates.len()])
+    draw(generator, &outputs[0], |generator, i| {
+        Stream::new(generator, i).gamma(shapes[i % shapes.len()]) / rates[i % rates.len()]
+    })
 }
 
 fn poisson(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let rates = &parameters(&call.inputs[1], call.inputs[1].shape(), "rate", |rate| rate >= 0.0)?;
     let generator = take_or_seed(call, outputs[0].len());
-    draw(&outputs[0], 300, |i| poisson_quantile(rates[i % rates.len()], generator.unit(i as u32).into()))
+    draw(generator, &outputs[0], |generator, i| {
+        poisson_quantile(rates[i % rates.len()], generator.unit(i as u32).into())
+    })
 }

@@ -65,7 +65,9 @@ fn masked(call: &Call<'_>, index: usize, values: &Array, scale: f64, output: &Ar
     }
     let (generator, steps) = (Generator::new(ROOT, call.ints[0]), Steps::of(call.inputs[0].dtype()));
     let units = Array::unfilled(DType::F32, &mask_shape(call, index)?)?;
-    iter::write([], &units, |[]: [&[f32]; 0], units| generate(units, &[], 3, move |i, _, _| generator.unit(i as u32)))?;
+    iter::write([], &units, |[]: [&[f32]; 0], units| {
+        generate(generator, units, &[], 3, |generator, i, _, _| generator.unit(i as u32))
+    })?;
     steps.with([call.floats[0], scale]).write(&Kept::FORMULA, &[values, &units], output)
 }
 

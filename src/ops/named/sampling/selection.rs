@@ -85,7 +85,8 @@ fn multinomial(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
             for (index, chosen) in (first..).zip(part) {
                 let mut best = (0, f64::NEG_INFINITY);
                 for (class, logit) in logits[index / samples * classes..][..classes].iter().enumerate() {
-                    let unit = generator.unit(index.wrapping_mul(classes).wrapping_add(class) as u32);
+                    let draw = index.wrapping_mul(classes).wrapping_add(class);
+                    let unit = generator.for_element(draw).unit(draw as u32);
                     let score = logit - (-f64::from(unit.max(f32::MIN_POSITIVE)).ln()).ln();
                     best = if score > best.1 { (class, score) } else { best };
                 }
