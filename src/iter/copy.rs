@@ -17,6 +17,10 @@ use crate::{runtime, stats};
 pub fn copy(source: &Array, target: &Array) -> Result<()> {
     check_conversion(source.dtype(), target.dtype())?;
     let (from, to) = (source.layout(), target.layout());
+    // The empty array of rank 0 has no shape to broadcast to.
+    if to.is_nothing() && from.is_empty() {
+        return Ok(());
+    }
     let small_run = to.is_dense(Order::C) && from.same_addresses(to) && !runtime::worth_splitting(to.len(), 1);
     if small_run && source.dtype() == target.dtype() {
         // SAFETY: both arrays are dense runs of this many bytes, and `copy_from` allows them to overlap.

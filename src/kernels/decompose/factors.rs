@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{as_columns, for_each_matrix};
+use super::{as_columns, for_each_matrix, is_finite};
 use crate::array::Array;
 use crate::buffer::filled;
 use crate::dtype::with_dtype;
@@ -40,7 +40,9 @@ fn lower_factor<T: Real>(a: Matrix<'_, T>, lower: Matrix<'_, T>) -> Result<()> {
         fail!(Argument, "it is not symmetric: element [{i}, {j}] is {}, and its mirror {}", a.get(i, j), a.get(j, i));
     }
     lower.copy_from(a);
-    if let Some(index) = cholesky::factor(lower)? {
+    if !is_finite(a) {
+        (0..a.rows()).for_each(|j| (j..a.rows()).for_each(|i| lower.set(i, j, T::nan())));
+    } else if let Some(index) = cholesky::factor(lower)? {
         fail!(Argument, "it is not positive definite: pivot {index} is not above 0");
     }
     clear_below_diagonal(lower.t());

@@ -15,8 +15,7 @@ use crate::error::{Result, Within, ensure, fail};
 use crate::layout::{Axes, Dims};
 use crate::{iter, runtime};
 
-/// Calls `work` with matching matrices of `inputs`, which it only reads, and of stand-ins for `outputs`. The first
-/// input must be finite.
+/// Calls `work` with matching matrices of `inputs`, which it only reads, and of stand-ins for `outputs`.
 fn for_each_matrix<T: Real>(
     inputs: &[&Array],
     outputs: &[Array],
@@ -33,7 +32,6 @@ fn for_each_matrix<T: Real>(
         for index in indices {
             let matrices: Dims<_> = stacks.iter().map(|stack| stack.matrix(index)).collect();
             let (given, targets) = matrices.split_at(inputs.len());
-            ensure!(!any(given[0], |value: T| !value.is_finite()), Argument, "matrix {index} holds NaN or an infinity");
             work(given, targets).within(format_args!("matrix {index}"))?;
         }
         Ok(())
@@ -42,6 +40,16 @@ fn for_each_matrix<T: Real>(
     // SAFETY: an item writes only its own matrices of `results`, which are new arrays.
     unsafe { runtime::try_split_shared(stacks[0].count(), cost, decompose) }?;
     results.iter().zip(outputs).try_for_each(|(result, output)| iter::copy(result, output))
+}
+
+fn is_finite<T: Real>(a: Matrix<'_, T>) -> bool {
+    !any(a, |value: T| !value.is_finite())
+}
+
+/// For the methods that iterate, which would not end. Elimination and reflection pass NaN on instead.
+fn expect_finite<T: Real>(a: Matrix<'_, T>) -> Result<()> {
+    ensure!(is_finite(a), Argument, "it holds NaN or an infinity");
+    Ok(())
 }
 
 /// A new stack of column-major matrices.
@@ -72,8 +80,8 @@ fn invert<T: Real>(a: Matrix<'_, T>, inverse: Matrix<'_, T>) -> Result<()> {
 fn factor_regular<T: Real>(a: Matrix<'_, T>) -> Result<Vec<usize>> {
     let (pivots, _) = lu::factor(a)?;
     match lu::negligible_pivot(a) {
-        Some(index) => fail!(Argument, "it is singular: pivot {index} is {}", a.get(index, index)),
-        None => Ok(pivots),
+        Some(index) if is_finite(a) => fail!(Argument, "it is singular: pivot {index} is {}", a.get(index, index)),
+        _ => Ok(pivots),
     }
 }
 
@@ -82,6 +90,7 @@ pub fn svd(input: &Array, values: &Array, vectors: &[Array]) -> Result<()> {
     let mut outputs = vec![as_columns(values)?];
     outputs.extend_from_slice(vectors);
     with_dtype!(floats, input.dtype().compute(), T => for_each_matrix::<T>(&[input], &outputs, |a, results| {
+        expect_finite(a[0])?;
         spectral::svd(a[0], results[0].column(0), [results.get(1).copied(), results.get(2).copied()])
     }))
 }
@@ -97,6 +106,7 @@ pub fn eigen(input: &Array, values: &Array, vectors: &Array) -> Result<()> {
 }
 
 fn complex_eigen<T: Real>(a: Matrix<'_, T>, values: Matrix<'_, T>, re: Matrix<'_, T>, im: Matrix<'_, T>) -> Result<()> {
+    expect_finite(a)?;
     spectral::eigen(a, [values.column(0), values.column(1)], [None, Some(re)])?;
     im.rescale(T::zero());
     for j in (0..a.rows()).filter(|&j| values.get(j, 1) > T::zero()) {

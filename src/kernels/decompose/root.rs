@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::factors::asymmetry;
-use super::{for_each_matrix, invert};
+use super::{expect_finite, for_each_matrix, invert};
 use crate::array::Array;
 use crate::error::{Result, ensure, error};
 use crate::kernels::blas::{self, Dense, Matrix};
@@ -17,9 +17,12 @@ const LAST_CHANGE: f64 = 1e-9;
 /// Sets `output` to the square root of each matrix of `input`. One without a real principal root is an error.
 pub fn square_root(input: &Array, output: &Array) -> Result<()> {
     let epsilon = if input.dtype().fits_single() { f32::EPSILON.into() } else { f64::EPSILON };
-    for_each_matrix::<f64>(&[input], slice::from_ref(output), |a, results| match asymmetry(a[0], 0.0) {
-        None => by_eigenvalues(a[0], epsilon, results[0]),
-        Some(_) => by_iteration(a[0], results[0]),
+    for_each_matrix::<f64>(&[input], slice::from_ref(output), |a, results| {
+        expect_finite(a[0])?;
+        match asymmetry(a[0], 0.0) {
+            None => by_eigenvalues(a[0], epsilon, results[0]),
+            Some(_) => by_iteration(a[0], results[0]),
+        }
     })
 }
 

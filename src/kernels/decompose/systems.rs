@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{factor_regular, for_each_matrix};
+use super::{expect_finite, factor_regular, for_each_matrix};
 use crate::array::Array;
 use crate::dtype::with_dtype;
 use crate::error::{Result, fail};
@@ -42,6 +42,7 @@ pub fn solve_triangle(a: &Array, lower: bool, transpose: bool, b: &Array, x: &Ar
 /// Finds the `x` of least norm that minimises `‖a x - b‖² + ridge ‖x‖²`.
 pub fn least_squares(a: &Array, ridge: f64, b: &Array, x: &Array) -> Result<()> {
     for_each_system!(a, b, x => {
+        expect_finite(a)?;
         if ridge == 0.0 && by_reflections(a, b, x)? { Ok(()) } else { by_singular_values(a, ridge as T, b, x) }
     })
 }

@@ -83,8 +83,14 @@ impl Slide {
         let strides = input.div_ceil(self.stride as usize) as i64;
         let (output, before) = match self.padding {
             Padding::Valid(amount) => {
+                // As in ND4J the quotient truncates, so a lone window may overhang the end by less than a stride.
                 let padded = size + 2 * amount;
-                ensure!(extent <= padded, Shape, "a kernel that spans {extent} exceeds the padded input of {padded}");
+                ensure!(
+                    extent - padded < self.stride,
+                    Shape,
+                    "a kernel that spans {extent} exceeds the padded input of {padded} by a stride of {} or more",
+                    self.stride
+                );
                 ((padded - extent) / self.stride + 1, amount)
             }
             Padding::Same => (strides, ((strides - 1) * self.stride + extent - size) / 2),

@@ -70,6 +70,7 @@ pub fn reduce_pair(
             _ => op.signature.read(extras, z.dtype())?,
         };
         let (x, y, axes) = match pairing {
+            Pairing::Slices(_) if z.is_empty() && (x.is_empty() || y.is_empty()) => return Ok(()),
             _ if x.is_empty() && y.is_empty() => (x.clone(), y.clone(), Axes::all(x.rank())),
             Pairing::Whole => {
                 ensure!(x.len() == y.len(), Shape, "shapes {:?} and {:?} differ in length", x.shape(), y.shape());

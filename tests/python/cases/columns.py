@@ -3,10 +3,10 @@ import numpy as np
 from abi import FLOATS, NUMBERS
 from layouts import sample
 from named import DY, Case, Gradient, Refusal
-from references.windows import PLANAR, SAME, Sliding
+from references.windows import OVERHANGING, PLANAR, SAME, Sliding
 
 X = sample(2, 3, 7, 11)
-SLIDINGS = [*PLANAR[:3], Sliding((2, 5), (1, 1), (0, -1), (1, 1))]
+SLIDINGS = [*PLANAR[:3], Sliding((2, 5), (1, 1), (0, -1), (1, 1)), *OVERHANGING]
 # The mode gives the number of windows, but they start at the padding that is passed.
 ALIGNED = Sliding((3, 3), (1, 1), (0, 0), (1, 1), SAME)
 

@@ -5,7 +5,18 @@ import numpy as np
 from abi import FLOATS
 from named import DY, Case, Gradient, Refusal
 from references.layers import unit
-from references.windows import CAUSAL, PLANAR, SAME, SOLID, VALID, Sliding, channels_first, in_layout
+from references.windows import (
+    CAUSAL,
+    OVERHANGING,
+    OVERHANGING_SOLID,
+    PLANAR,
+    SAME,
+    SOLID,
+    VALID,
+    Sliding,
+    channels_first,
+    in_layout,
+)
 
 LINEAR = [
     Sliding((3,), (2,), (1,), (1,)),
@@ -115,6 +126,10 @@ def changed(index, value):
 
 
 CASES = [
+    *family("conv1d", dense, [Sliding((10,), (2,), (0,), (1,))], (4, 3)),
+    *family("conv2d", dense, OVERHANGING, (4, 3)),
+    *family("conv3dnew", dense, OVERHANGING_SOLID, (4, 3)),
+    *family("depthwise_conv2d", depthwise, OVERHANGING, (2, 3)),
     *family("conv1d", dense, LINEAR, (4, 3)),
     *family("conv2d", dense, [*PLANAR, POINT, POINT, dataclasses.replace(PLAIN, mode=CAUSAL)], (4, 3)),
     *family("conv2d", dense, PLANAR, (9, 6)),
@@ -158,6 +173,7 @@ CASES = [
     Refusal("conv2d", [X, W.astype("i4")], "floating", ints=INTS),
     Refusal("conv2d_bp", [X, W, X], r"dy must have shape \[2, 4, 7, 8\]", ints=INTS),
     Refusal("deconv2d", [X, unit(3, 3, 2, 3)], "size -9", ints=changed(4, 9)),
+    Refusal("dilation2d", MORPHED, "spans 9 exceeds 7", ints=[0, 1, 4, 1, 1, 1, 3, 1, 1]),
     Refusal("dilation2d", MORPHED, "four rates", ints=[0, 1]),
     # The frames of 256 images have 2⁶⁴ cells.
     Refusal("conv2d", [unit(256, 1, 1, 1), unit(2, 2, 1, 1)], "memory", ints=[2, 2, 1, 1, 0, 0, *[2**28 - 1] * 2, 1]),

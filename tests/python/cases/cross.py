@@ -16,6 +16,7 @@ CASES = [
     Case("cross", [sample(0, 3), sample(0, 3)], cross),
     Refusal("cross", [sample(2), sample(2)], "ends in 3"),
     Refusal("cross", [sample(2, 3), sample(3)], r"\[2, 3\]"),
-    Refusal("cross", [sample(3), np.arange(3)], "float64.*int64"),
+    Case("cross", [sample(3), np.arange(3)], cross, ulps=2, scale=81),
+    Refusal("cross", [np.arange(3), sample(3)], "float64.*int64"),
     Refusal("cross", [np.ones(3, bool)] * 2, "bool"),
 ]

@@ -40,7 +40,7 @@ CASES = [
     inverse(sample(0, 3, 3)),
     Refusal("matrix_inverse", [np.arange(1.0, 10).reshape(3, 3)], "singular"),
     Refusal("matrix_inverse", [np.stack([np.eye(2), np.zeros((2, 2))])], "matrix 1.*singular"),
-    Refusal("matrix_inverse", [np.full((2, 2), np.nan)], "NaN"),
+    Refusal("sqrtm", [np.full((2, 2), np.nan)], "NaN"),
     Refusal("matrix_inverse", [sample(2, 3)], r"square.*\[2, 3\]"),
     Refusal("matrix_inverse", [sample(3)], "two axes"),
     Refusal("matrix_inverse", [np.eye(2, dtype="i4")], "int32"),

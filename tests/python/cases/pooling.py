@@ -3,10 +3,10 @@ import numpy as np
 from abi import FLOATS, NUMBERS
 from layouts import sample
 from named import DY, Case, Gradient, Refusal
-from references.windows import PLANAR, SOLID, channels_first, in_layout
+from references.windows import OVERHANGING, OVERHANGING_SOLID, PLANAR, SOLID, Sliding, channels_first, in_layout
 
 # No window of these holds only padding.
-FILLED = [*PLANAR[:2], *PLANAR[3:]]
+FILLED = [*PLANAR[:2], *PLANAR[3:], *OVERHANGING]
 
 
 def maximum(sliding, x, _):
@@ -63,17 +63,19 @@ LOW = np.full((1, 1, 2, 2), -np.inf)
 CASES = [
     *family("maxpool2d", maximum, FILLED, [0], NUMBERS),
     *family("avgpool2d", mean, [*FILLED, *PLANAR], [0, 1]),
-    *family("pnormpool2d", norm, PLANAR, [2, 3, 1], floats=[1e-8]),
-    *family("maxpool3dnew", maximum, SOLID, [0]),
-    *family("avgpool3dnew", mean, SOLID * 2, [0, 1]),
+    *family("pnormpool2d", norm, [*PLANAR, *OVERHANGING], [2, 3, 1], floats=[1e-8]),
+    *family("maxpool3dnew", maximum, SOLID + OVERHANGING_SOLID, [0]),
+    *family("avgpool3dnew", mean, (SOLID + OVERHANGING_SOLID) * 2, [0, 1]),
     Case("maxpool2d", [np.arange(4).reshape(LOW.shape) + 2**62], lambda x: x[..., 1:, 1:], ints=HALVING),
     Case("maxpool2d", [X[:0]], lambda x: x[..., :2, :3], ints=HALVING),
     Case("maxpool2d_bp", [np.ones(LOW.shape), X[:1, :1, :1, :1]], lambda _, dy: dy * [[1, 0], [0, 0]], ints=HALVING),
     Case("maxpool2d_bp", [LOW, X[:1, :1, :2, :2]], lambda _, dy: dy, ints=[2, 2, 2, 2, 1, 1, 1, 1, 0, 0]),
     with_argmax(PLANAR[0], 0),
     with_argmax(PLANAR[1], 1),
+    with_argmax(Sliding((6, 7), (2, 2), (0, 0), (1, 1)), 0),
     Refusal("maxpool2d", [X], "kernel size 0 is below 1", ints=[0, *HALVING[1:]]),
     Refusal("maxpool2d", [X], "spans 9 exceeds the padded input of 5", ints=[9, *HALVING[1:]]),
+    Refusal("maxpool2d", [X], "by a stride of 2", ints=[7, *HALVING[1:]]),
     Refusal("maxpool2d", [X[0]], "rank 4", ints=HALVING),
     Refusal("maxpool2d_bp", [X, X], r"dy must have shape \[2, 4, 2, 3\]", ints=HALVING),
     Refusal("avgpool2d", [X], "divisor 2", ints=[*HALVING[:9], 2]),

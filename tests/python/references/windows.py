@@ -24,7 +24,7 @@ class Sliding:
         """For each axis, the input under each [tap, output]."""
         for size, k, s, p, d in zip(sizes, self.kernel, self.stride, self.padding, self.dilation, strict=True):
             extent = (k - 1) * d + 1
-            count = (size + 2 * p - extent) // s + 1 if self.mode == VALID else -(-size // s)
+            count = int((size + 2 * p - extent) / s) + 1 if self.mode == VALID else -(-size // s)
             before = [p, int(((count - 1) * s + extent - size) / 2), extent - 1][self.mode]
             yield np.arange(k)[:, None] * d + np.arange(count) * s - before
 
@@ -69,3 +69,6 @@ PLANAR = [
     Sliding((1, 1), (4, 4), (0, 0), (1, 1), SAME),
 ]
 SOLID = [Sliding((2, 3, 2), (1, 2, 2), (1, 0, 1), (2, 1, 1)), Sliding((2, 2, 3), (2, 1, 2), (0, 0, 0), (1, 2, 1), SAME)]
+# Windows that are wider than the images of the cases, by less than a stride.
+OVERHANGING = [Sliding((8, 3), (2, 2), (0, 0), (1, 1)), Sliding((3, 4), (7, 9), (1, 0), (4, 3))]
+OVERHANGING_SOLID = [Sliding((5, 2, 4), (2, 1, 3), (0, 0, 0), (1, 1, 1))]

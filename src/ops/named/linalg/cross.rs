@@ -5,22 +5,23 @@ use crate::dtype::{DType, refused, with_dtype};
 use crate::error::{Result, ensure};
 use crate::math::Number;
 use crate::ops::named::Op;
-use crate::ops::named::shape::join::common_dtype;
 use crate::ops::{Call, Outlines};
 use crate::{iter, runtime};
 
 pub const OPS: &[Op] = &[Op::new(
     "cross",
-    "The cross products of the vectors along the last axis, of size 3, of two inputs of one shape.",
+    "The cross products of the vectors along the last axis, of size 3, of two inputs of one shape, in the dtype of the first.",
     shape,
     |call, outputs| with_dtype!(numbers, call.inputs[0].dtype().compute(), T => cross::<T>(call.inputs, &outputs[0])),
 )
 .inputs(2)];
 
 fn shape(call: &Call<'_>) -> Result<Outlines> {
-    let (a, b, dtype) = (&call.inputs[0], &call.inputs[1], common_dtype(call.inputs)?);
+    let (a, b, dtype) = (&call.inputs[0], &call.inputs[1], call.inputs[0].dtype());
     let fits = a.layout().same_shape(b.layout()) && a.shape().last() == Some(&3);
     ensure!(fits, Shape, "the inputs need one shape that ends in 3, but are {a} and {b}");
+    let converts = dtype == b.dtype() || dtype.is_float() || a.is_empty();
+    ensure!(converts, DType, "{b} would lose values in the dtype of {a}");
     if dtype == DType::Bool { Err(refused(dtype)) } else { call.like_first(dtype) }
 }
 

@@ -11,7 +11,8 @@ use crate::ops::{Call, Outlines, outline};
 pub const OPS: &[Op] = &[Op::new(
     "pad",
     "Widens each axis by the (before, after) in its row of input 1. Mode i0 is 0 for a constant \
-     (input 2, else t0, else 0), 1 to reflect about the edge element, 2 to reflect about the edge.",
+     (input 2, else t0, else 0), 1 to reflect about the edge element, 2 to reflect about the edge. \
+     A negative width cuts off instead.",
     |call| Pad::parse(call)?.outline(),
     |call, outputs| Pad::parse(call)?.run(&outputs[0]),
 )
@@ -35,6 +36,8 @@ enum Border {
 struct Pad {
     input: Array,
     widths: Dims<[usize; 2]>,
+    /// What is cut off each end afterwards.
+    cuts: Dims<[usize; 2]>,
     border: Border,
 }
 
@@ -60,28 +63,49 @@ impl Pad {
     fn new(call: &Call<'_>, input: Array, border: Border) -> Result<Self> {
         ensure!(!input.layout().is_nothing(), Shape, "{input} has no axes to pad");
         let (paddings, rank) = (&call.inputs[1], input.rank());
-        let fits = paddings.shape() == [rank, 2] || (rank, paddings.len()) == (1, 2);
+        let fits = paddings.shape() == [rank, 2] || (rank <= 1 && paddings.len() == 2 * rank);
         ensure!(fits, Shape, "the paddings of {input} need shape [{rank}, 2], but are {paddings}");
         if let Border::Constant(value) = &border {
             converter(value.dtype(), input.dtype())?;
         }
-        let mut widths = Dims::new();
+        let (mut widths, mut cuts) = (Dims::new(), Dims::new());
         for (&pair, &size) in call.input_ints(1)?.as_chunks().0.iter().zip(input.shape()) {
             let ([before, after], axis): ([i64; 2], _) = (pair, widths.len());
-            ensure!(before.min(after) >= 0, Argument, "the padding {pair:?} of axis {axis} is negative");
+            let cut = pair.map(|width| width.min(0).unsigned_abs() as usize);
+            let fits = cut[0].saturating_add(cut[1]) <= size;
+            ensure!(fits, Argument, "the negative padding {pair:?} cuts off more than the {size} of axis {axis}");
             if let Border::Mirror(skip) = border {
-                let fits = before.max(after) as usize <= size.saturating_sub(skip);
+                let fits = before.max(after).max(0) as usize <= size.saturating_sub(skip);
                 ensure!(fits, Argument, "axis {axis} of size {size} is too short to mirror into the padding {pair:?}");
             }
-            widths.push(pair.map(|width| width as usize));
+            widths.push(pair.map(|width| width.max(0) as usize));
+            cuts.push(cut);
         }
-        Ok(Self { input, widths, border })
+        Ok(Self { input, widths, cuts, border })
+    }
+
+    /// The shape before anything is cut off.
+    fn widened(&self) -> Dims {
+        let padded = |(size, [before, after]): (&usize, &[usize; 2])| size.saturating_add(before + after);
+        self.input.shape().iter().zip(&self.widths).map(padded).collect()
     }
 
     fn outline(&self) -> Result<Outlines> {
-        let padded = |(size, [before, after]): (&usize, &[usize; 2])| size.saturating_add(before + after);
-        let shape: Dims = self.input.shape().iter().zip(&self.widths).map(padded).collect();
+        let shape: Dims =
+            self.widened().iter().zip(&self.cuts).map(|(size, [before, after])| size - before - after).collect();
         outline(self.input.dtype(), &shape, self.input.layout().order())
+    }
+
+    fn run(&self, output: &Array) -> Result<()> {
+        if self.cuts.iter().all(|&cut| cut == [0, 0]) {
+            return self.widen(output);
+        }
+        let mut whole = Array::unfilled(output.dtype(), &self.widened())?;
+        self.widen(&whole)?;
+        for (axis, (&[before, _], &size)) in self.cuts.iter().zip(output.shape()).enumerate() {
+            whole = whole.sliced(axis, Span::run(before, size))?;
+        }
+        iter::copy(&whole, output)
     }
 
     /// The part of `output` that has no padding along the first `axes` axes.
@@ -91,7 +115,7 @@ impl Pad {
     }
 
     /// Copies the input, then grows it one axis at a time, so that the corners come from borders that are done.
-    fn run(&self, output: &Array) -> Result<()> {
+    fn widen(&self, output: &Array) -> Result<()> {
         iter::copy(&self.input, &self.core(output, output.rank())?)?;
         for (axis, &[before, after]) in self.widths.iter().enumerate().rev() {
             let (part, end) = (self.core(output, axis)?, before + self.input.shape()[axis]);

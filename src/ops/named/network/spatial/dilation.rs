@@ -38,7 +38,14 @@ fn parse(call: &Call<'_>) -> Result<Windows> {
         |kernel: usize, axis| Slide { kernel: kernel as i64, dilation: steps[axis], stride: steps[4 + axis], padding };
     // As in TensorFlow, same padding never passes over an input.
     windows(&[slide(height, 1), slide(width, 2)], size, |slide, size| {
-        slide.over(size).map(|window| Window { before: window.before.max(0), ..window })
+        let window = slide.over(size)?;
+        let extent = window.index(0, window.kernel - 1) + 1;
+        ensure!(
+            padding == Padding::Same || extent <= size as isize,
+            Shape,
+            "a kernel that spans {extent} exceeds {size}"
+        );
+        Ok(Window { before: window.before.max(0), ..window })
     })
 }
 
