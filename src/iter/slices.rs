@@ -6,10 +6,11 @@ use super::copy::cast;
 use super::map::check_conversion;
 use super::walk::{Axis, Cursor, Nest, points, simplify};
 use crate::array::{Aliasing, Array};
+use crate::buffer::reserved;
 use crate::error::{Result, ensure, fail};
 use crate::layout::{Axes, Layout};
-use crate::runtime;
 use crate::simd::transpose::{Lane, with_lane};
+use crate::{runtime, stats};
 
 /// A sequence of equally laid out slices, each known to lie inside one array.
 pub struct Slices<'a> {
@@ -58,6 +59,28 @@ impl<'a> Slices<'a> {
             fail!(Shape, "a slice of shape {:?} at offset {offset} lies outside the {array} array", layout.shape());
         }
         Ok(Self { array, layout, count: offsets.len(), list: Some(offsets), scale: 1 })
+    }
+
+    /// Lets `work` change a dense copy of the slices with `layout` at `offsets`, which has each of them once, along its
+    /// first axis. `work` also gets the place there of each offset. If it fails, `array` stays as it was.
+    pub fn update(
+        array: &Array,
+        layout: Layout,
+        offsets: &[i64],
+        work: impl FnOnce(&Array, &[i64]) -> Result<()>,
+    ) -> Result<()> {
+        array.address_for_writing()?;
+        let (mut distinct, mut places) = (reserved(offsets.len())?, reserved(offsets.len())?);
+        distinct.extend_from_slice(offsets);
+        distinct.sort_unstable();
+        distinct.dedup();
+        places.extend(offsets.iter().map(|offset| distinct.partition_point(|other| other < offset) as i64));
+        let copy = Array::unfilled(array.dtype(), &[&[distinct.len()], layout.shape()].concat())?;
+        stats::BYTES_COPIED.add(2 * copy.len() * copy.dtype().width());
+        let (originals, copies) = (Slices::at_offsets(array, layout, &distinct)?, Slices::along(&copy, 0)?);
+        originals.copy_to(&copies)?;
+        work(&copy, &places)?;
+        copies.copy_to(&originals)
     }
 
     /// The number of slices.

@@ -1,4 +1,4 @@
-//! The greatest or least element or magnitude, and its position. NaN is skipped.
+//! The greatest or least element or magnitude, and its position. NaN is skipped, unless there is nothing else.
 
 use std::marker::PhantomData;
 
@@ -41,6 +41,12 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Extreme<T, MAX, MAGNITUD
     #[inline(always)]
     fn better(best: T, key: T) -> T {
         if Self::beats(key, best) { key } else { best }
+    }
+
+    /// [`better`](Self::better) where a NaN `best` stands for no number so far, and loses too.
+    #[inline(always)]
+    fn better_number(best: T, key: T) -> T {
+        if best.is_nan() | Self::beats(key, best) { key } else { best }
     }
 
     /// The best key of `x`, or the worst possible if there is only NaN.
@@ -90,12 +96,13 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Extreme<T,
     }
 
     fn start(&self) -> T {
-        Self::WORST
+        if T::IS_FLOAT && !self.leading_nan_wins { T::of(f64::NAN) } else { Self::WORST }
     }
 
-    /// Only the first part of a slice can be NaN, and that part is always `a`.
+    /// If a leading NaN wins, only the first part of a slice can be NaN, and that part is always `a`.
+    #[inline(always)]
     fn merge(&self, a: T, b: T) -> T {
-        Self::better(a, b)
+        if self.leading_nan_wins { Self::better(a, b) } else { Self::better_number(a, b) }
     }
 
     fn finish(&self, state: T, _: usize) -> T {
@@ -104,7 +111,11 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Extreme<T,
 
     #[inline(always)]
     fn along<S: Simd>(&self, _: S, state: T, x: &[T], _: &[T], tile: &Tile) -> T {
-        if self.leads(x[0], tile) { x[0] } else { Self::better(state, Self::of(x)) }
+        match Self::of(x) {
+            _ if self.leads(x[0], tile) => x[0],
+            best if best == Self::WORST && x.iter().all(|x| x.is_nan()) => state,
+            best => self.merge(state, best),
+        }
     }
 
     #[inline(always)]
@@ -112,6 +123,21 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Extreme<T,
         if self.leading_nan_wins {
             let first = states.iter_mut().zip(tile.row::<T>(0).0);
             first.filter(|(_, x)| self.leads(**x, tile)).for_each(|(state, &x)| *state = x);
+        } else if T::IS_FLOAT {
+            // Once every column has a number, which the first row mostly sees to, the quick comparison will do.
+            let mut wanting = false;
+            for (state, &x) in states.iter_mut().zip(tile.row::<T>(0).0) {
+                *state = Self::better_number(*state, Self::key(x));
+                wanting |= state.is_nan();
+            }
+            if wanting {
+                return sweep(
+                    states,
+                    tile,
+                    #[inline(always)]
+                    |best, x, _| Self::better_number(best, Self::key(x)),
+                );
+            }
         }
         sweep(
             states,
@@ -177,7 +203,7 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Position<E
     }
 
     fn start(&self) -> [u64; 2] {
-        pack(self.0.start(), NOWHERE)
+        pack(Extreme::<T, MAX, MAGNITUDE>::WORST, NOWHERE)
     }
 
     #[inline(always)]
@@ -211,7 +237,7 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Position<E
     #[inline(always)]
     fn across<S: Simd>(&self, _: S, states: &mut [[u64; 2]], tile: &Tile) {
         let (key, beats) = (Extreme::<T, MAX, MAGNITUDE>::key, Extreme::<T, MAX, MAGNITUDE>::beats);
-        let (mut keys, mut rows) = ([self.0.start(); MAX_COLUMNS], [u32::MAX; MAX_COLUMNS]);
+        let (mut keys, mut rows) = ([Extreme::<T, MAX, MAGNITUDE>::WORST; MAX_COLUMNS], [u32::MAX; MAX_COLUMNS]);
         sweep_pairs(
             &mut keys[..states.len()],
             &mut rows,

@@ -19,6 +19,7 @@ pub mod narrow;
 pub mod random;
 pub mod recurrent;
 pub mod resample;
+pub mod rescaled;
 pub mod rows;
 pub mod scan;
 pub mod softmax;

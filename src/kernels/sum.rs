@@ -154,6 +154,50 @@ impl<T: Number, const PRODUCT: bool, const MAGNITUDE: bool> Reduction for Accumu
     }
 }
 
+/// The Manhattan distance of 64-bit integers, or if `euclidean` the Euclidean one. Differences are taken exactly.
+pub struct IntegerDistance<T> {
+    /// Whether the differences are squared.
+    pub euclidean: bool,
+    /// The type of the inputs.
+    pub input: PhantomData<T>,
+}
+
+impl<T: Number> IntegerDistance<T> {
+    #[inline(always)]
+    fn step(&self, sum: f64, x: T, y: T) -> f64 {
+        let gap = (x.larger(y) - x.smaller(y)).cast::<u64>() as f64;
+        sum + if self.euclidean { gap * gap } else { gap }
+    }
+}
+
+impl<T: Number> Reduction for IntegerDistance<T> {
+    type Input = T;
+    type State = f64;
+    type Output = f64;
+
+    fn start(&self) -> f64 {
+        0.0
+    }
+
+    fn merge(&self, a: f64, b: f64) -> f64 {
+        a + b
+    }
+
+    fn finish(&self, sum: f64, _: usize) -> f64 {
+        if self.euclidean { sum.sqrt() } else { sum }
+    }
+
+    #[inline(always)]
+    fn along<S: Simd>(&self, _: S, state: f64, x: &[T], y: &[T], _: &Tile) -> f64 {
+        state + x.iter().zip(y).fold(0.0, |sum, (&x, &y)| self.step(sum, x, y))
+    }
+
+    #[inline(always)]
+    fn across<S: Simd>(&self, _: S, states: &mut [f64], tile: &Tile) {
+        sweep(states, tile, |sum, x, y| self.step(sum, x, y));
+    }
+}
+
 /// The variance or standard deviation, in one pass.
 ///
 /// Within a tile it sums the deviations from the tile's first element, and their squares, which cannot cancel by more
@@ -203,7 +247,7 @@ impl<T: Float> Reduction for Variance<T> {
     }
 
     fn finish(&self, [count, _, squares]: [f64; 3], _: usize) -> f64 {
-        let variance = if count > 1.0 { squares / (count - f64::from(self.bias_corrected)) } else { 0.0 };
+        let variance = squares / (count - f64::from(self.bias_corrected)).max(1.0);
         if self.deviation { variance.sqrt() } else { variance }
     }
 

@@ -96,7 +96,9 @@ impl Condition {
     pub fn holds<T: Number>(self, value: T, comparand: T, tolerance: T) -> bool {
         let [less, equal, greater, unordered] = self.passes;
         let shifted = value - if self.left == Distance { comparand } else { T::ZERO };
-        let left = if self.left == Value { value } else { shifted.abs() };
+        // The magnitude of the most negative integer wraps.
+        let magnitude = if !T::IS_FLOAT && shifted.abs() < T::ZERO { T::HIGHEST } else { shifted.abs() };
+        let left = if self.left == Value { value } else { magnitude };
         let finite = if self.right == Tolerance { tolerance } else { comparand };
         let right = if self.right == Infinity { T::HIGHEST } else { finite };
         let outcome = (less & (left < right))

@@ -94,6 +94,12 @@ pub trait Number:
         if self > high { high } else { low.larger(self) }
     }
 
+    /// `self * value`, where a weight of 0 cancels an infinite value, as in `0 ln 0 = 0`. NaN stays.
+    #[inline(always)]
+    fn weighing(self, value: Self) -> Self {
+        if (self == Self::ZERO) & value.is_infinite() { Self::ZERO } else { self * value }
+    }
+
     /// `e^self`.
     #[inline(always)]
     fn exp<S: Simd>(self) -> Self {

@@ -3,6 +3,7 @@
 use crate::array::Array;
 use crate::error::Result;
 use crate::iter;
+use crate::kernels::rescaled;
 
 /// Values within this distance of 0 count as zero.
 const TOLERANCE: f64 = 1e-5;
@@ -21,10 +22,11 @@ pub struct Inspection {
 pub fn inspect(array: &Array) -> Result<Inspection> {
     iter::read(array, |values: &[f64]| {
         let (each, len) = (|| values.iter().copied(), values.len() as f64);
-        let mean = each().sum::<f64>() / len;
-        let deviation = (each().map(|value| (value - mean).powi(2)).sum::<f64>() / len).sqrt();
         let statistics = match each().reduce(f64::min).zip(each().reduce(f64::max)) {
-            Some((min, max)) => [min, max, mean, deviation],
+            Some((min, max)) => {
+                let [unit, _, squares] = rescaled::moments(values);
+                [min, max, rescaled::mean(values, |x| x), (squares / len).sqrt() * unit]
+            }
             None => [0.0, -1.0, 0.0, 1.0],
         };
         let mut counts = [0; 5];

@@ -1,13 +1,16 @@
 //! Steps on whole arrays, from which ops that need several passes are composed.
 
 use super::elementwise::Formula;
+use super::elementwise::arithmetic::Divide;
+use super::elementwise::selection::Unit;
 use super::reduction::{self, Job, Reducer};
 use crate::array::Array;
 use crate::buffer::Fill;
-use crate::dtype::{DType, refused};
+use crate::dtype::{DType, refused, with_dtype};
 use crate::error::Result;
 use crate::iter::{self, Params};
 use crate::layout::{Axes, Dims, Layout, Order, broadcast_shapes};
+use crate::math::Float;
 
 /// The sum.
 pub const SUM: &Reducer = reduction::named("Sum");
@@ -19,6 +22,8 @@ pub const SQUARED_NORM: &Reducer = reduction::named("SquaredNorm");
 pub const NORM: &Reducer = reduction::named("Norm2");
 /// The sum of the products of two arrays of one shape.
 pub const DOT: &Reducer = reduction::named("Dot");
+/// The greatest magnitude.
+pub const NORM_MAX: &Reducer = reduction::named("NormMax");
 
 /// Runs formulas and reducers in one dtype, with one set of constants.
 #[derive(Clone, Copy)]
@@ -40,6 +45,15 @@ impl Steps {
             return Err(refused(input.dtype()));
         }
         Ok(Self::of(if inputs.iter().any(|input| input.dtype() == DType::F64) { DType::F64 } else { DType::F32 }))
+    }
+
+    /// [`floating`](Self::floating), unless all of `inputs` are integers. Then the steps are in 64-bit integers.
+    pub fn exact(inputs: &[Array]) -> Result<Self> {
+        match inputs.iter().all(|input| input.dtype().is_integer()) {
+            true if inputs.iter().all(|input| input.dtype().is_unsigned()) => Ok(Self::of(DType::U64)),
+            true => Ok(Self::of(DType::I64)),
+            false => Self::floating(inputs),
+        }
     }
 
     /// The same with these constants.
@@ -88,6 +102,25 @@ impl Steps {
         let output = Array::unfilled(DType::F64, &[])?;
         self.write_reduced(reducer, inputs, Axes::all(inputs[0].rank()), &output)?;
         iter::item(&output)
+    }
+
+    /// Whether each element of `arrays` is 0, or so near 1 that no product or quotient of three leaves the dtype's
+    /// range. If not, a result that fits may need [`in_units`](Self::in_units) on the way.
+    pub fn are_moderate(&self, arrays: &[&Array]) -> Result<bool> {
+        with_dtype!(floats, self.dtype, T => {
+            let bound = T::choose(1e12, 1e100) as T;
+            arrays.iter().try_fold(true, |moderate, array| iter::read(array, |values: &[T]| {
+                let extreme = |size: T| (size > bound) | ((size < bound.recip()) & (size != 0.0));
+                Ok(values.iter().fold(moderate, |moderate, value| moderate & !extreme(value.abs())))
+            }))
+        })
+    }
+
+    /// For each slice of `x` that spans `axes`, a power of two near its greatest magnitude; and `x` over those.
+    pub fn in_units(&self, x: &Array, axes: Axes) -> Result<[Array; 2]> {
+        let units = self.map(&Unit::FORMULA, &[&self.reduce(NORM_MAX, &[x], axes)?])?;
+        let scaled = self.map(&Divide::FORMULA, &[x, &units])?;
+        Ok([units, scaled])
     }
 
     /// Undoes broadcasting: sets `target` to the sums of `source` over the axes along which it would be stretched.

@@ -71,7 +71,7 @@ pub fn shuffle(arrays: &[Tads<'_>], partners: &[i32]) -> Result<()> {
 }
 
 /// Sets each slice of `targets` to operation number `code` of itself and its counterpart in `updates`, one after
-/// another, so that a slice that is listed twice gets both. Both arrays are dense vectors.
+/// another, so that a slice that is listed twice gets both. The array of `updates` is dense and row-major.
 pub fn update(code: i32, targets: &Tads<'_>, mut updates: Tads<'_>) -> Result<()> {
     const FORMULAS: [&Formula; 7] = [
         &Add::FORMULA,
@@ -100,9 +100,13 @@ pub fn update(code: i32, targets: &Tads<'_>, mut updates: Tads<'_>) -> Result<()
             formula.apply(dtype, &Params::NONE, &[&target, &update], &target)
         })
     };
-    // An earlier update can make a later divisor zero, so integer divisions are rehearsed on a copy.
-    if DIVISIONS.contains(&code) && !dtype.is_float() {
-        run(&Tads { array: iter::temporary(&targets.array, dtype, Order::C)?, ..targets.clone() })?;
+    if !DIVISIONS.contains(&code) || dtype.is_float() {
+        return run(targets);
     }
-    run(targets)
+    // An earlier update can make a later divisor zero, so integer divisions are done on a copy.
+    Slices::update(&targets.array, targets.layout.clone(), targets.offsets, |copy, places| {
+        let (layout, mut offsets) = (Layout::dense(shape, Order::C)?, reserved(places.len())?);
+        offsets.extend(places.iter().map(|place| place * layout.len() as i64));
+        run(&Tads { array: copy.clone(), layout, offsets: &offsets })
+    })
 }

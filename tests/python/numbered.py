@@ -18,6 +18,11 @@ def members(*families):
     return [(family, number, name) for (family, number), name in registered().items() if family in families]
 
 
+def find(name):
+    """The family, the number and the name of the first op that is called so."""
+    return next((*key, name) for key, known in registered().items() if known == name)
+
+
 def _extras(params, dtype):
     return None if params is None or not len(params) else np.array(params).astype(dtype)
 

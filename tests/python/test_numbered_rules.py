@@ -104,7 +104,9 @@ def test_the_relative_error_classes_send_numbers_two_too_high(sent, params, expe
         (18, "i8", 2**53 + 1, 10, 3),
         (17, "i4", 5, 3, -1),
         (38, "i4", 1000, 10, 3),
-        (20, "i4", -7, 2, -3),
+        (20, "i4", -7, 2, -4),
+        (20, "i8", -(2**63), -1, -(2**63)),
+        (15, "i4", -7, 2, -1),
     ],
 )
 def test_integer_corners(number, dtype, x, y, expected):
@@ -170,7 +172,7 @@ REFUSALS = [
     ("i4", lambda z: transform("transform_same", 11, ZERO_AT_4, z), "Reciprocal: integer division by zero: element 4"),
     ("i4", lambda z: pairwise("pairwise", 2, N, ZERO_AT_4, z), "Divide: integer division by zero: element 4 of y"),
     ("i4", lambda z: pairwise("pairwise", 2, N, F / 2, z), "Divide: integer division by zero"),
-    ("f4", lambda z: pairwise("pairwise", 17, F, F / 2, z), "TruncateDiv: integer division by zero"),
+    ("f4", lambda z: pairwise("pairwise", 17, N, ZERO_AT_4, z), "TruncateDiv: integer division by zero"),
     ("i4", lambda z: scalar("scalar", 21, N, np.int32(0)[...], z), "FloorMod: integer division by zero"),
     (
         "f4",

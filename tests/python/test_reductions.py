@@ -128,6 +128,22 @@ def test_nan_and_infinities(family, number, name):
             subject.verify(inputs, axes, (layout, "c", "c"))
 
 
+@pytest.mark.parametrize("name", ["Max", "Min", "AMax", "AMin", "NormMax"])
+def test_an_extreme_is_nan_only_for_want_of_a_number(name):
+    x = np.full((9000, 5), np.nan)
+    x[8999, 1], x[300, 2], x[8000:8002, 3], x[5000, 4] = -3, -np.inf, (2, 5), np.inf
+    for dtype, layout, axes in itertools.product(FLOATS, "cf", [None, [0], [1]]):
+        for part in (x, x[:, :1], np.tile(x[::50], 8)):
+            Subject(*numbered.find(name), dtype).verify([part.astype(dtype)], axes, (layout, "c", "c"))
+
+
+@pytest.mark.parametrize("name", ["Entropy", "LogEntropy", "ShannonEntropy"])
+def test_an_impossible_outcome_adds_no_entropy(name):
+    x = np.array([[0.5, 0.5, 0], [0, 0.25, 0.75], [0, 0.25, 0.25]])
+    for dtype, axes in itertools.product(FLOATS, [None, [0], [1]]):
+        Subject(*numbered.find(name), dtype).verify([x.astype(dtype)], axes)
+
+
 EMPTY = {
     "Prod": 1,
     "Mean": np.nan,
@@ -139,6 +155,7 @@ EMPTY = {
     "LastIndex": -1,
 }
 EMPTY |= dict.fromkeys(["CosineSimilarity", "CosineDistance", "JaccardDistance", "SimpleHammingDistance"], np.nan)
+EMPTY |= dict.fromkeys(["AMean", "SummaryStatsVariance", "SummaryStatsStandardDeviation"], np.nan)
 
 
 @pytest.mark.parametrize(("family", "number", "name"), OPS)
@@ -161,6 +178,16 @@ def test_extremes_of_no_elements_outside_float_and_double(dtype):
         z = garbage((), dtype)
         numbered.reduce("reduce_same", number, np.zeros(0, dtype), z)
         assert z == expected
+
+
+def test_a_mean_of_no_elements_is_nan_in_16_bits_too():
+    z = garbage((), "f2")
+    numbered.reduce("reduce_float", 0, np.zeros(0, "f2"), z)
+    assert np.isnan(z)
+
+
+def test_no_slices_meet_a_vector():
+    numbered.reduce3(1, np.zeros((0, 3)), np.ones(3), np.zeros(0), [1])
 
 
 def test_an_output_of_another_shape_gets_slice_k_in_element_k():

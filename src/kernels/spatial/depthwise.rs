@@ -4,6 +4,7 @@
 use super::Windows;
 use super::frame::Frame;
 use super::planes::Planes;
+use super::pooling::{greater, weakest};
 use super::taps::{correlate, fold};
 use crate::array::Array;
 use crate::buffer::filled;
@@ -67,9 +68,11 @@ impl Depthwise {
 
     /// Sets `y` to the greatest sum of an input and its weight in each window: the dilation of morphology.
     pub fn dilate<T: Float>(&self, x: &Array, weights: &[T], y: &Array) -> Result<()> {
-        self.sweep([x, y], weights, T::LOWEST, |inputs, weights, outputs| {
+        let blanks = self.frame.blanks()?;
+        self.sweep([x, y], weights, weakest(), |inputs, weights, outputs| {
             let taps = self.frame.taps.iter().copied().zip(weights);
-            fold(inputs, taps, outputs, T::LOWEST, |best, value, &weight| (value + weight).larger(best));
+            fold(inputs, taps, outputs, weakest(), |best, value, &weight| greater(best, value + weight));
+            blanks.iter().for_each(|&blank| outputs[blank] = T::LOWEST);
         })
     }
 

@@ -145,6 +145,20 @@ impl Frame {
         })
     }
 
+    /// Where the outputs lie whose windows hold only padding.
+    pub fn blanks(&self) -> Result<Vec<usize>> {
+        let is_blank = |axis: usize, output: usize| self.windows[axis].taps_inside(output).is_empty();
+        if !(0..3).any(|axis| (0..self.windows[axis].output).any(|output| is_blank(axis, output))) {
+            return Ok(Vec::new());
+        }
+        let mut blanks = reserved(self.windows.iter().map(|window| window.output).product())?;
+        for Run { index: [z, y, _], cell, len } in self.outputs() {
+            let columns = (0..len).filter(|&x| is_blank(0, z) || is_blank(1, y) || is_blank(2, x));
+            blanks.extend(columns.map(|x| (cell + x) * self.depth));
+        }
+        Ok(blanks)
+    }
+
     /// The cell of each output, in row-major order.
     pub fn output_cells(&self) -> Result<Vec<usize>> {
         let mut cells = reserved(self.windows.iter().map(|window| window.output).product())?;

@@ -13,7 +13,7 @@ use crate::simd::dispatch;
 /// What becomes of the inputs in a window.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pooling {
-    /// The greatest. NaN and padding never win, and the gradient goes to the first of equals.
+    /// The greatest. Padding never wins, nor NaN over a number, and the gradient goes to the first of equals.
     Max,
     /// The mean, in which padding counts as zeros or not at all.
     Mean {
@@ -53,13 +53,22 @@ fn fold<T: Number>(frame: &Frame, inputs: &[T], outputs: &mut [T], start: T, ste
     });
 }
 
-fn maxima<T: Number>(frame: &Frame, inputs: &[T], outputs: &mut [T]) {
+/// What every value is greater than: NaN, or the least integer. Padding holds it.
+pub(super) fn weakest<T: Number>() -> T {
+    if T::IS_FLOAT { T::of(f64::NAN) } else { T::LOWEST }
+}
+
+#[inline(always)]
+pub(super) fn greater<T: Number>(best: T, value: T) -> T {
     // A comparison of floats would compile to masked stores, which are slow.
-    let greater = |best: T, value: T| match T::IS_FLOAT {
+    match T::IS_FLOAT {
         true => best.map(|best| best.max(value.cast()), |best| best.max(value.cast())),
         false => value.larger(best),
-    };
-    dispatch!(_simd => fold(frame, inputs, outputs, T::LOWEST, greater));
+    }
+}
+
+fn maxima<T: Number>(frame: &Frame, inputs: &[T], outputs: &mut [T]) {
+    dispatch!(_simd => fold(frame, inputs, outputs, weakest(), greater));
 }
 
 fn sums<T: Float>(frame: &Frame, inputs: &[T], outputs: &mut [T]) {
@@ -68,7 +77,19 @@ fn sums<T: Float>(frame: &Frame, inputs: &[T], outputs: &mut [T]) {
 
 fn norms<T: Float>(frame: &Frame, exponent: T, inputs: &[T], outputs: &mut [T]) {
     fold(frame, inputs, outputs, T::ZERO, |sum, value| sum + value.abs().pow(exponent));
-    outputs.iter_mut().for_each(|sum| *sum = sum.pow(T::ONE / exponent));
+    // Below this, powers that have underflowed could count.
+    let least = T::of(T::choose(1e-30, 1e-290));
+    for (cell, output) in outputs.iter_mut().enumerate() {
+        let sizes = frame.taps.iter().map(|&tap| inputs[cell + tap].abs());
+        let unit = match *output < least || output.is_infinite() {
+            true => sizes.clone().fold(T::ZERO, T::larger),
+            false => T::ZERO,
+        };
+        *output = match unit > T::ZERO && unit.is_finite() {
+            true => unit * sizes.fold(T::ZERO, |sum, size| sum + (size / unit).pow(exponent)).pow(T::ONE / exponent),
+            false => output.pow(T::ONE / exponent),
+        };
+    }
 }
 
 /// What each output's sum is divided by.
@@ -91,7 +112,11 @@ fn divide<T: Float>(values: &mut [T], divisors: &[T]) {
 /// [`Pooling::Max`], which integers have too.
 pub fn maximum<T: Number>(x: &Array, y: &Array, windows: Windows) -> Result<()> {
     let frame = &Frame::following(x, windows)?;
-    sweep(x, y, frame, T::LOWEST, &|inputs, outputs| maxima(frame, inputs, outputs))
+    let blanks = frame.blanks()?;
+    sweep(x, y, frame, weakest::<T>(), &|inputs, outputs| {
+        maxima(frame, inputs, outputs);
+        blanks.iter().for_each(|&blank| outputs[blank..][..frame.depth].fill(T::LOWEST));
+    })
 }
 
 /// Sets `y`, which is not empty, to the sum of each window of `x`.
@@ -124,7 +149,7 @@ impl Pooling {
     pub fn backward<T: Float>(self, x: &Array, dy: &Array, dx: &Array, windows: Windows) -> Result<()> {
         let frame = &Frame::following(x, windows)?;
         let (padding, divisors) = match self {
-            Self::Max => (T::of(f64::NAN), Vec::new()),
+            Self::Max => (weakest(), Vec::new()),
             Self::Mean { with_padding } => (T::ZERO, divisors(frame, with_padding)?),
             Self::Norm(_) => (T::ZERO, Vec::new()),
         };
@@ -153,6 +178,12 @@ impl Pooling {
                     Self::Norm(exponent) => {
                         x.load(plane, &mut inputs);
                         norms(frame, T::of(exponent), &inputs, &mut outputs);
+                        // Scaling x leaves the gradient as it is, and no norm is above the sum of its window.
+                        if outputs.iter().any(|norm| norm.is_infinite()) {
+                            let unit = T::of(frame.taps.len().next_power_of_two() as f64);
+                            inputs.iter_mut().for_each(|x| *x = *x / unit);
+                            norms(frame, T::of(exponent), &inputs, &mut outputs);
+                        }
                         spread(frame, &inputs, &outputs, &mut incoming, &mut gradients, |x, y, dy| {
                             let slope = || (x.abs() / y).pow(T::of(exponent - 1.0)).copysign(x);
                             [if x == T::ZERO || dy == T::ZERO { T::ZERO } else { dy * slope() }, dy]

@@ -49,12 +49,6 @@ formulas! {
     HardSigmoid [TransformStrict 36]: floats, Tuned(1) => |x| (T::of(0.2) * x + T::of(0.5)).clipped(T::ZERO, T::ONE);
     HardSigmoidDerivative [TransformStrict 10]: floats, Plain(1)
         => |x| if x.abs() > T::of(2.5) { T::ZERO } else { T::of(0.2) };
-    /// Not a clamp, as in ND4J.
-    SetRange [TransformStrict 25]: floats, Plain(20) => |x; low, high| match x {
-        _ if low <= x && x <= high => x,
-        _ if low == T::ZERO && high == T::ONE => sigmoid::<S, T>(x).floor(),
-        _ => (x * (high - low)).floor() + low,
-    };
 
     TanhDerivative [TransformStrict 4]: floats, Tuned(6) => |x| tanh_slope::<S, T>(x);
     ScaledTanhDerivative []: floats, Plain(7) => |x; outer, inner| outer * inner * tanh_slope::<S, T>(inner * x);
@@ -75,9 +69,9 @@ formulas! {
     SoftSignDerivative [TransformStrict 7]: floats, Tuned(3) => |x| T::ONE / ((T::ONE + x.abs()) * (T::ONE + x.abs()));
 
     RELU [Scalar 39]: numbers, Tuned(1) => |x, y| y.larger(x);
-    RELU6 [Scalar 40]: numbers, Tuned(1) => |x, y| y.larger(x).smaller(T::of(6.0));
+    RELU6 [Scalar 40]: numbers, Tuned(1) => |x, y| T::of(6.0).smaller(y.larger(x));
     Step [Scalar 41, Scalar 49 as RELUDerivative]: numbers, Tuned(1) => |x, y| T::flag(x > y);
-    ThresholdedRELU []: numbers, Tuned(1) => |x, y| if x > y { x } else { T::ZERO };
+    ThresholdedRELU []: numbers, Tuned(1) => |x, y| if x <= y { T::ZERO } else { x };
     LeakyRELU [Scalar 35]: numbers, Tuned(1) => |x, y| if x < T::ZERO { y * x } else { x };
     LeakyRELUDerivative [Scalar 36]: numbers, Tuned(1) => |x, y| if x >= T::ZERO { T::ONE } else { y };
     ELU [Scalar 7]: numbers, Tuned(8) => |x, y| if x >= T::ZERO { x } else { y * elu_tail::<S, T>(x) };

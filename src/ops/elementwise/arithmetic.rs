@@ -1,16 +1,13 @@
 //! Sums, products, quotients, remainders, powers and rounding.
 
-use super::Divisor::{Integer, Truncated};
 use super::formulas;
 use crate::math::Number;
 
-/// Applies `operation` to both values truncated to 32-bit integers, as ND4J does for these ops in every dtype.
+/// Applies `operation` to the bits of two integers. Floats are truncated to 64-bit integers first.
 #[inline(always)]
-fn as_i32<T: Number>(x: T, y: T, operation: impl Fn(Int, Int) -> Int) -> T {
-    T::from_i64(operation(x.cast(), y.cast()).0.into())
+fn bitwise<T: Number>(x: T, y: T, operation: impl Fn(i64, i64) -> i64) -> T {
+    T::from_i64(operation(x.cast(), y.cast()))
 }
-
-type Int = std::num::Wrapping<i32>;
 
 /// `|x - y| / (|x| + |y|)`, and 0 if both are 0.
 #[inline(always)]
@@ -34,16 +31,16 @@ fn floor_quotient<T: Number>(x: T, y: T) -> T {
 
 formulas! {
     Abs [TransformSame 0]: numbers, Tuned(1) .called("abs") => |x| x.abs();
-    Sign [TransformSame 1]: numbers, Tuned(1) .called("sign") => |x| T::flag(x > T::ZERO) - T::flag(x < T::ZERO);
+    Sign [TransformSame 1]: numbers, Tuned(1) .called("sign")
+        => |x| if x.is_nan() { x } else { T::flag(x > T::ZERO) - T::flag(x < T::ZERO) };
     Neg [TransformSame 3]: numbers, Tuned(1) .called("negative") => |x| -x;
     Round [TransformSame 4]: numbers, Tuned(3) .called("round") => |x| x.rounded(f32::round, f64::round);
-    Rint [TransformStrict 48]: floats, Tuned(1)
-        => |x| x.map(f32::round_ties_even, f64::round_ties_even);
+    Rint [TransformStrict 48]: numbers, Tuned(1) => |x| x.rounded(f32::round_ties_even, f64::round_ties_even);
     Ceiling [TransformSame 17]: numbers, Tuned(1) .called("ceil") => |x| x.rounded(f32::ceil, f64::ceil);
     Floor [TransformSame 18]: numbers, Tuned(1) => |x| x.floor();
     TimesOneMinus [TransformSame 5, TransformStrict 18 as SpecialDerivative]: numbers, Tuned(1) => |x| x * (T::ONE - x);
     OneMinus [TransformSame 7]: numbers, Tuned(1) => |x| T::ONE - x;
-    Reciprocal [TransformSame 11]: numbers, Tuned(3) .called("reciprocal") .divides_by(Integer(0))
+    Reciprocal [TransformSame 11]: numbers, Tuned(3) .called("reciprocal") .divides_by(0)
         => |x| T::ONE.over(x);
     Square [TransformSame 12]: numbers, Tuned(1) => |x| x * x;
     Cube [TransformSame 6]: numbers, Plain(1) => |x| x * x * x;
@@ -68,35 +65,32 @@ formulas! {
         => |x, y| (x - y) * (x - y);
     SXELogitsSmoother [Scalar 34]: numbers, Plain(1) => |x, y| x * (T::ONE - y) + T::of(0.5) * y;
 
-    Divide [Pairwise 2, Broadcast 3, Scalar 3]: numbers, Tuned(2) .divides_by(Integer(1)) => |x, y| x.over(y);
-    ReverseDivide [Pairwise 11, Broadcast 4, Scalar 4]: numbers, Tuned(2) .divides_by(Integer(0)) => |x, y| y.over(x);
+    Divide [Pairwise 2, Broadcast 3, Scalar 3]: numbers, Tuned(2) .divides_by(1) => |x, y| x.over(y);
+    ReverseDivide [Pairwise 11, Broadcast 4, Scalar 4]: numbers, Tuned(2) .divides_by(0) => |x, y| y.over(x);
     SafeDivide [
         Pairwise 22, Broadcast 21, Scalar 23,
         Pairwise 38 as DivideNoNan, Broadcast 31 as DivideNoNan, Scalar 46 as DivideNoNan
     ]: numbers, Plain(3) => |x, y| if y == T::ZERO { T::ZERO } else { x.over(y) };
-    /// Integers truncate instead, as in ND4J.
-    FloorDiv [Pairwise 18, Broadcast 19, Scalar 20]: numbers, Tuned(3) .divides_by(Integer(1))
-        => |x, y| x.over(y).floor();
-    /// So integers have the sign of `x`, as in ND4J.
-    Mod [Pairwise 23, Broadcast 22, Scalar 15]: numbers, Tuned(3) .divides_by(Integer(1))
+    FloorDiv [Pairwise 18, Broadcast 19, Scalar 20]: numbers, Tuned(3) .divides_by(1)
+        => |x, y| if T::IS_FLOAT { x.over(y).floor() } else { x.over(y) - T::flag(overshoots(x.fmod(y), y)) };
+    /// Integers have the sign of `x`, as with Java's `%`.
+    Mod [Pairwise 23, Broadcast 22, Scalar 15]: numbers, Tuned(3) .divides_by(1)
         => |x, y| x - x.over(y).floor() * y;
-    FMod [Pairwise 15, Scalar 18]: numbers, Plain(60) .called("fmod") .divides_by(Integer(1)) => |x, y| x.fmod(y);
-    FloorMod [Pairwise 19, Broadcast 18, Scalar 21]: numbers, Plain(80) .divides_by(Integer(1))
+    FMod [Pairwise 15, Scalar 18, Pairwise 36 as TruncateMod, Scalar 43 as TruncateMod]: numbers, Plain(60)
+        .called("fmod") .divides_by(1) => |x, y| x.fmod(y);
+    FloorMod [Pairwise 19, Broadcast 18, Scalar 21]: numbers, Plain(80) .divides_by(1)
         => |x, y| if (x < T::ZERO) == (y < T::ZERO) { x.fmod(y) } else { (x.fmod(y) + y).fmod(y) };
     /// Python's `%`. `FloorMod` differs where `y` dwarfs `x`, as in ND4J: there it gives 0 or NaN.
-    FloorRest []: numbers, Plain(70) .divides_by(Integer(1)) => |x, y| {
+    FloorRest []: numbers, Plain(70) .divides_by(1) => |x, y| {
         let rest = x.fmod(y);
         if overshoots(rest, y) { rest + y } else { rest }
     };
     /// Python's `//`.
-    FloorQuotient []: numbers, Plain(90) .divides_by(Integer(1)) => |x, y| floor_quotient(x, y);
-    Remainder [Pairwise 14, Scalar 17]: numbers, Plain(80) .divides_by(Integer(1)) => |x, y| x.remainder(y);
-    TruncateDiv [Pairwise 17, Broadcast 23, Scalar 19]: numbers, Plain(30) .divides_by(Truncated(1))
-        => |x, y| as_i32(x, y, Number::over);
-    TruncateMod [Pairwise 36, Scalar 43]: numbers, Plain(30) .divides_by(Truncated(1))
-        => |x, y| as_i32(x, y, Number::fmod);
-    ReverseMod [Pairwise 21, Broadcast 20, Scalar 16]: numbers, Plain(30) .divides_by(Truncated(0))
-        => |x, y| as_i32(y, x, Number::fmod);
+    FloorQuotient []: numbers, Plain(90) .divides_by(1) => |x, y| floor_quotient(x, y);
+    Remainder [Pairwise 14, Scalar 17]: numbers, Plain(80) .divides_by(1) => |x, y| x.remainder(y);
+    TruncateDiv [Pairwise 17, Broadcast 23, Scalar 19]: numbers, Plain(10) .divides_by(1)
+        => |x, y| x.over(y).rounded(f32::trunc, f64::trunc);
+    ReverseMod [Pairwise 21, Broadcast 20, Scalar 16]: numbers, Plain(60) .divides_by(0) => |x, y| y.fmod(x);
 
     Pow [Pairwise 4, Broadcast 7, Scalar 31]: numbers, Plain(60) .called("pow") => |x, y| x.pow(y);
     ReversePow [Scalar 45]: numbers, Plain(60) => |x, y| y.pow(x);
@@ -108,9 +102,9 @@ formulas! {
         => |x, y; threshold, least|
         if (x - y).abs() < least { T::ZERO } else { T::flag(relative_error(x, y) > threshold) };
 
-    LogicalOr [Pairwise 27, Broadcast 27, Scalar 27]: numbers, Plain(3) => |x, y| as_i32(x, y, |x, y| x | y);
-    LogicalXor [Pairwise 28, Broadcast 28, Scalar 28]: numbers, Plain(3) => |x, y| as_i32(x, y, |x, y| x ^ y);
+    LogicalOr [Pairwise 27, Broadcast 27, Scalar 27]: numbers, Plain(3) => |x, y| bitwise(x, y, |x, y| x | y);
+    LogicalXor [Pairwise 28, Broadcast 28, Scalar 28]: numbers, Plain(3) => |x, y| bitwise(x, y, |x, y| x ^ y);
     LogicalNot [Pairwise 29, Broadcast 29, Scalar 29]: numbers, Plain(3)
-        => |x, y| as_i32(x, y, |x, y| Int::flag(x.0 == 0 || y.0 == 0));
-    LogicalAnd [Pairwise 30, Broadcast 30, Scalar 30]: numbers, Plain(3) => |x, y| as_i32(x, y, |x, y| x & y);
+        => |x, y| bitwise(x, y, |x, y| (x == 0 || y == 0).into());
+    LogicalAnd [Pairwise 30, Broadcast 30, Scalar 30]: numbers, Plain(3) => |x, y| bitwise(x, y, |x, y| x & y);
 }

@@ -19,6 +19,8 @@ formulas! {
         PairwiseBool 10 as Not, BroadcastBool 10 as Not, ScalarBool 10 as Not
     ]: numbers -> Bool, Tuned(1) => |x, y| x != y;
     GreaterThan [PairwiseBool 1, BroadcastBool 1, ScalarBool 1]: numbers -> Bool, Tuned(1) => |x, y| x > y;
+    /// Any number outranks NaN.
+    Outranks []: numbers -> Bool, Plain(2) => |x, y| (x > y) | (y.is_nan() & !x.is_nan());
     LessThan [PairwiseBool 2, BroadcastBool 2, ScalarBool 2]: numbers -> Bool, Tuned(1) => |x, y| x < y;
     GreaterThanOrEqual [PairwiseBool 4, BroadcastBool 4, ScalarBool 4]: numbers -> Bool, Tuned(1) => |x, y| x >= y;
     LessThanOrEqual [PairwiseBool 11, BroadcastBool 11, ScalarBool 11]: numbers -> Bool, Tuned(1) => |x, y| x <= y;

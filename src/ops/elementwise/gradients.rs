@@ -38,12 +38,17 @@ formulas! {
     DivisorGradient []: floats, Tuned(4) => |x, y, dz| -(dz / y) * (x / y);
     /// Of the remainder of `x / y`, for `y`.
     ModulusGradient []: floats, Plain(6) => |x, y, dz| -dz * (x / y).floor();
+    /// Of the remainder of `x / y` that has the sign of `x`, for `y`.
+    TruncatedModulusGradient []: floats, Plain(6) => |x, y, dz| -dz * (x / y).rounded(f32::trunc, f64::trunc);
     /// Of the greater of `x` and `y`, for `x`. As in ND4J, both sides of a tie get all of it.
-    MaximumGradient []: floats, Tuned(3) => |x, y, dz| gate(x >= y, dz);
+    MaximumGradient []: numbers, Tuned(3) => |x, y, dz| gate(x >= y, dz);
     /// The multiple of a clipped slice that its gradient holds, from the slice's norm and its product with `dy`.
     RadialShare []: floats, Plain(6) => |norm, product; limit| gate(norm > limit, product / norm / norm);
+    /// `RadialShare` for a slice that was divided by `unit`.
+    RadialShareInUnits []: floats, Plain(6)
+        => |unit, norm, product; limit| gate(unit * norm > limit, product / norm / norm);
     ScaledDifference []: floats, Tuned(3) => |x, y, scale| (x - y) * scale;
-    SquaredDifferenceGradient []: floats, Tuned(3) => |x, y, dz| T::of(2.0) * (x - y) * dz;
+    SquaredDifferenceGradient []: numbers, Tuned(3) => |x, y, dz| T::of(2.0) * (x - y) * dz;
     BaseGradient []: floats, Plain(60) => |x, y, dz| gate(y != T::ZERO, dz * PowDerivative::at::<S>([x, y]));
     /// 0 where the logarithm is not real, as in ND4J.
     ExponentGradient []: floats, Plain(80) => |x, y, dz| gate(x > T::ZERO, dz * x.pow(y) * x.ln::<S>());

@@ -3,7 +3,9 @@
 use super::activation::{Sigmoid, SoftPlus};
 use super::arithmetic::{SXELogitsSmoother, Sign};
 use super::formulas;
+use crate::kernels::map::Function;
 use crate::math::Float;
+use crate::simd::Simd;
 
 /// How far `p` falls short of the margin, for a label of 0 or 1.
 #[inline(always)]
@@ -11,7 +13,22 @@ fn shortfall<T: Float>(p: T, l: T) -> T {
     T::ONE - (l + l - T::ONE) * p
 }
 
+/// `weight / p`, and 0 for a weight of 0 even if `p` is 0.
+#[inline(always)]
+fn weight_over<T: Float>(weight: T, p: T) -> T {
+    if (weight == T::ZERO) & (p == T::ZERO) { T::ZERO } else { weight / p }
+}
+
+/// The cross entropy of `sigmoid(p)` with these weights for the outcomes 1 and 0.
+#[inline(always)]
+fn sigmoid_entropy<S: Simd, T: Float>(p: T, yes: T, no: T) -> T {
+    (yes + no) * SoftPlus::at::<S>([-p.abs()]) + if p > T::ZERO { no } else { yes }.weighing(p.abs())
+}
+
 formulas! {
+    /// A weight of 0 cancels an infinite value.
+    Weighed []: floats, Tuned(3) => |value, weight| weight.weighing(value);
+
     AbsoluteError []: floats, Plain(1) => |p, l| (p - l).abs();
     AbsoluteErrorGradient []: floats, Plain(2) => |p, l, scale| scale * Sign::at::<S>([p - l]);
 
@@ -26,30 +43,31 @@ formulas! {
     HingeLabelGradient []: floats, Plain(2) => |p, l, scale| scale * T::flag(shortfall(p, l) > T::ZERO) * -(p + p);
 
     LogLoss []: floats, Tuned(10)
-        => |p, l; eps| -l * (p + eps).ln::<S>() - (T::ONE - l) * (T::ONE - p + eps).ln::<S>();
+        => |p, l; eps| -l.weighing((p + eps).ln::<S>()) - (T::ONE - l).weighing((T::ONE - p + eps).ln::<S>());
     LogLossGradient []: floats, Plain(6)
-        => |p, l, scale; eps| scale * ((T::ONE - l) / (T::ONE - p + eps) - l / (p + eps));
-    LogLossLabelGradient []: floats, Tuned(8) => |p, _l, scale; eps| scale * ((T::ONE - p + eps) / (p + eps)).ln::<S>();
+        => |p, l, scale; eps| scale.weighing(weight_over(T::ONE - l, T::ONE - p + eps) - weight_over(l, p + eps));
+    LogLossLabelGradient []: floats, Tuned(8)
+        => |p, _l, scale; eps| scale.weighing(((T::ONE - p + eps) / (p + eps)).ln::<S>());
 
     /// The full loss adds Stirling's form of `ln l!`, except at 0, where that is not finite.
     Poisson []: floats, Tuned(14) => |p, l; full| {
         let stirling = (l + T::of(0.5)) * l.ln::<S>() - l + T::of(0.918_938_533_204_672_7);
-        p.exp::<S>() - l * p + if (full != T::ZERO) & (l != T::ZERO) { stirling } else { T::ZERO }
+        p.exp::<S>() - l.weighing(p) + if (full != T::ZERO) & (l != T::ZERO) { stirling } else { T::ZERO }
     };
     PoissonGradient []: floats, Tuned(5) => |p, l, scale| scale * (p.exp::<S>() - l);
     PoissonLabelGradient []: floats, Tuned(8) => |p, l, scale; full| {
-        scale * (if (full != T::ZERO) & (l != T::ZERO) { l.ln::<S>() + T::of(0.5) / l } else { T::ZERO } - p)
+        scale.weighing(if (full != T::ZERO) & (l != T::ZERO) { l.ln::<S>() + T::of(0.5) / l } else { T::ZERO } - p)
     };
 
     SigmoidEntropy []: floats, Tuned(14) => |p, l; smoothing| {
         let l = SXELogitsSmoother::at::<S>([l, smoothing]);
-        SoftPlus::at::<S>([-p.abs()]) + (T::ZERO.larger(p) - p * l)
+        sigmoid_entropy::<S, T>(p, l, T::ONE - l)
     };
     SigmoidEntropyGradient []: floats, Tuned(7)
         => |p, l, scale; smoothing| scale * (Sigmoid::at::<S>([p]) - SXELogitsSmoother::at::<S>([l, smoothing]));
-    SigmoidEntropyLabelGradient []: floats, Plain(1) => |p, _l, scale; smoothing| scale * (smoothing - T::ONE) * p;
-    WeightedSigmoidEntropy []: floats, Tuned(14)
-        => |p, l, weight| (T::ONE - l) * p + (T::ONE + (weight - T::ONE) * l) * SoftPlus::at::<S>([-p]);
+    SigmoidEntropyLabelGradient []: floats, Plain(1)
+        => |p, _l, scale; smoothing| (scale * (smoothing - T::ONE)).weighing(p);
+    WeightedSigmoidEntropy []: floats, Tuned(14) => |p, l, weight| sigmoid_entropy::<S, T>(p, weight * l, T::ONE - l);
 
     /// `total` is the sum of the labels over the classes.
     SoftmaxEntropyGradient []: floats, Tuned(5) => |log_p, l, total| log_p.exp::<S>() * total - l;

@@ -59,15 +59,6 @@ pub fn numbered(family: Family, number: i32) -> Result<&'static Formula> {
     TABLE[family as usize].get(number as usize).copied().flatten().ok_or_else(|| family.unknown(number))
 }
 
-/// An input that must not hold a zero.
-#[derive(Clone, Copy, Debug)]
-pub enum Divisor {
-    /// This input, if the dtype is not floating.
-    Integer(usize),
-    /// This input once it is truncated to 32 bits, in every dtype.
-    Truncated(usize),
-}
-
 /// All there is to say about an elementwise function.
 pub struct Formula {
     /// ND4J's name.
@@ -80,7 +71,8 @@ pub struct Formula {
     pub inputs: &'static [&'static str],
     /// Its constants.
     pub signature: Signature,
-    divisor: Option<Divisor>,
+    /// The input that must not hold a zero, unless the dtype is floating.
+    divisor: Option<usize>,
     kernel: fn(DType) -> Option<&'static Kernel>,
 }
 
@@ -100,8 +92,8 @@ impl Formula {
         Self { short_name: Some(short_name), ..self }
     }
 
-    const fn divides_by(self, divisor: Divisor) -> Self {
-        Self { divisor: Some(divisor), ..self }
+    const fn divides_by(self, input: usize) -> Self {
+        Self { divisor: Some(input), ..self }
     }
 
     const fn optional(self) -> Self {
@@ -111,7 +103,7 @@ impl Formula {
     /// Whether no input of `dtype` has to be searched for zeros.
     #[inline(always)]
     fn is_total(&self, dtype: DType) -> bool {
-        self.divisor.is_none_or(|divisor| matches!(divisor, Divisor::Integer(_)) && dtype.is_float())
+        self.divisor.is_none() || dtype.is_float()
     }
 
     /// The kernel for `dtype`, if running it is all there is to do: no constants, and nothing to check.
@@ -140,12 +132,7 @@ impl Formula {
         output: &Array,
     ) -> Result<()> {
         let inputs = inputs.iter().map(|input| iter::cast(input, dtype)).collect::<Result<SmallVec<[Array; 2]>>>()?;
-        let searched = match self.divisor {
-            Some(Divisor::Integer(index)) if !dtype.is_float() => Some((index, dtype)),
-            Some(Divisor::Truncated(index)) => Some((index, DType::I32)),
-            _ => None,
-        };
-        if let Some((index, dtype)) = searched.filter(|_| !output.is_empty()) {
+        if let Some(index) = self.divisor.filter(|_| !dtype.is_float() && !output.is_empty()) {
             let zero = reduction::first_zero(&inputs[index], dtype)?;
             let name = self.inputs[index];
             ensure!(zero < 0, Argument, "integer division by zero: element {zero} of {name} is 0 as {dtype}");

@@ -80,7 +80,10 @@ formulas! {
     Zeta []: floats, Plain(1000) => |x, q| T::of(zeta(x.cast(), q.cast()));
     IncompleteBeta []: floats, Plain(1000) => |a, b, x| T::of(incomplete_beta(a.cast(), b.cast(), x.cast()));
 
-    LogPoissonLoss [Pairwise 32]: numbers, Plain(12) => |x, y| y.exp::<S>() - x * y;
-    LogPoissonLossFull [Pairwise 33]: numbers, Plain(40)
-        => |x, y| y.exp::<S>() - x * y + (x * x.ln::<S>() - x + T::of(0.5) * (T::of(TAU) * x).ln::<S>());
+    LogPoissonLoss [Pairwise 32]: numbers, Plain(12) => |x, y| y.exp::<S>() - x.weighing(y);
+    /// Adds Stirling's form of `ln x!`, except at 0, where that is not finite.
+    LogPoissonLossFull [Pairwise 33]: numbers, Plain(40) => |x, y| {
+        let stirling = x * x.ln::<S>() - x + T::of(0.5) * (T::of(TAU) * x).ln::<S>();
+        LogPoissonLoss::at::<S>([x, y]) + if x == T::ZERO { T::ZERO } else { stirling }
+    };
 }

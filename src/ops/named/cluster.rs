@@ -9,6 +9,7 @@ use crate::array::Array;
 use crate::buffer::reserved;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, Within, ensure, fail};
+use crate::kernels::rescaled;
 use crate::layout::{Layout, Order};
 use crate::math::{Float, Number};
 use crate::ops::steps::Steps;
@@ -206,7 +207,7 @@ fn cell_contains(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
 }
 
 fn distance_to_box(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-    let [point, lowest, highest] = three_vectors(call)?;
-    let gaps = (0..point.len()).map(|k| point[k] - point[k].clipped(lowest[k], highest[k]));
-    iter::fill(&outputs[0], Scalar::Float(gaps.fold(0.0, |sum, gap| sum + gap * gap).sqrt()))
+    let [point, mut nearest, highest] = three_vectors(call)?;
+    (0..point.len()).for_each(|k| nearest[k] = point[k].clipped(nearest[k], highest[k]));
+    iter::fill(&outputs[0], Scalar::Float(rescaled::distance(&point, &nearest)))
 }

@@ -2,13 +2,10 @@
 
 use super::sums::float_for;
 use super::{Job, Reducer};
-use crate::array::Array;
-use crate::dtype::{DType, Scalar, bf16, f16, refused, with_dtype};
+use crate::dtype::{DType, Scalar, bf16, f16, with_dtype};
 use crate::error::Result;
-use crate::iter;
 use crate::kernels::extreme::{Extreme, Position};
 use crate::ops::Family::{IndexReduce, ReduceFloat, ReduceSame};
-use crate::ops::elementwise::selection::MaxPairwise;
 
 pub const ALL: &[Reducer] = &[
     Reducer::new(ReduceSame, 1, "Max", |job| extreme::<true, false>(job, job.dtype(), false))
@@ -19,7 +16,7 @@ pub const ALL: &[Reducer] = &[
         .if_empty(|dtype| limit(dtype, 1)),
     Reducer::new(ReduceSame, 5, "AMax", |job| extreme::<true, true>(job, job.dtype(), true)),
     Reducer::new(ReduceSame, 6, "AMin", |job| extreme::<false, true>(job, job.dtype(), true)),
-    Reducer::new(ReduceFloat, 4, "NormMax", norm_max),
+    Reducer::new(ReduceFloat, 4, "NormMax", |job| extreme::<true, true>(job, float_for(job), false)),
     Reducer::new(IndexReduce, 0, "IndexMax", |job| extreme_position::<true, false>(job, false)),
     Reducer::new(IndexReduce, 1, "IndexMin", |job| extreme_position::<false, false>(job, false)),
     Reducer::new(IndexReduce, 2, "IndexAbsoluteMax", |job| extreme_position::<true, true>(job, false)),
@@ -47,14 +44,4 @@ fn extreme<const MAX: bool, const MAGNITUDE: bool>(job: &Job<'_>, dtype: DType, 
 /// unless it is the first element and `leading_nan_wins`.
 pub fn extreme_position<const MAX: bool, const MAGNITUDE: bool>(job: &Job<'_>, leading_nan_wins: bool) -> Result<()> {
     with_dtype!(numbers, job.dtype().compute(), T => job.run(Position(Extreme::<T, MAX, MAGNITUDE>::new(leading_nan_wins))))
-}
-
-/// The greatest magnitude, and 0 if there is only NaN.
-fn norm_max(job: &Job<'_>) -> Result<()> {
-    if !job.output.dtype().is_real() {
-        return Err(refused(job.output.dtype()));
-    }
-    let zero = Array::from_slice(&[0f32], &[])?;
-    extreme::<true, true>(job, float_for(job), false)?;
-    MaxPairwise::FORMULA.apply(job.output.dtype(), &iter::Params::NONE, &[job.output, &zero], job.output)
 }

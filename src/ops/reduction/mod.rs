@@ -2,12 +2,14 @@
 
 mod counts;
 mod extrema;
+mod powers;
 mod sums;
 
 use smallvec::SmallVec;
 
 pub use counts::first_zero;
 pub use extrema::extreme_position;
+pub use sums::WEIGHED_SUM;
 
 use super::{Call, Extras, Family, Operation, Outlines, Signature, outline};
 use crate::array::Array;
@@ -17,7 +19,7 @@ use crate::iter::{self, Params};
 use crate::kernels::fold::{Folded, Reduction};
 use crate::layout::{Axes, Order, broadcast_shapes};
 
-const LISTS: [&[Reducer]; 3] = [sums::ALL, extrema::ALL, counts::ALL];
+const LISTS: [&[Reducer]; 4] = [sums::ALL, powers::ALL, extrema::ALL, counts::ALL];
 
 /// Every reducer.
 pub fn all() -> impl Iterator<Item = &'static Reducer> {

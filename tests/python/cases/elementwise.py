@@ -1,7 +1,7 @@
 import numpy as np
 from scipy import special
 
-from abi import ALL, FLOATS, INTEGERS, NUMBERS, Nothing
+from abi import ALL, FLOATS, INTEGERS, NUMBERS, SIGNED, Nothing
 from layouts import computed_in, in_float64, sample
 from named import DY, Case, Gradient, Refusal
 from references.elementwise import BINARY
@@ -37,6 +37,7 @@ DIFFERENTIABLE = [
     "minimum",
     "assign",
 ]
+TRUNCATES = {"stock": "truncates the operands", "stock_dtypes": FLOATS}
 UNSOUND = ["divide", "realdiv", "reversedivide", "squaredsubtract", "maximum", "minimum"]
 CASES = [
     *binary("add", "Add"),
@@ -70,9 +71,9 @@ CASES = [
     Refusal("less", [sample(3), np.arange(3)], "float64 with int64"),
     *binary("realdiv", "Divide", FLOATS),
     *binary("divide_no_nan", "SafeDivide", NUMBERS),
-    *binary("floordiv", "FloorDiv", NUMBERS, stock="rounds the quotient first", stock_dtypes=FLOATS[2:]),
-    *binary("truncatediv", "TruncateDiv", NUMBERS),
-    *binary("reversemod", "ReverseMod", NUMBERS),
+    *binary("floordiv", "FloorDiv", NUMBERS, stock="rounds first, or truncates", stock_dtypes=FLOATS[2:] + SIGNED),
+    *binary("truncatediv", "TruncateDiv", NUMBERS, **TRUNCATES),
+    *binary("reversemod", "ReverseMod", NUMBERS, **TRUNCATES),
     *binary("squaredsubtract", "SquaredSubtract", NUMBERS),
     *binary("boolean_and", "LogicalAnd"),
     *binary("boolean_or", "LogicalOr"),
@@ -113,7 +114,7 @@ CASES = [
         Gradient(f"{op}_bp", [X, abs(Y) + 1, DY], stock="not the gradient" * (op != "floordiv"))
         for op in ("floordiv", "floormod", "mod")
     ],
-    Gradient("reversemod_bp", [abs(X) + 1, Y, DY]),
+    Gradient("reversemod_bp", [abs(X) + 1, Y, DY], stock="not the gradient"),
     Case(
         "add_bp",
         [X, Y, np.array(2.0)],

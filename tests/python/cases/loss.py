@@ -73,6 +73,21 @@ def loss_cases(op, p, ints, floats, function):
     yield Refusal(op, [p, sample(), L], "mode must be 0 to 3, not 4", ints=[4, *ints], floats=floats)
 
 
+def spread_cases(op, p, ints, floats, function):
+    """Weights along the axes of a loss. Its means are those of the values broadcast against all weights."""
+    for mode, weights in itertools.product(range(4), [P * (L > 0.3), P[:1]]):
+
+        def expect(p, weights, labels, mode=mode):
+            values = function(p, labels).reshape(-1, 1) * weights
+            weights = np.broadcast_to(weights, values.shape)
+            divisor = [None, 6, weights.sum(), np.count_nonzero(weights)][mode]
+            return values.mean(1, keepdims=True) if mode == 0 else values.sum() / divisor
+
+        arguments = {"ints": [mode, *ints], "floats": floats, "stock": "takes the first weight of each row"}
+        yield Case(op, [p, weights, L], expect, **arguments, **CLOSE)
+        yield Gradient(f"{op}_grad", [p, weights + 1, L], **arguments)
+
+
 def weighted_entropy(targets, logits, weights):
     return -weights * targets * special.log_expit(logits) - (1 - targets) * special.log_expit(-logits)
 
@@ -104,14 +119,7 @@ SEQUENCES = [
     np.array([5, 3, 2]),
 ]
 CASES = [
-    Case(
-        "cosine_distance_loss",
-        [P, P, L],
-        lambda p, w, t: (1 - (p * t).sum(1, keepdims=True)) * w[:, :1],
-        ints=[0, 1],
-        **CLOSE,
-    ),
-    Refusal("cosine_distance_loss_grad", [P, P, L], "weights", ints=[1, 1]),
+    *[case for loss in LOSSES[8:11] for case in spread_cases(*loss)],
     *[case for loss in LOSSES for case in loss_cases(*loss)],
     Case("mean_sqerr_loss", [sample(0, 3), np.array(1.0), sample(0, 3)], lambda *_: np.array(0.0), ints=[3]),
     Case("log_poisson_loss", [P, np.array(1.0), 0 * L], lambda p, *_: np.exp(p), ints=[0, 1], **CLOSE, stock="NaN"),

@@ -42,6 +42,12 @@ CASES = [
         Case(f"scatter_{name}", [sample(4, 3), ROWS, sample(3, 3, low=1)], combined(function), dtypes=NUMBERS)
         for name, function in FUNCTIONS.items()
     ),
+    # Few enough rows to be moved on their own.
+    *(
+        Case(f"scatter_{name}", [sample(20, 3, 2), ROWS, sample(3, 3, 2, low=1)], combined(function), dtypes=NUMBERS)
+        for name, function in FUNCTIONS.items()
+    ),
+    Case("scatter_nd_add", [sample(5, 4, 2), COORDINATES, sample(3, 2)], combined(np.add, True), dtypes=NUMBERS),
     Case("scatter_add", [sample(5), np.array([[4, 1], [1, 1]]), sample(2, 2)], combined(np.add)),
     Case("scatter_add", [sample(9, 40), np.arange(30) % 7, sample(30, 40)], combined(np.add)),
     Case("scatter_add", [sample(4, 3), np.array(2), sample(3)], combined(np.add)),

@@ -18,7 +18,7 @@ FOLDS = {
 def reduced(name, count, empty=None):
     def expect(x, ids, *_):
         result = np.full((count, *x.shape[ids.ndim :]), (name == "prod") if empty is None else empty, x.dtype)
-        for segment in np.unique(ids):
+        for segment in np.unique(ids[ids >= 0]):
             result[segment] = np.asarray(FOLDS[name](computed_in(x)[ids == segment])).astype(x.dtype)
         return result
 
@@ -49,6 +49,16 @@ CASES = [
     Case("unsorted_segment_min", [sample(6), UNSORTED], reduced("min", 5, GREATEST), ints=[5]),
     Case(
         "unsorted_segment_sum", [sample(2, 3, 40), UNSORTED.reshape(2, 3)], reduced("sum", 4), ints=[4], ulps=4, scale=9
+    ),
+    *(
+        Case(f"unsorted_segment_{name}", [sample(6, 2), FULL - 1], reduced(name, 2), ints=[2], ulps=4, scale=9)
+        for name in FOLDS
+    ),
+    *(
+        Gradient(
+            f"unsorted_segment_{name}_bp", [sample(6), FULL - 1, DY], ints=[2], of=[0, None], stock="reads past dy"
+        )
+        for name in FOLDS
     ),
     Case("segment_sum", [sample(0, 2), SORTED[:0]], reduced("sum", 0)),
     Case(

@@ -76,7 +76,11 @@ def divide(x, y):
 
 
 def floor_divide(x, y):
-    return np.floor(x / y) if is_float(x) else divide(x, y)
+    return np.floor(x / y) if is_float(x) else x // y
+
+
+def truncate_divide(x, y):
+    return np.trunc(x / y) if is_float(x) else divide(x, y)
 
 
 def floor_mod(x, y):
@@ -104,11 +108,11 @@ def log_base(x, y):
     return np.where((x > 0) & (y > 1), exact(x, y), wide(lambda x, y: np.log(x) / np.log(y))(x, y))
 
 
-def on_int32(function):
-    def narrow(x):
-        return saturated(x, "i4") if is_float(x) else x.astype("i4")
+def bitwise(function):
+    def whole(x):
+        return saturated(x, "i8") if is_float(x) else x
 
-    return lambda x, y: function(narrow(x), narrow(y)).astype(x.dtype)
+    return lambda x, y: function(whole(x), whole(y)).astype(x.dtype)
 
 
 def relative_error(x, y):
@@ -146,11 +150,6 @@ def softplus(x):
     return np.logaddexp(0, x)
 
 
-def set_range(x, low, high):
-    outside = np.floor(sig(x)) if (low, high) == (0, 1) else np.floor(x * (high - low)) + low
-    return np.where((low <= x) & (x <= high), x, outside)
-
-
 def stabilize(x, k):
     limit = constant(3.79297773665, x)
     return np.where(x * k > limit, limit / k, np.where(x * k < -limit, -limit / k, x))
@@ -169,11 +168,11 @@ def igammac(a, x):
 
 
 def poisson_loss(x, y):
-    return exp(y) - x * y
+    return exp(y) - where((x == 0) & np.isinf(y), 0, x * y)
 
 
 def full_poisson_loss(x, y):
-    return poisson_loss(x, y) + (x * ln(x) - x + constant(0.5, x) * ln(constant(2 * np.pi, x) * x))
+    return poisson_loss(x, y) + where(x == 0, 0, x * ln(x) - x + constant(0.5, x) * ln(constant(2 * np.pi, x) * x))
 
 
 sig, exp, ln, where = special.expit, wide(np.exp), wide(np.log), np.where
@@ -182,7 +181,7 @@ R = Reference
 
 UNARY = {
     "Abs": R(abs),
-    "Sign": R(lambda x: (x > 0).astype(x.dtype) - (x < 0).astype(x.dtype)),
+    "Sign": R(np.sign),
     "Ones": R(np.ones_like),
     "Neg": R(np.negative),
     "Round": R(lambda x: np.copysign(np.floor(abs(x.astype(float)) + 0.5), x) if is_float(x) else x),
@@ -223,7 +222,7 @@ UNARY = {
     "Cosine": smooth(np.cos),
     "Exp": smooth(np.exp),
     "Log": smooth(np.log),
-    "SetRange": R(set_range, (-1, 3)),
+    "SetRange": R(clip, (-1, 3)),
     "Sigmoid": smooth(sig),
     "Sin": smooth(np.sin),
     "SoftPlus": smooth(softplus),
@@ -289,10 +288,10 @@ BINARY = {
     "FMod": R(np.fmod, divisor=1),
     "FloorMod": R(floor_mod, divisor=1),
     "FloorDiv": R(floor_divide, divisor=1),
-    "Mod": R(lambda x, y: x - floor_divide(x, y) * y, divisor=1),
-    "TruncateDiv": R(on_int32(divide), divisor=1, specials=False),
-    "TruncateMod": R(on_int32(np.fmod), divisor=1, specials=False),
-    "ReverseMod": R(on_int32(lambda x, y: np.fmod(y, x)), divisor=0, specials=False),
+    "Mod": R(lambda x, y: x - np.floor(x / y) * y if is_float(x) else np.fmod(x, y), divisor=1),
+    "TruncateDiv": R(truncate_divide, divisor=1),
+    "TruncateMod": R(np.fmod, divisor=1),
+    "ReverseMod": R(lambda x, y: np.fmod(y, x), divisor=0),
     "SafeDivide": R(lambda x, y: where(y == 0, np.zeros_like(x), divide(x, y))),
     "DivideNoNan": R(lambda x, y: where(y == 0, np.zeros_like(x), divide(x, y))),
     "Atan2": smooth(lambda x, y: np.arctan2(y, x)),
@@ -303,10 +302,10 @@ BINARY = {
     "BinaryMinimumAbsoluteRelativeError": R(
         lambda x, y, a, b: (relative_error(x, y) > a) & ~(abs(x - y) < b), (0.5, 3)
     ),
-    "LogicalOr": R(on_int32(np.bitwise_or)),
-    "LogicalXor": R(on_int32(np.bitwise_xor)),
-    "LogicalAnd": R(on_int32(np.bitwise_and)),
-    "LogicalNot": R(on_int32(lambda x, y: (x == 0) | (y == 0))),
+    "LogicalOr": R(bitwise(np.bitwise_or)),
+    "LogicalXor": R(bitwise(np.bitwise_xor)),
+    "LogicalAnd": R(bitwise(np.bitwise_and)),
+    "LogicalNot": R(bitwise(lambda x, y: (x == 0) | (y == 0))),
     "LogPoissonLoss": R(poisson_loss, ulps=4, scale=30),
     "LogPoissonLossFull": R(full_poisson_loss, ulps=4, scale=30),
     "ReplaceNans": R(lambda x, y: where(np.isnan(x), y, x)),
@@ -319,7 +318,7 @@ BINARY = {
     "LeakyRELUDerivative": R(lambda x, y: where(x >= 0, np.ones_like(x), y)),
     "LogX": R(log_base, ulps=4),
     "RELU": R(lambda x, y: where(x < y, y, x)),
-    "RELU6": R(lambda x, y: where(where(x < y, y, x) < 6, where(x < y, y, x), constant(6, x))),
+    "RELU6": R(lambda x, y: np.minimum(where(x < y, y, x), 6)),
     "Step": R(np.greater),
     "RELUDerivative": R(np.greater),
     "LstmClip": R(lambda x, y: clip(x, 0 * y if x.dtype.kind == "u" else -y, y)),

@@ -18,16 +18,12 @@ def product(x):
     return real(x).prod(1) if is_float(x) else x.prod(1, dtype="u8" if x.dtype.kind == "u" else "i8")
 
 
-def skipping_nan(x, filler):
-    return np.where(np.isnan(x), filler, x) if is_float(x) else x
-
-
 def greatest(x):
-    return skipping_nan(x, -np.inf).max(1)
+    return np.fmax.reduce(x, 1)
 
 
 def least(x):
-    return skipping_nan(x, np.inf).min(1)
+    return np.fmin.reduce(x, 1)
 
 
 def unless_leading_nan(x, result):
@@ -56,7 +52,7 @@ def benchmark_sum(x):
 
 
 def entropy(x):
-    return -(real(x) * np.log(real(x))).sum(1)
+    return -np.where(x == 0, 0, real(x) * np.log(real(x))).sum(1)
 
 
 def cosine(x, y):
@@ -73,7 +69,7 @@ def jaccard(x, y):
 
 
 def variance(x):
-    return real(x).var(1, ddof=1) if x.shape[1] > 1 else np.zeros(len(x))
+    return real(x).var(1, ddof=x.shape[1] > 1)
 
 
 def summed(function, params=(), scale=100.0):
@@ -88,7 +84,7 @@ REDUCTIONS = {
         "Norm2": summed(lambda x: np.sqrt((real(x) ** 2).sum(1)), scale=0),
         "NormFrobenius": summed(lambda x: np.sqrt((real(x) ** 2).sum(1)), scale=0),
         "SquaredNorm": summed(lambda x: (real(x) ** 2).sum(1), scale=0),
-        "NormMax": R(lambda x: skipping_nan(abs(real(x)), 0).max(1)),
+        "NormMax": R(lambda x: greatest(abs(real(x)))),
         "NormP": summed(lambda x, p: (abs(real(x)) ** p).sum(1) ** (1 / real(p)), (3,), scale=0),
         "Entropy": summed(entropy, scale=1),
         "LogEntropy": summed(lambda x: np.log(entropy(x)), scale=1),

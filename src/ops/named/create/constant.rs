@@ -21,7 +21,8 @@ pub const OPS: &[Op] = &[
     Op::new("ones_as", "As `zeros_as`, with ones.", like_input, fill_with::<1>).overlap_safe(),
     Op::new(
         "fill",
-        "An array with the shape in input 0, full of input 1 in its dtype, else of t0 as float32, else of i0 as int32.",
+        "An array with the shape in input 0, full of input 1 in its dtype, else of t0 as float32, else of i0 as int32 \
+         or, if that cannot hold it, int64.",
         |call| outline(call.dtype_or(value(call)?.1), &call.input_shape(0)?, Order::C),
         fill,
     )
@@ -79,7 +80,9 @@ fn value(call: &Call<'_>) -> Result<(Scalar, DType)> {
     Ok(match (call.inputs, call.floats, call.ints, call.bools) {
         ([_, value, ..], ..) => (scalar(value)?, value.dtype()),
         (_, &[value, ..], ..) => (Scalar::Float(value), DType::F32),
-        (.., &[value, ..], _) => (Scalar::Int(value), DType::I32),
+        (.., &[value, ..], _) => {
+            (Scalar::Int(value), if i32::try_from(value).is_ok() { DType::I32 } else { DType::I64 })
+        }
         (.., &[value, ..]) => (Scalar::Int(value.into()), DType::Bool),
         _ => fail!(Argument, "the value is missing: give input 1, t0 or i0"),
     })

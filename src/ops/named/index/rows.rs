@@ -4,7 +4,7 @@ use crate::array::Array;
 use crate::buffer::{filled, reserved};
 use crate::dtype::{DType, with_dtype};
 use crate::error::{Result, ensure, fail};
-use crate::iter;
+use crate::iter::{self, Slices};
 use crate::kernels::map::Function;
 use crate::kernels::rows;
 use crate::layout::{Dims, Layout, Order};
@@ -12,7 +12,7 @@ use crate::math::Number;
 use crate::math::cast::bits;
 use crate::ops::Call;
 use crate::ops::elementwise::arithmetic::{Add, Divide, Multiply, Subtract};
-use crate::ops::elementwise::selection::{CopyPws, MaxPairwise, MinPairwise};
+use crate::ops::elementwise::selection::{CopyPws, Greatest, Least, MaxPairwise, MinPairwise};
 use crate::simd::Baseline;
 
 /// The rows that an input picks from a table. A row is a slice without the table's first `depth` axes.
@@ -77,9 +77,29 @@ impl<'a> Rows<'a> {
 
     /// Sets `output` to the picked rows of `table`.
     pub fn gather(&self, table: &Array, output: &Array) -> Result<()> {
-        let (leading, row) = self.table.split_at(self.depth);
-        gather(&iter::reshape(table, &[&[leading.iter().product()], row].concat())?, &self.numbers()?, output)
+        gather_at(table, self.depth, self.numbers()?, output)
     }
+}
+
+/// The layout of a row of `table` without `depth` axes. Turns the row-major `numbers` of rows into their offsets.
+pub fn locate(table: &Array, depth: usize, numbers: &mut [i64]) -> Layout {
+    let between = table.layout().pick(0..depth);
+    match between.step(Order::C) {
+        Some(step) => numbers.iter_mut().for_each(|number| *number = number.wrapping_mul(step as i64)),
+        None => numbers.iter_mut().for_each(|number| *number = between.offset_of(*number as usize) as i64),
+    }
+    table.layout().pick(depth..table.rank())
+}
+
+/// Sets `output`, in row-major order, to the rows of `table` without `depth` axes that have these row-major `numbers`.
+pub fn gather_at(table: &Array, depth: usize, mut numbers: Vec<i64>, output: &Array) -> Result<()> {
+    if output.is_empty() {
+        return Ok(());
+    }
+    let row = locate(table, depth, &mut numbers);
+    iter::write_as(output, &[&[numbers.len()], row.shape()].concat(), |output| {
+        Slices::at_offsets(table, row, &numbers)?.copy_to(&Slices::along(output, 0)?)
+    })
 }
 
 /// Sets `output`, in row-major order, to these indices of the first axis of `table`.
@@ -88,6 +108,9 @@ pub fn gather(table: &Array, rows: &[i64], output: &Array) -> Result<()> {
         iter::gather(table, 0, rows, output)
     })
 }
+
+/// Up to one in this many rows of a table are cheaper to move one by one than the table is as a whole.
+const FEW: usize = 4;
 
 /// What becomes of a row and its update.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,6 +122,9 @@ pub enum Combine {
     Divide,
     Max,
     Min,
+    /// `Max` and `Min` in which NaN loses on either side.
+    Greatest,
+    Least,
 }
 
 impl Combine {
@@ -114,6 +140,24 @@ impl Combine {
     }
 
     fn apply_as(self, dtype: DType, table: &Array, rows: &[i64], updates: &Array) -> Result<()> {
+        if updates.is_empty() {
+            return Ok(());
+        }
+        // A table that the kernel cannot work on is copied. If few of its rows change, only those are.
+        let is_usable = table.dtype() == dtype && table.layout().is_dense(Order::C);
+        let is_row = |&depth: &usize| table.shape()[depth..].iter().product::<usize>() == updates.len() / rows.len();
+        match (0..=table.rank()).find(is_row) {
+            Some(depth) if !is_usable && updates.len() <= table.len() / FEW => {
+                let mut offsets = reserved(rows.len())?;
+                offsets.extend_from_slice(rows);
+                let row = locate(table, depth, &mut offsets);
+                Slices::update(table, row, &offsets, |copy, rows| self.apply_to_all(dtype, copy, rows, updates))
+            }
+            _ => self.apply_to_all(dtype, table, rows, updates),
+        }
+    }
+
+    fn apply_to_all(self, dtype: DType, table: &Array, rows: &[i64], updates: &Array) -> Result<()> {
         with_dtype!(numbers, dtype, T => iter::update([updates], table, |[updates]: [&[T]; 1], table: &mut [T]| {
             let kernel = match self {
                 Self::Replace => with_formula::<T, CopyPws>,
@@ -123,6 +167,8 @@ impl Combine {
                 Self::Divide => with_formula::<T, Divide>,
                 Self::Max => with_formula::<T, MaxPairwise>,
                 Self::Min => with_formula::<T, MinPairwise>,
+                Self::Greatest => with_formula::<T, Greatest>,
+                Self::Least => with_formula::<T, Least>,
             };
             kernel(table, rows, updates)
         }))

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::rows::{Combine, Rows, sums};
+use super::rows::{Combine, Rows, locate, sums};
 use crate::array::{Aliasing, Array};
 use crate::buffer::reserved;
 use crate::dtype::{Scalar, refused};
@@ -167,19 +167,16 @@ impl<'a> SliceUpdate<'a> {
             true => self.updates.with_last(self.axes),
             false => self.updates.clone(),
         };
-        let table = self.table.with_last(self.axes);
+        let (table, mut starts) = (self.table.with_last(self.axes), self.indices.to_vec());
         table.address_for_writing()?;
-        let dense =
-            if table.layout().is_dense(Order::C) { table.clone() } else { iter::temporary(&table, dtype, Order::C)? };
-        let starts: Vec<i64> = self.indices.iter().map(|index| index * width as i64).collect();
+        let row = locate(&table, self.axes.others().iter().count(), &mut starts);
         let offsets: Vec<i64> = (0..starts.len()).map(|slice| (slice * width) as i64).collect();
-        let layout = Layout::dense(&[width], Order::C)?;
+        let layout = Layout::dense(row.shape(), Order::C)?;
         tads::update(
             self.operation,
-            &Tads { array: dense.clone(), layout: layout.clone(), offsets: &starts },
+            &Tads { array: table, layout: row, offsets: &starts },
             Tads { array: iter::temporary(&updates, dtype, Order::C)?, layout, offsets: &offsets },
         )?;
-        iter::copy(&dense, &table)?;
         iter::copy(self.table, output)
     }
 }

@@ -4,9 +4,9 @@ use super::rows::{Combine, gather, sums};
 use crate::array::Array;
 use crate::buffer::{filled, reserved};
 use crate::dtype::{DType, Scalar, refused};
-use crate::error::{Result, Within, ensure, fail};
+use crate::error::{Result, ensure, fail};
 use crate::iter::{self, Params};
-use crate::layout::{Dims, Order};
+use crate::layout::{Dims, Order, Span};
 use crate::ops::elementwise::arithmetic::Divide;
 use crate::ops::elementwise::comparison::EqualTo;
 use crate::ops::named::Op;
@@ -23,7 +23,7 @@ macro_rules! segment_ops {
                 $name,
                 $summary,
                 |call| Segments::parse(call, Ids::$ids)?.outline(Fold::$fold),
-                |call, outputs| Segments::parse(call, Ids::$ids)?.reduce(Fold::$fold, &outputs[0]),
+                |call, outputs| Segments::parse(call, Ids::$ids)?.forward(Fold::$fold, &outputs[0]),
             )
             .inputs(2),
             Op::new(
@@ -31,7 +31,7 @@ macro_rules! segment_ops {
                 concat!("(x, ids, dy) gives the gradient of `", $name, "`, and the ids."),
                 |call| Segments::for_gradient(call, Ids::$ids).and_then(|_| call.like_inputs(2)),
                 |call, outputs| {
-                    Segments::for_gradient(call, Ids::$ids)?.gradient(Fold::$fold, &call.inputs[2], &outputs[0])?;
+                    Segments::for_gradient(call, Ids::$ids)?.backward(Fold::$fold, &call.inputs[2], &outputs[0])?;
                     iter::copy(&call.inputs[1], &outputs[1])
                 },
             )
@@ -50,7 +50,8 @@ pub const OPS: &[Op] = segment_ops! {
     "segment_max": Sorted, Max, "As `segment_sum`, for the maximum. An empty segment gives 0.";
     "segment_min": Sorted, Min, "As `segment_sum`, for the minimum. An empty segment gives 0.";
     "unsorted_segment_sum": Unsorted, Sum,
-        "(x, ids). Row k is the sum of the rows of x whose id is k. Input 2, or else i0, is the number of rows.";
+        "(x, ids). Row k is the sum of the rows of x whose id is k. Input 2, or else i0, is the number of rows. \
+         Rows with a negative id are left out.";
     "unsorted_segment_mean": Unsorted, Mean, "As `unsorted_segment_sum`, for the mean. An empty segment gives 0.";
     "unsorted_segment_sqrt_n": Unsorted, RootMean,
         "`unsorted_segment_sum` over the square root of each segment's size.";
@@ -117,7 +118,12 @@ impl<'a> Segments<'a> {
         }
         let count = count.unwrap_or_else(|| ids.last().map_or(0, |last| last.saturating_add(1).max(0)));
         ensure!(count >= 0, Argument, "the number of segments {count} is negative");
-        iter::check_indices(&ids, count as usize).within("a segment id")?;
+        let is_left_out = |id: i64| id < 0 && kind == Ids::Unsorted;
+        if let Some((place, id)) =
+            ids.iter().enumerate().find(|&(_, &id)| !(0..count).contains(&id) && !is_left_out(id))
+        {
+            fail!(Argument, "a segment id: index {id} (at position {place}) is out of range for size {count}");
+        }
         Ok(Self { x, kind, ids, shape: [count as usize].iter().chain(row).copied().collect() })
     }
 
@@ -125,6 +131,31 @@ impl<'a> Segments<'a> {
         let dtype = self.x.dtype();
         let dtype = if matches!(fold, Fold::Mean | Fold::RootMean) { dtype.or_float() } else { dtype };
         outline(dtype, &self.shape, self.x.layout().order())
+    }
+
+    /// The same with one more segment, for the rows that are left out, if there are any.
+    fn with_spare(&self) -> Result<Option<Self>> {
+        if self.ids.iter().all(|&id| id >= 0) {
+            return Ok(None);
+        }
+        let (mut ids, mut shape) = (reserved(self.ids.len())?, self.shape.clone());
+        ids.extend(self.ids.iter().map(|&id| if id < 0 { shape[0] as i64 } else { id }));
+        shape[0] += 1;
+        Ok(Some(Self { ids, shape, ..*self }))
+    }
+
+    fn forward(&self, fold: Fold, output: &Array) -> Result<()> {
+        let Some(all) = self.with_spare()? else { return self.reduce(fold, output) };
+        let results = Array::unfilled(output.dtype(), &all.shape)?;
+        all.reduce(fold, &results)?;
+        iter::copy(&results.sliced(0, Span::run(0, self.shape[0]))?, output)
+    }
+
+    fn backward(&self, fold: Fold, dy: &Array, dx: &Array) -> Result<()> {
+        let Some(all) = self.with_spare()? else { return self.gradient(fold, dy, dx) };
+        let padded = Array::zeros(dy.dtype(), &all.shape, Order::C)?;
+        iter::copy(&incoming(dy, &self.shape)?, &padded.sliced(0, Span::run(0, self.shape[0]))?)?;
+        all.gradient(fold, &padded, dx)
     }
 
     /// The number of rows in each segment.
@@ -152,8 +183,8 @@ impl<'a> Segments<'a> {
                 return self.average(fold, &sums(&self.shape, &self.ids, x)?, output);
             }
             Fold::Product => (Combine::Multiply, Scalar::Int(1)),
-            Fold::Max => (Combine::Max, self.extreme(0, f64::NEG_INFINITY)?),
-            Fold::Min => (Combine::Min, self.extreme(1, f64::INFINITY)?),
+            Fold::Max => (Combine::Greatest, self.weakest(0)?),
+            Fold::Min => (Combine::Least, self.weakest(1)?),
         };
         iter::write_in(output, self.x.dtype(), |result| {
             iter::fill(result, start)?;
@@ -162,9 +193,9 @@ impl<'a> Segments<'a> {
         })
     }
 
-    /// `infinity` for floats, else that `end` of the dtype's range.
-    fn extreme(&self, end: usize, infinity: f64) -> Result<Scalar> {
-        Ok(if self.x.dtype().is_float() { Scalar::Float(infinity) } else { finite_range(self.x.dtype())?[end] })
+    /// What every element replaces: NaN for floats, else that `end` of the dtype's range.
+    fn weakest(&self, end: usize) -> Result<Scalar> {
+        Ok(if self.x.dtype().is_float() { Scalar::Float(f64::NAN) } else { finite_range(self.x.dtype())?[end] })
     }
 
     /// Gives the segments without rows their maximum or minimum.

@@ -10,11 +10,12 @@ use crate::iter;
 use crate::kernels::softmax::{log_sum_exp, softmax};
 use crate::layout::Axes;
 use crate::ops::elementwise::arithmetic::{Affine, Multiply, Neg};
-use crate::ops::elementwise::losses::SoftmaxEntropyGradient;
+use crate::ops::elementwise::losses::{SoftmaxEntropyGradient, Weighed};
 use crate::ops::named::Op;
 use crate::ops::named::activation::softmax::{class_axis, normalise};
 use crate::ops::named::gradient::like;
-use crate::ops::steps::{DOT, SUM, Steps};
+use crate::ops::reduction::WEIGHED_SUM;
+use crate::ops::steps::{SUM, Steps};
 use crate::ops::{Call, Outlines, outline};
 
 const WEIGHTED: Loss = Loss {
@@ -90,10 +91,10 @@ fn cross_entropy(operands: &Operands<'_>, smoothing: f64, to: Option<Gradients<'
     let labels = if smoothing == 0.0 { labels } else { &smoother.map(&Affine::FORMULA, &[labels])? };
     let logarithms = Array::unfilled(steps.dtype, logits.shape())?;
     normalise::<true>(steps.dtype, logits, axes, &logarithms)?;
-    let values = steps.map(&Neg::FORMULA, &[&steps.reduce(DOT, &[&logarithms, labels], axes)?])?;
+    let values = steps.map(&Neg::FORMULA, &[&steps.reduce(WEIGHED_SUM, &[&logarithms, labels], axes)?])?;
     if let Some(to) = to {
         let (totals, slope) = (steps.reduce(SUM, &[labels], axes)?, steps.with([smoothing - 1.0]));
-        steps.write(&Multiply::FORMULA, &[&logarithms, &slope.map(&Affine::FORMULA, &[to.scale])?], to.labels)?;
+        steps.write(&Weighed::FORMULA, &[&logarithms, &slope.map(&Affine::FORMULA, &[to.scale])?], to.labels)?;
         steps.write(&SoftmaxEntropyGradient::FORMULA, &[&logarithms, labels, &totals], to.predictions)?;
         steps.write(&Multiply::FORMULA, &[to.predictions, to.scale], to.predictions)?;
     }

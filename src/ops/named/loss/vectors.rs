@@ -24,7 +24,8 @@ const PAIRWISE: Loss = Loss {
 pub const OPS: &[Op] = &[
     loss!(
         "cosine_distance_loss",
-        "As `mean_sqerr_loss`, for 1 − Σ p·l along axis i1, which stays with size 1.",
+        "As `mean_sqerr_loss`, for 1 − Σ p·l along axis i1, which stays with size 1. Of weights along that axis, \
+         each value gets the mean of its own.",
         COSINE
     )
     .ints(2),

@@ -4,11 +4,13 @@ use crate::array::Array;
 use crate::dtype::Scalar;
 use crate::error::{Result, ensure, fail};
 use crate::iter;
-use crate::layout::{Axes, Dims, Order, Span};
-use crate::ops::elementwise::arithmetic::{Affine, Multiply};
+use crate::layout::{Axes, Dims, Order};
+use crate::math::Number;
+use crate::ops::elementwise::arithmetic::Affine;
+use crate::ops::elementwise::losses::Weighed;
 use crate::ops::named::gradient::like;
-use crate::ops::reduction::{self, Reducer};
-use crate::ops::steps::{DOT, SUM, Steps};
+use crate::ops::reduction::{self, Reducer, WEIGHED_SUM};
+use crate::ops::steps::{MEAN, SUM, Steps};
 use crate::ops::{Call, Outlines, outline};
 
 const COUNT_NONZERO: &Reducer = reduction::named("CountNonZero");
@@ -95,8 +97,11 @@ struct Weighted<'a> {
     /// The shape of the unreduced result, and the same with the axes kept.
     shape: Dims,
     kept: Dims,
-    /// The weights that count, and the shape in which they broadcast to `kept`.
-    weights: Array,
+    /// The weights as they were given.
+    given: &'a Array,
+    /// How many of them belong to each value, which gets their mean: 1, unless they run along its axes.
+    spread: usize,
+    /// The shape in which those means broadcast to `kept`.
     weight_shape: Dims,
 }
 
@@ -115,22 +120,23 @@ impl Loss {
         let (axes, keeps) = (self.span)(call)?;
         let (shape, kept) = (axes.reduce(labels.shape(), keeps), axes.reduce(labels.shape(), true));
 
-        // Of weights that have the labels' shape, stock takes the first along the axes that a value spans.
-        let mut weights = weights.clone();
-        if weights.shape() == labels.shape() && !weights.is_empty() {
-            for axis in axes.iter() {
-                weights = weights.sliced(axis, Span::run(0, 1))?;
-            }
-        }
-        let mut weight_shape = Dims::from_slice(if weights.len() == 1 { &[] } else { weights.shape() });
+        let stretches = |shape: &[usize], full: &[usize]| {
+            shape.len() == full.len() && shape.iter().zip(full).all(|(&size, &full)| size == 1 || size == full)
+        };
+        let is_spread = stretches(weights.shape(), labels.shape()) && !weights.is_empty();
+        let spread = if is_spread { axes.count(weights.shape()) } else { 1 };
+        let mut weight_shape = match weights.len() == spread {
+            true => Dims::new(),
+            false if is_spread => axes.reduce(weights.shape(), true),
+            false => Dims::from_slice(weights.shape()),
+        };
         if weight_shape.len() == axes.others().iter().count() {
             axes.iter().for_each(|axis| weight_shape.insert(axis, 1));
         }
-        let stretches = weight_shape.iter().zip(&kept).all(|(&size, &full)| size == 1 || size == full);
-        let fits = weights.len() == 1 || (weight_shape.len() == kept.len() && stretches && weights.rank() > 0);
+        let fits = weights.len() == spread || (stretches(&weight_shape, &kept) && weights.rank() > 0);
         ensure!(fits, Shape, "the weights {weights} do not fit a loss of shape {shape:?}");
         let operands = Operands { call, predictions, labels, axes, steps: Steps::floating(call.inputs)? };
-        Ok(Weighted { operands, mode, shape, kept, weights, weight_shape })
+        Ok(Weighted { operands, mode, shape, kept, given: weights, spread, weight_shape })
     }
 
     pub fn shapes(&self, call: &Call<'_>) -> Result<Outlines> {
@@ -142,8 +148,7 @@ impl Loss {
     }
 
     pub fn gradient_shapes(&self, call: &Call<'_>) -> Result<Outlines> {
-        let (Weighted { weights, shape, .. }, given) = (self.parse(call)?, &call.inputs[1]);
-        ensure!(weights.len() == given.len(), Shape, "the weights {given} do not fit a loss of shape {shape:?}");
+        self.parse(call)?;
         call.inputs[..3].iter().map(|input| like(input, call.inputs[0].dtype().or_float())).collect()
     }
 
@@ -151,7 +156,7 @@ impl Loss {
         let loss = self.parse(call)?;
         let (values, weights, steps) = ((self.values)(&loss.operands, None)?, loss.weights()?, loss.operands.steps);
         if loss.mode == Mode::Unreduced {
-            return iter::write_as(output, &loss.kept, |z| steps.write(&Multiply::FORMULA, &[&values, &weights], z));
+            return iter::write_as(output, &loss.kept, |z| steps.write(&Weighed::FORMULA, &[&values, &weights], z));
         }
         let total = match loss.factor(&weights)? {
             0.0 => 0.0,
@@ -175,21 +180,27 @@ impl Loss {
             Mode::MeanByWeight => -factor * factor * loss.weighted_sum(&values, &weights)?,
             _ => 0.0,
         };
-        iter::write_as(&outputs[1], &loss.weight_shape, |target| {
-            steps.with([factor, shift]).write_summed(&Affine::FORMULA, &[&values], target)
-        })
+        let slopes = steps.with([factor, shift].map(|constant| constant / loss.spread as f64));
+        let write = |target: &Array| slopes.write_summed(&Affine::FORMULA, &[&values], target);
+        if loss.spread == 1 {
+            return iter::write_as(&outputs[1], &loss.weight_shape, write);
+        }
+        let shares = Array::unfilled(steps.dtype, &loss.weight_shape)?;
+        write(&shares).and_then(|()| iter::copy(&shares, &outputs[1]))
     }
 }
 
 impl Weighted<'_> {
     fn weights(&self) -> Result<Array> {
-        iter::reshape(&self.weights, &self.weight_shape)
+        let Operands { steps, axes, .. } = self.operands;
+        let means = if self.spread == 1 { self.given } else { &steps.reduce(MEAN, &[self.given], axes)? };
+        iter::reshape(means, &self.weight_shape)
     }
 
     fn weighted_sum(&self, values: &Array, weights: &Array) -> Result<f64> {
         match weights.len() {
-            1 => Ok(iter::item::<f64>(weights)? * self.operands.steps.total(SUM, &[values])?),
-            _ => self.operands.steps.total(DOT, &[values, &weights.broadcast(&self.kept)?]),
+            1 => Ok(iter::item::<f64>(weights)?.weighing(self.operands.steps.total(SUM, &[values])?)),
+            _ => self.operands.steps.total(WEIGHED_SUM, &[values, &weights.broadcast(&self.kept)?]),
         }
     }
 
@@ -201,7 +212,7 @@ impl Weighted<'_> {
             Mode::MeanByNonzeroWeights => COUNT_NONZERO,
         };
         let repeats = self.kept.iter().product::<usize>() / weights.len().max(1);
-        let divisor = self.operands.steps.total(reducer, &[weights])? * repeats as f64;
+        let divisor = self.operands.steps.total(reducer, &[self.given])? * repeats as f64 / self.spread as f64;
         Ok(if divisor == 0.0 { 0.0 } else { 1.0 / divisor })
     }
 }

@@ -16,8 +16,8 @@ use crate::{iter, runtime};
 pub const OPS: &[Op] = &[
     Op::new(
         "standardize",
-        "(x − mean)/deviation of floating x along the axes in input 1 or the integer arguments, or 0 where that is \
-         NaN.",
+        "(x − mean)/deviation of floating x along the axes in input 1 or the integer arguments. A constant slice \
+         gives 0.",
         |call| call.axes(1).and_then(|_| call.like_first(result_dtype(call, 0)?)),
         |call, outputs| standardised(&call.inputs[0], call.axes(1)?, &outputs[0]),
     )

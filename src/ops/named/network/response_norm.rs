@@ -3,10 +3,12 @@
 use super::operands::{expect_shape, result_dtype, sizes};
 use crate::array::Array;
 use crate::buffer::filled;
-use crate::dtype::with_dtype;
+use crate::dtype::{DType, with_dtype};
 use crate::error::{Result, ensure};
+use crate::layout::Axes;
 use crate::math::Float;
 use crate::ops::named::Op;
+use crate::ops::steps::{NORM_MAX, Steps};
 use crate::ops::{Call, Outlines};
 use crate::{iter, runtime};
 
@@ -15,7 +17,7 @@ pub const OPS: &[Op] = &[
         "lrn",
         "x/(t0 + t1·s)^t2 for floating x of rank 4, where s sums the squares within i0 places along the last axis.",
         shapes,
-        |call, outputs| with_dtype!(floats, call.inputs[0].dtype().compute(), T => forward::<T>(call, &outputs[0])),
+        |call, outputs| with_dtype!(floats, working_dtype(call)?, T => forward::<T>(call, &outputs[0])),
     )
     .synonyms(&["local_response_normalization"])
     .floats(3)
@@ -26,7 +28,7 @@ pub const OPS: &[Op] = &[
         "lrn_bp",
         "The gradient of `lrn`, from x and dy.",
         |call| expect_shape(&call.inputs[1], "dy", call.inputs[0].shape()).and_then(|()| shapes(call)),
-        |call, outputs| with_dtype!(floats, call.inputs[0].dtype().compute(), T => backward::<T>(call, &outputs[0])),
+        |call, outputs| with_dtype!(floats, working_dtype(call)?, T => backward::<T>(call, &outputs[0])),
     )
     .inputs(2)
     .floats(3)
@@ -38,6 +40,13 @@ pub const OPS: &[Op] = &[
 fn shapes(call: &Call<'_>) -> Result<Outlines> {
     Response::<f64>::parse(call)?;
     call.like_first(result_dtype(call, 0)?)
+}
+
+/// `f64` if squares or their powers could leave the range of x's own type.
+fn working_dtype(call: &Call<'_>) -> Result<DType> {
+    let (x, steps) = (&call.inputs[0], Steps::of(call.inputs[0].dtype()));
+    let greatest = steps.reduce(NORM_MAX, &[x], Axes::all(x.rank()))?;
+    Ok(if steps.are_moderate(&[&greatest])? { steps.dtype } else { DType::F64 })
 }
 
 struct Response<T> {

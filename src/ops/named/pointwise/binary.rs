@@ -46,10 +46,10 @@ pub const OPS: &[Op] = &[
     binary!("floormod", "The remainder of x / y, with the sign of y.", quotient, FloorMod),
     binary!("realdiv", "As `divide`.", quotient, Divide).synonyms(&["RealDiv"]),
     binary!("divide_no_nan", "x / y, and 0 where y is 0.", quotient, SafeDivide),
-    binary!("floordiv", "x / y, rounded down. Integers truncate.", quotient, FloorDiv),
-    binary!("truncatediv", "The quotient of x and y as 32-bit integers.", quotient, TruncateDiv),
-    binary!("mod", "x − y · `floordiv`(x, y).", quotient, Mod),
-    binary!("reversemod", "The remainder of y / x as 32-bit integers.", reverse_quotient, ReverseMod),
+    binary!("floordiv", "x / y, rounded down.", quotient, FloorDiv),
+    binary!("truncatediv", "x / y, rounded towards 0.", quotient, TruncateDiv),
+    binary!("mod", "The remainder of x / y, with the sign of y for floats and of x for integers.", quotient, Mod),
+    binary!("reversemod", "The remainder of y / x, with the sign of y.", reverse_quotient, ReverseMod),
     binary!("squaredsubtract", "(x − y)².", arithmetic, SquaredSubtract).synonyms(&["squareddifference"]),
     binary!("Pow", "x to the power y.", arithmetic, Pow),
     binary!("igamma", "The regularised lower incomplete gamma function P(x, y), for floats.", floating, IGamma),
@@ -64,7 +64,7 @@ pub const OPS: &[Op] = &[
     binary!("greater_equal", "x >= y.", comparison, GreaterThanOrEqual),
     binary!("less", "x < y.", comparison, LessThan),
     binary!("less_equal", "x <= y.", comparison, LessThanOrEqual),
-    binary!("boolean_and", "x and y. Numbers are combined bit by bit, as 32-bit integers.", arithmetic, LogicalAnd),
+    binary!("boolean_and", "x and y. Numbers are combined bit by bit, as integers.", arithmetic, LogicalAnd),
     binary!("boolean_or", "As `boolean_and`, for x or y.", arithmetic, LogicalOr),
     binary!("boolean_xor", "As `boolean_and`, for either x or y.", arithmetic, LogicalXor),
     binary!("bitwise_and", "x & y, for integers.", integral, BitAnd),
@@ -128,9 +128,12 @@ fn comparison(call: &Call<'_>) -> Result<Outlines> {
     broadcast(call, DType::Bool)
 }
 
-/// Java gives an integer `x` and a floating `y` a floating output, and means the arithmetic to be floating too.
+/// Java gives an integer `x` and a floating `y` a floating output, and means the arithmetic to be floating too. Nor is
+/// an integer `y` cut to the width of `x` if the output is wider.
 fn working_dtype(x: &Array, y: &Array, z: &Array) -> DType {
-    if z.dtype().is_float() && y.dtype().is_float() && !x.dtype().is_float() { z.dtype() } else { x.dtype() }
+    let [x, y, z] = [x, y, z].map(Array::dtype);
+    let widens = x.is_integer() && y.is_integer() && z.is_integer() && y.width().min(z.width()) > x.width();
+    if widens || (z.is_float() && y.is_float() && !x.is_float()) { z } else { x }
 }
 
 fn apply(formula: &Formula, x: &Array, y: &Array, z: &Array) -> Result<()> {

@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 use self::Partial::{Incoming, Of, Zero};
 use super::binary;
 use crate::array::Array;
-use crate::dtype::Scalar;
+use crate::dtype::{DType, Scalar};
 use crate::error::Result;
 use crate::iter;
 use crate::ops::elementwise::Formula;
 use crate::ops::elementwise::arithmetic::{Multiply, Neg, ReverseDivide};
 use crate::ops::elementwise::gradients::{
     BaseGradient, DivisorGradient, ExponentGradient, MaximumGradient, ModulusGradient, SquaredDifferenceGradient,
+    TruncatedModulusGradient,
 };
 use crate::ops::named::Op;
 use crate::ops::named::gradient::{check_incoming, incoming, like_each};
@@ -54,7 +55,7 @@ pub const OPS: &[Op] = gradients_of! {
     "floordiv": Zero, Zero;
     "floormod": Incoming, Of(&ModulusGradient::FORMULA, &[X, Y]);
     "mod": Incoming, Of(&ModulusGradient::FORMULA, &[X, Y]);
-    "reversemod": Zero, Zero;
+    "reversemod": Of(&TruncatedModulusGradient::FORMULA, &[Y, X]), Incoming;
     "squaredsubtract":
         Of(&SquaredDifferenceGradient::FORMULA, &[X, Y]), Of(&SquaredDifferenceGradient::FORMULA, &[Y, X]);
     "Pow": Of(&BaseGradient::FORMULA, &[X, Y]), Of(&ExponentGradient::FORMULA, &[X, Y]);
@@ -72,7 +73,7 @@ fn shapes(call: &Call<'_>) -> Result<Outlines> {
 }
 
 fn run(partials: [Partial; 2], call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-    let (z, steps) = (&binary::arithmetic(call)?[0], Steps::floating(call.inputs)?);
+    let (z, steps) = (&binary::arithmetic(call)?[0], Steps::exact(call.inputs)?);
     if z.is_empty() {
         return outputs.iter().try_for_each(|output| iter::fill(output, Scalar::Int(0)));
     }
@@ -82,6 +83,8 @@ fn run(partials: [Partial; 2], call: &Call<'_>, outputs: &[Array]) -> Result<()>
         Incoming => steps.sum_to(&dz, output),
         Of(formula, operands) => {
             let inputs: SmallVec<[&Array; 3]> = operands.iter().map(|&k| &call.inputs[k]).chain([&dz]).collect();
+            // Quotients and logarithms of integers have fractions.
+            let steps = if formula.plain_kernel(steps.dtype).is_some() { steps } else { Steps::of(DType::F64) };
             steps.write_summed(formula, &inputs, output)
         }
     })

@@ -6,8 +6,8 @@ use crate::error::{Result, ensure};
 use crate::iter;
 use crate::ops::elementwise::Formula;
 use crate::ops::elementwise::arithmetic::{Add, Divide, Subtract};
-use crate::ops::elementwise::comparison::GreaterThan;
-use crate::ops::elementwise::selection::{MaxPairwise, Select};
+use crate::ops::elementwise::comparison::Outranks;
+use crate::ops::elementwise::selection::{Greatest, Select};
 use crate::ops::named::Op;
 use crate::ops::named::activation::floating;
 use crate::ops::named::gradient::{check_incoming, incoming, like_each};
@@ -24,9 +24,9 @@ pub const OPS: &[Op] = &[
         .inputs(-1),
     Op::new(
         "mergemax",
-        "The greatest of inputs of one shape, in the dtype of the first.",
+        "The greatest of inputs of one shape, in the dtype of the first. NaN wins only over NaN.",
         like_first,
-        |call, outputs| fold(&MaxPairwise::FORMULA, call.inputs, &outputs[0]),
+        |call, outputs| fold(&Greatest::FORMULA, call.inputs, &outputs[0]),
     )
     .synonyms(&["MergeMax"])
     .inputs(-1),
@@ -104,8 +104,8 @@ fn winners(inputs: &[Array]) -> Result<Array> {
     let (winners, wins) =
         (Array::zeros(DType::I32, best.shape(), order)?, Array::zeros(DType::Bool, best.shape(), order)?);
     for (number, input) in inputs.iter().enumerate().skip(1) {
-        values.write(&GreaterThan::FORMULA, &[input, &best], &wins)?;
-        values.write(&MaxPairwise::FORMULA, &[input, &best], &best)?;
+        values.write(&Outranks::FORMULA, &[input, &best], &wins)?;
+        values.write(&Greatest::FORMULA, &[&best, input], &best)?;
         numbers.write(&Select::FORMULA, &[&wins, &numbers.scalar(number as f64)?, &winners], &winners)?;
     }
     Ok(winners)
@@ -125,7 +125,7 @@ fn maximum_gradients(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     if outputs[0].is_empty() {
         return Ok(());
     }
-    let (dy, steps) = (incoming(&call.inputs[outputs.len()], outputs[0].shape())?, Steps::floating(call.inputs)?);
+    let (dy, steps) = (incoming(&call.inputs[outputs.len()], outputs[0].shape())?, Steps::exact(call.inputs)?);
     let (winners, zero) = (winners(&call.inputs[..outputs.len()])?, steps.scalar(0.0)?);
     outputs.iter().enumerate().try_for_each(|(number, output)| {
         let loses = steps.map(&Subtract::FORMULA, &[&winners, &steps.scalar(number as f64)?])?;

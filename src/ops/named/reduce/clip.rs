@@ -1,16 +1,18 @@
 //! Scaling arrays down to a greatest Euclidean norm.
 
 use crate::array::Array;
+use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::iter;
+use crate::kernels::rescaled;
 use crate::layout::{Axes, Layout};
-use crate::ops::elementwise::arithmetic::Multiply;
-use crate::ops::elementwise::gradients::{RadialShare, ScaledDifference};
-use crate::ops::elementwise::selection::ClippingFactor;
+use crate::ops::elementwise::arithmetic::{Divide, Multiply, Subtract};
+use crate::ops::elementwise::gradients::{RadialShare, RadialShareInUnits, ScaledDifference};
+use crate::ops::elementwise::selection::{ClippedInUnits, ClippingFactor};
 use crate::ops::named::Op;
 use crate::ops::named::activation::{floating, gradient};
 use crate::ops::named::gradient::{incoming, like_each};
-use crate::ops::steps::{DOT, NORM, SQUARED_NORM, Steps};
+use crate::ops::steps::{DOT, NORM, NORM_MAX, Steps};
 use crate::ops::{Call, Outlines};
 
 pub const OPS: &[Op] = &[
@@ -65,29 +67,51 @@ fn gradient_shapes(call: &Call<'_>) -> Result<Outlines> {
     call.input(1).and_then(|_| parse(call, 2)).and_then(|_| gradient(call))
 }
 
-/// The axes, steps whose constant is the greatest norm of a slice, and the norms.
-fn measure<const AVERAGE: bool>(call: &Call<'_>, index: usize) -> Result<(Axes, Steps, Array)> {
-    let (x, (axes, limit)) = (&call.inputs[0], parse(call, index)?);
-    let steps = Steps::of(x.dtype()).with([if AVERAGE { limit * axes.count(x.shape()) as f64 } else { limit }]);
-    Ok((axes, steps, steps.reduce(NORM, &[x], axes)?))
+/// The axes, and the greatest norm of a slice.
+fn limited<const AVERAGE: bool>(call: &Call<'_>, index: usize) -> Result<(Axes, f64)> {
+    let (axes, limit) = parse(call, index)?;
+    Ok((axes, if AVERAGE { limit * axes.count(call.inputs[0].shape()) as f64 } else { limit }))
+}
+
+/// Over a moderate norm, this is still a normal `f32`.
+const LEAST_PLAIN_LIMIT: f64 = 1e-12;
+
+/// Whether the plain factor `limit / norm` and its products fit, for norms and other sums in `measures`.
+fn is_plain(steps: Steps, limit: f64, measures: &[&Array]) -> Result<bool> {
+    Ok((limit >= LEAST_PLAIN_LIMIT || limit == 0.0) && steps.are_moderate(measures)?)
 }
 
 fn clip<const AVERAGE: bool>(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-    let (_, steps, norms) = measure::<AVERAGE>(call, 1)?;
-    steps.write(&Multiply::FORMULA, &[&call.inputs[0], &steps.map(&ClippingFactor::FORMULA, &[&norms])?], &outputs[0])
+    let (x, (axes, limit)) = (&call.inputs[0], limited::<AVERAGE>(call, 1)?);
+    let steps = Steps::of(x.dtype()).with([limit]);
+    let norms = steps.reduce(NORM, &[x], axes)?;
+    if is_plain(steps, limit, &[&norms])? {
+        return steps.write(&Multiply::FORMULA, &[x, &steps.map(&ClippingFactor::FORMULA, &[&norms])?], &outputs[0]);
+    }
+    let steps = Steps::of(DType::F64).with([limit]);
+    let [units, scaled] = steps.in_units(x, axes)?;
+    steps.write(&ClippedInUnits::FORMULA, &[x, &units, &steps.reduce(NORM, &[&scaled], axes)?], &outputs[0])
 }
 
 /// A slice that is clipped loses the part of its gradient that points along it.
 fn backward<const AVERAGE: bool>(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-    let x = &call.inputs[0];
+    let (x, (axes, limit)) = (&call.inputs[0], limited::<AVERAGE>(call, 2)?);
     if x.is_empty() {
         return Ok(());
     }
-    let (dy, (axes, steps, norms)) = (incoming(&call.inputs[1], x.shape())?, measure::<AVERAGE>(call, 2)?);
-    let share = steps.map(&RadialShare::FORMULA, &[&norms, &steps.reduce(DOT, &[x, &dy], axes)?])?;
-    let (radial, factors) =
-        (steps.map(&Multiply::FORMULA, &[x, &share])?, steps.map(&ClippingFactor::FORMULA, &[&norms])?);
-    steps.write(&ScaledDifference::FORMULA, &[&dy, &radial, &factors], &outputs[0])
+    let (dy, steps) = (&incoming(&call.inputs[1], x.shape())?, Steps::of(x.dtype()).with([limit]));
+    let (norms, products) = (steps.reduce(NORM, &[x], axes)?, steps.reduce(DOT, &[x, dy], axes)?);
+    if is_plain(steps, limit, &[&norms, &products])? {
+        let radial = steps.map(&Multiply::FORMULA, &[x, &steps.map(&RadialShare::FORMULA, &[&norms, &products])?])?;
+        let factors = steps.map(&ClippingFactor::FORMULA, &[&norms])?;
+        return steps.write(&ScaledDifference::FORMULA, &[dy, &radial, &factors], &outputs[0]);
+    }
+    let steps = Steps::of(DType::F64).with([limit]);
+    let [units, x] = &steps.in_units(x, axes)?;
+    let (norms, products) = (&steps.reduce(NORM, &[x], axes)?, &steps.reduce(DOT, &[x, dy], axes)?);
+    let shares = steps.map(&RadialShareInUnits::FORMULA, &[units, norms, products])?;
+    let rest = steps.map(&Subtract::FORMULA, &[dy, &steps.map(&Multiply::FORMULA, &[x, &shares])?])?;
+    steps.write(&ClippedInUnits::FORMULA, &[&rest, units, norms], &outputs[0])
 }
 
 fn global_shapes(call: &Call<'_>) -> Result<Outlines> {
@@ -100,11 +124,26 @@ fn global_shapes(call: &Call<'_>) -> Result<Outlines> {
     Ok(outputs)
 }
 
+/// The Euclidean norm of the `part`s of all inputs together.
+fn joint_norm(steps: Steps, inputs: &[Array], part: impl Fn(&Array) -> Result<Array>) -> Result<f64> {
+    let norms = inputs.iter().map(|input| steps.total(NORM, &[&part(input)?])).collect::<Result<Vec<_>>>()?;
+    Ok(rescaled::norm(&norms))
+}
+
 fn clip_jointly(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-    let steps = Steps::floating(call.inputs)?.with([call.floats[0]]);
-    let squares: f64 = call.inputs.iter().map(|input| steps.total(SQUARED_NORM, &[input])).sum::<Result<_>>()?;
-    let norm = steps.scalar(squares.sqrt())?;
-    let factor = steps.map(&ClippingFactor::FORMULA, &[&norm])?;
-    call.inputs.iter().zip(outputs).try_for_each(|(x, z)| steps.write(&Multiply::FORMULA, &[x, &factor], z))?;
+    let (limit, mut pairs) = (call.floats[0], call.inputs.iter().zip(outputs));
+    let steps = Steps::floating(call.inputs)?.with([limit]);
+    let norm = steps.scalar(joint_norm(steps, call.inputs, |x| Ok(x.clone()))?)?;
+    if is_plain(steps, limit, &[&norm])? {
+        let factor = steps.map(&ClippingFactor::FORMULA, &[&norm])?;
+        pairs.try_for_each(|(x, z)| steps.write(&Multiply::FORMULA, &[x, &factor], z))?;
+    } else {
+        let steps = Steps::of(DType::F64).with([limit]);
+        let sizes = call.inputs.iter().map(|x| steps.total(NORM_MAX, &[x])).collect::<Result<Vec<_>>>()?;
+        let unit = &steps.scalar(rescaled::unit(&sizes))?;
+        let in_units = |x: &Array| steps.map(&Divide::FORMULA, &[&iter::reshape(x, &[x.len()])?, unit]);
+        let norm = &steps.scalar(joint_norm(steps, call.inputs, in_units)?)?;
+        pairs.try_for_each(|(x, z)| steps.write(&ClippedInUnits::FORMULA, &[x, unit, norm], z))?;
+    }
     iter::copy(&norm, &outputs[call.inputs.len()])
 }

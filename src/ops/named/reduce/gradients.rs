@@ -3,7 +3,7 @@
 use super::maximum::mark_extremes;
 use super::switch;
 use crate::array::Array;
-use crate::dtype::with_dtype;
+use crate::dtype::{DType, with_dtype};
 use crate::error::{Result, ensure};
 use crate::iter;
 use crate::kernels::scan::products_of_others;
@@ -53,7 +53,8 @@ pub const OPS: &[Op] = &[
         "The gradients of the sums of x·y along axes, from x, y, dz and perhaps the axes.",
         dot_shapes,
         |call, outputs| {
-            Backward::run(call, 2, |Backward { x, dy, steps, .. }| {
+            Backward::run(call, 2, |Backward { x, dy, .. }| {
+                let steps = Steps::exact(&call.inputs[..3])?;
                 steps.write(&Multiply::FORMULA, &[&call.inputs[1], dy], &outputs[0])?;
                 steps.write(&Multiply::FORMULA, &[x, dy], &outputs[1])
             })
@@ -141,7 +142,22 @@ impl<'a> Backward<'a> {
     }
 
     fn norm2(&self, dx: &Array) -> Result<()> {
-        self.steps.write(&Multiply::FORMULA, &[self.x, &self.dy_over(&self.reduced(NORM)?)?], dx)
+        self.of_any_scale(NORM, |this, norms| {
+            this.steps.write(&Multiply::FORMULA, &[this.x, &this.dy_over(norms)?], dx)
+        })
+    }
+
+    /// For a gradient that divides by `reducer` of x, and that scaling a slice does not change. Gives `work` that
+    /// divisor, with the slices scaled if the quotient might not fit.
+    fn of_any_scale(&self, reducer: &Reducer, work: impl Fn(&Backward<'_>, &Array) -> Result<()>) -> Result<()> {
+        let divisors = self.reduced(reducer)?;
+        if self.steps.are_moderate(&[&divisors, &self.dy])? {
+            return work(self, &divisors);
+        }
+        let steps = Steps::of(DType::F64);
+        let [_, x] = &steps.in_units(self.x, self.axes)?;
+        let scaled = Backward { x, dy: self.dy.clone(), steps, ..*self };
+        work(&scaled, &scaled.reduced(reducer)?)
     }
 
     fn squared_norm(&self, dx: &Array) -> Result<()> {
@@ -158,7 +174,9 @@ impl<'a> Backward<'a> {
     }
 
     fn deviation(&self, dx: &Array) -> Result<()> {
-        let factor = self.steps.scalar((self.count * self.freedom).sqrt())?;
-        self.centred(&self.steps.map(&Multiply::FORMULA, &[&self.reduced(DEVIATION)?, &factor])?, dx)
+        self.of_any_scale(DEVIATION, |this, deviations| {
+            let factor = this.steps.scalar((this.count * this.freedom).sqrt())?;
+            this.centred(&this.steps.map(&Multiply::FORMULA, &[deviations, &factor])?, dx)
+        })
     }
 }

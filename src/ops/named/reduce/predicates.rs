@@ -5,11 +5,13 @@ use crate::dtype::{DType, Scalar};
 use crate::error::{Result, ensure};
 use crate::iter;
 use crate::layout::{Axes, Order, Span};
+use crate::math::Cast;
 use crate::ops::elementwise::Formula;
 use crate::ops::elementwise::comparison::{
     EqualTo, GreaterThan, GreaterThanOrEqual, LessThan, LessThanOrEqual, NotEqualTo,
 };
 use crate::ops::named::Op;
+use crate::ops::named::create::sequence::wide;
 use crate::ops::reduction::{self, Reducer};
 use crate::ops::steps::Steps;
 use crate::ops::{Call, outline};
@@ -58,12 +60,15 @@ pub const OPS: &[Op] = &[
 fn compare(test: &Formula, call: &Call<'_>, output: &Array) -> Result<()> {
     let (x, y) = (&call.inputs[0], &call.inputs[1]);
     ensure!(x.len() == 1 && y.len() == 1, Shape, "{x} and {y} are not two single values");
-    let dtype = match (x.dtype(), y.dtype()) {
-        (x, y) if x == y => x,
-        (x, y) if x.is_float() || y.is_float() => DType::F64,
-        _ => DType::I64,
+    // No dtype holds both the integers and the floats, but equal roundings leave only integers to tell apart.
+    let [x, y] = [iter::scalar(x)?, iter::scalar(y)?];
+    let whole = |value| if let Scalar::Float(value) = value { value as i128 } else { wide(value) };
+    let values = match [x, y].map(f64::from_scalar) {
+        [left, right] if left == right => [(whole(x) - whole(y)) as f64, 0.0],
+        values => values,
     };
-    Steps::of(dtype).write(test, &[x, y], output)
+    let steps = Steps::of(DType::F64);
+    steps.write(test, &[&steps.scalar(values[0])?, &steps.scalar(values[1])?], output)
 }
 
 fn ordered(test: &Formula, call: &Call<'_>, output: &Array) -> Result<()> {

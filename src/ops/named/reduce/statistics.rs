@@ -13,7 +13,7 @@ use crate::ops::named::Op;
 use crate::ops::named::gradient::like;
 use crate::ops::reduction::{self, Reducer};
 use crate::ops::sort::sort;
-use crate::ops::steps::{MEAN, NORM, SQUARED_NORM, SUM, Steps};
+use crate::ops::steps::{MEAN, NORM, NORM_MAX, SQUARED_NORM, SUM, Steps};
 use crate::ops::{Call, Outlines, outline};
 
 const VARIANCE: &Reducer = reduction::named("SummaryStatsVariance");
@@ -115,7 +115,10 @@ fn sufficient_statistics(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
         None => x,
     };
     steps.write_reduced(SUM, &[x], axes, &outputs[1])?;
-    steps.write_reduced(SQUARED_NORM, &[x], axes, &outputs[2])?;
+    match steps.dtype.is_float() {
+        true => steps.write_reduced(SQUARED_NORM, &[x], axes, &outputs[2])?,
+        false => steps.write_reduced(SUM, &[&Steps::of(DType::I64).map(&Square::FORMULA, &[x])?], axes, &outputs[2])?,
+    }
     iter::fill(&outputs[0], Scalar::Int(axes.count(x.shape()) as i64))?;
     outputs.get(3).map_or(Ok(()), |shift| iter::fill(shift, Scalar::Float(call.floats[0])))
 }
@@ -155,7 +158,7 @@ fn norm(call: &Call<'_>) -> Result<&'static Reducer> {
     match call.floats[0] {
         0.0 | 1.0 | 3.0 => Ok(NORM),
         2.0 => Ok(const { reduction::named("Norm1") }),
-        4.0 => Ok(const { reduction::named("NormMax") }),
+        4.0 => Ok(NORM_MAX),
         other => fail!(Argument, "the kind of norm must be 0 to 4, not {other}"),
     }
 }

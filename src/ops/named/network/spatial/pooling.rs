@@ -40,7 +40,7 @@ pub const OPS: &[Op] = &[
         "maxpool2d",
         Pool::max::<2>,
         "The greatest element of each window. The first nine integer arguments are `conv2d`'s, and i10 is its layout. \
-         Padding and NaN never win."
+         Padding never wins, nor NaN over a number."
     )
     .synonyms(&["MaxPool", "MaxPool2D", "maxpool"])
     .ints(9),
@@ -77,7 +77,7 @@ pub const OPS: &[Op] = &[
     Op::new(
         "max_pool_with_argmax",
         "`maxpool2d`, and the row-major position of each greatest element within its image, as d0 (int64); \
-         -1 if a window has none.",
+         -1 if a window holds only padding.",
         |call| {
             let pool = Pool::max::<2>(call)?;
             let positions = Layout::dense(&pool.shape, pool.x.layout().order())?;
@@ -203,7 +203,8 @@ impl<'a> Pool<'a> {
                         plane % channels * channel_step + start + across.index(column, tap) as usize * column_step
                     })
                 });
-                *position = places.find(|&place| image[place] == maximum).map_or(-1, |place| place as i64);
+                *position =
+                    places.find(|&place| image[place] == maximum || maximum.is_nan()).map_or(-1, |place| place as i64);
             }
             Ok(())
         })
