@@ -38,13 +38,18 @@ def cell(wx, wr, bias, peepholes, clip, activations=USUAL, after=lambda h: h):
     return step
 
 
-def layer(layout, direction, given, wanted, activations=USUAL, clip=0.0, **options):
+def layer(layout, direction, given, wanted, activations=USUAL, clip=0.0, steps=STEPS, **options):
     """`given` and `wanted` spell the boolean arguments."""
     given, wanted, count = [flag == "1" for flag in given], [flag == "1" for flag in wanted], 1 + (direction >= ADDED)
     both, state = (2,) * (count - 1), (EXAMPLES, UNITS)
-    optional = [unit(*both, 4 * UNITS), np.array([3, 0, 4]), unit(*both, *state), unit(*both, *state, seed=1)]
+    optional = [
+        unit(*both, 4 * UNITS),
+        np.array([steps * 3 // 4, 0, steps]),
+        unit(*both, *state),
+        unit(*both, *state, seed=1),
+    ]
     optional.append(unit(*both, 3 * UNITS))
-    inputs = [unit(STEPS, EXAMPLES, FEATURES).transpose(LAYOUTS[layout])]
+    inputs = [unit(steps, EXAMPLES, FEATURES).transpose(LAYOUTS[layout])]
     inputs += [unit(*both, FEATURES, 4 * UNITS), unit(*both, UNITS, 4 * UNITS)]
     inputs += [x for x, flag in zip(optional, given, strict=True) if flag]
 
@@ -55,8 +60,8 @@ def layer(layout, direction, given, wanted, activations=USUAL, clip=0.0, **optio
         )
         for way in range(count):
             own = [array[way] if both else array for array in (wx, wr, bias, peepholes, h, c)]
-            times = [range(n) for n in (lengths if given[1] else [STEPS] * EXAMPLES)]
-            times = [[STEPS - 1 - t for t in ts] if direction == BACKWARD else ts[:: 1 - 2 * way] for ts in times]
+            times = [range(n) for n in (lengths if given[1] else [steps] * EXAMPLES)]
+            times = [[steps - 1 - t for t in ts] if direction == BACKWARD else ts[:: 1 - 2 * way] for ts in times]
             records, last = scan(
                 cell(*own[:4], clip, activations), x.transpose(np.argsort(LAYOUTS[layout])), own[4:], times
             )

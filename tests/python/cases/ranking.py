@@ -29,7 +29,19 @@ CASES = [
         lambda x, targets: (top(2)(x)[1] == targets[:, None]).any(1),
         ints=[2],
     ),
-    Refusal("in_top_k", [sample(2, 4), np.array([0, 4])], "a target: index 4", ints=[2]),
+    Case("in_top_k", [sample(3, 4), np.array([0, 4, -1])], lambda *_: np.array([True, False, False]), ints=[4]),
+    # More than is looked at in one block: many rows, and long ones.
+    *(Case("top_k", [sample(*shape)], top(k), ints=[k]) for shape, k in [((3, 60, 200), 3), ((2, 33000), 4)]),
+    Case("top_k", [np.sort(sample(33100))], top(33000, False), ints=[33000], bools=[False]),
+    *(
+        Case("in_top_k", [x, np.argsort(x)[:, -1 - k]], lambda x, _, k=k: np.full(len(x), k < 2), ints=[2])
+        for x in (sample(2, 33000), sample(400, 90))
+        for k in (1, 2)
+    ),
+    *(
+        Case("nth_element", [x, np.array(5)], lambda x, _: np.sort(x)[:, 5])
+        for x in (sample(2, 33000), sample(400, 90))
+    ),
     Case(
         "nth_element",
         [sample(2, 3, 9), np.array(2)],

@@ -2,6 +2,7 @@
 
 pub mod gather;
 pub mod histogram;
+mod keys;
 pub mod partition;
 pub mod ranking;
 pub mod rows;

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::rows::gather;
+use super::keys::{keys, scan};
+use super::rows::gather_at;
 use super::store;
 use crate::array::Array;
 use crate::buffer::{filled, reserved};
-use crate::dtype::{Bool, DType, Element, refused};
-use crate::error::{Result, Within, ensure, fail};
+use crate::dtype::{Bool, DType, Scalar};
+use crate::error::{Result, ensure, fail};
 use crate::layout::{Dims, Order};
 use crate::ops::named::Op;
 use crate::ops::{Call, Outlines, outline};
@@ -26,7 +27,8 @@ pub const OPS: &[Op] = &[
     .relaxed(),
     Op::new(
         "in_top_k",
-        "(scores [n, classes], targets [n]). Whether fewer than i0 classes score higher than each target.",
+        "(scores [n, classes], targets [n]). Whether fewer than i0 classes score higher than each target. \
+         A target that is no class gives false.",
         in_top_k_shape,
         in_top_k,
     )
@@ -45,29 +47,6 @@ pub const OPS: &[Op] = &[
     .inputs(2),
 ];
 
-/// For each element, in row-major order, an integer that orders as it does. Both zeros are one key, as are all NaNs.
-pub fn keys(array: &Array) -> Result<Vec<u64>> {
-    const SIGN: u64 = 1 << 63;
-    fn of_float(value: f64) -> u64 {
-        let bits = (value + 0.0).to_bits();
-        if value.is_nan() { u64::MAX } else { bits ^ ((bits as i64 >> 63) as u64 | SIGN) }
-    }
-    fn mapped<T: Element>(array: &Array, key: impl Fn(T) -> u64) -> Result<Vec<u64>> {
-        let mut keys = reserved(array.len())?;
-        iter::read(array, |values: &[T]| {
-            keys.extend(values.iter().map(|&value| key(value)));
-            Ok(keys)
-        })
-    }
-    match array.dtype() {
-        DType::F64 => mapped(array, of_float),
-        DType::U64 => iter::to_vec(array),
-        dtype if dtype.is_float() => mapped(array, |value: f32| of_float(value.into())),
-        dtype if dtype.is_real() => mapped(array, |value: i64| value as u64 ^ SIGN),
-        dtype => Err(refused(dtype)),
-    }
-}
-
 fn last_axis(x: &Array) -> Result<usize> {
     let Some(&width) = x.shape().last() else { fail!(Shape, "{x} has no last axis") };
     Ok(width)
@@ -83,7 +62,7 @@ fn pick(x: &Array, mut columns: Vec<i64>, output: &Array) -> Result<()> {
     for (row, columns) in columns.chunks_mut(each).enumerate() {
         columns.iter_mut().for_each(|column| *column += (row * width) as i64);
     }
-    gather(&iter::reshape(x, &[x.len()])?, &columns, output)
+    gather_at(x, x.rank(), columns, output)
 }
 
 /// Time per element of a row; see [`runtime::worth_splitting`].
@@ -92,26 +71,57 @@ const COST: usize = 8;
 /// A key and its column. Less is better.
 type Candidate = (Reverse<u64>, i64);
 
-/// Sets `best` to the `k` best of `keys`, with the worst of them last.
-fn select(keys: &[u64], k: usize, best: &mut Vec<Candidate>) {
-    let trim = |best: &mut Vec<Candidate>| {
-        let Reverse(bar) = best.select_nth_unstable(k - 1).1.0;
-        best.truncate(k);
-        bar
-    };
-    best.clear();
-    best.extend(keys.iter().map(|&key| Reverse(key)).zip(0..k as i64));
-    // Few keys pass the bar, which rises whenever as many again have gathered.
-    let mut bar = trim(best);
-    for (&key, column) in keys[k..].iter().zip(k as i64..) {
-        if key > bar {
-            best.push((Reverse(key), column));
-            if best.len() == 2 * k {
-                bar = trim(best);
+/// The `k` best keys of a row so far, among some that are no longer.
+struct Selection {
+    k: usize,
+    best: Vec<Candidate>,
+    /// What a key has to beat. Few do, and it rises whenever `k` of them have gathered.
+    bar: u64,
+}
+
+impl Selection {
+    fn new(k: usize) -> Result<Self> {
+        Ok(Self { k, best: reserved(2 * k)?, bar: 0 })
+    }
+
+    /// Sets `columns` to those of the best keys: by rank if `descending`, else in their own order.
+    fn finish(&mut self, descending: bool, columns: &mut [i64]) {
+        self.trim();
+        if descending {
+            self.best.sort_unstable()
+        } else {
+            self.best.sort_unstable_by_key(|&(_, column)| column)
+        }
+        columns.iter_mut().zip(&self.best).for_each(|(column, best)| *column = best.1);
+    }
+
+    /// Takes in the `keys` from column `left` on. Column 0 starts a new row.
+    fn offer(&mut self, left: usize, keys: &[u64]) {
+        if left == 0 {
+            self.best.clear();
+        }
+        let (first, rest) = keys.split_at(self.k.saturating_sub(left).min(keys.len()));
+        self.best.extend(first.iter().map(|&key| Reverse(key)).zip(left as i64..));
+        if !first.is_empty() && self.best.len() == self.k {
+            self.trim();
+        }
+        let mut bar = self.bar;
+        for (&key, column) in rest.iter().zip((left + first.len()) as i64..) {
+            if key > bar {
+                self.best.push((Reverse(key), column));
+                if self.best.len() == 2 * self.k {
+                    bar = self.trim();
+                }
             }
         }
     }
-    trim(best);
+
+    /// Keeps the `k` best, and gives the new bar.
+    fn trim(&mut self) -> u64 {
+        Reverse(self.bar) = self.best.select_nth_unstable(self.k - 1).1.0;
+        self.best.truncate(self.k);
+        self.bar
+    }
 }
 
 struct TopK<'a> {
@@ -142,20 +152,24 @@ impl<'a> TopK<'a> {
     }
 
     fn run(&self, values: &Array, indices: &Array) -> Result<()> {
-        let (keys, width, k) = (keys(self.x)?, last_axis(self.x)?, self.k);
-        let (mut columns, descending) = (filled(0, indices.len())?, self.descending);
-        runtime::split_mut(&mut columns, k, COST * width, |first, columns| {
-            let mut best = reserved(2 * k)?;
-            for (columns, keys) in columns.chunks_mut(k).zip(keys[first * width..].chunks(width)) {
-                select(keys, k, &mut best);
-                if descending {
-                    best.sort_unstable()
-                } else {
-                    best.sort_unstable_by_key(|&(_, column)| column)
+        let (width, k, descending) = (last_axis(self.x)?, self.k, self.descending);
+        let (mut columns, mut long) = (filled(0, indices.len())?, Selection::new(k)?);
+        scan(self.x, |top, left, keys| {
+            if keys.len() <= width {
+                long.offer(left, keys);
+                if left + keys.len() == width {
+                    long.finish(descending, &mut columns[top * k..]);
                 }
-                columns.iter_mut().zip(&best).for_each(|(column, best)| *column = best.1);
+                return Ok(());
             }
-            Ok(())
+            runtime::split_mut(&mut columns[top * k..][..keys.len() / width * k], k, COST * width, |first, columns| {
+                let mut selection = Selection::new(k)?;
+                for (columns, keys) in columns.chunks_mut(k).zip(keys[first * width..].chunks(width)) {
+                    selection.offer(0, keys);
+                    selection.finish(descending, columns);
+                }
+                Ok(())
+            })
         })?;
         store(&columns, indices)?;
         pick(self.x, columns, values)
@@ -171,11 +185,24 @@ fn in_top_k_shape(call: &Call<'_>) -> Result<Outlines> {
 }
 
 fn in_top_k(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-    let (keys, classes, targets) = (keys(&call.inputs[0])?, call.inputs[0].shape()[1], call.input_ints(1)?);
-    iter::check_indices(&targets, classes).within("a target")?;
+    let (scores, targets) = (&call.inputs[0], call.input_ints(1)?);
+    if scores.is_empty() {
+        return iter::fill(&outputs[0], Scalar::Int(0));
+    }
+    let (classes, mut columns) = (0..scores.shape()[1] as i64, reserved(targets.len())?);
+    columns.extend(targets.iter().map(|&target| target.clamp(0, classes.end - 1)));
+    let (own, mut higher) = (Array::unfilled(scores.dtype(), &[targets.len()])?, filled(0, targets.len())?);
+    pick(scores, columns, &own)?;
+    let own = keys(&own)?;
+    scan(scores, |top, _, keys| {
+        for (row, keys) in (top..).zip(keys.chunks(scores.shape()[1])) {
+            higher[row] += keys.iter().filter(|&&key| key > own[row]).count();
+        }
+        Ok(())
+    })?;
     iter::write([], &outputs[0], |[]: [&[Bool]; 0], hits: &mut [Bool]| {
-        for ((hit, keys), target) in hits.iter_mut().zip(keys.chunks(classes)).zip(targets) {
-            *hit = (keys.iter().filter(|&&key| key > keys[target as usize]).count() < call.ints[0] as usize).into();
+        for ((hit, higher), target) in hits.iter_mut().zip(higher).zip(targets) {
+            *hit = (classes.contains(&target) && higher < call.ints[0] as usize).into();
         }
         Ok(())
     })
@@ -190,15 +217,27 @@ fn nth(call: &Call<'_>) -> Result<usize> {
 
 fn nth_element(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let (x, n) = (&call.inputs[0], nth(call)?);
-    let (keys, width, mut columns) = (keys(x)?, last_axis(x)?, filled(0, outputs[0].len())?);
-    runtime::split_mut(&mut columns, 1, COST * width, |first, columns| {
-        let mut sorted = filled(0, width)?;
-        for (column, keys) in columns.iter_mut().zip(keys[first * width..].chunks(width)) {
-            sorted.copy_from_slice(keys);
-            let wanted = *sorted.select_nth_unstable(n).1;
-            *column = keys.iter().take_while(|&&key| key != wanted).count() as i64;
-        }
-        Ok(())
+    let (width, mut columns) = (last_axis(x)?, filled(0, outputs[0].len())?);
+    let mut whole = Vec::new();
+    scan(x, |top, left, keys| {
+        let keys = if keys.len() < width {
+            if whole.is_empty() {
+                whole = filled(0, width)?;
+            }
+            whole[left..][..keys.len()].copy_from_slice(keys);
+            if left + keys.len() == width { &whole } else { return Ok(()) }
+        } else {
+            keys
+        };
+        runtime::split_mut(&mut columns[top..][..keys.len() / width], 1, COST * width, |first, columns| {
+            let mut sorted = filled(0, width)?;
+            for (column, keys) in columns.iter_mut().zip(keys[first * width..].chunks(width)) {
+                sorted.copy_from_slice(keys);
+                let wanted = *sorted.select_nth_unstable(n).1;
+                *column = keys.iter().take_while(|&&key| key != wanted).count() as i64;
+            }
+            Ok(())
+        })
     })?;
     pick(x, columns, &outputs[0])
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::ranking::keys;
+use super::keys::keys;
 use super::rows::gather;
 use super::store;
 use crate::array::Array;

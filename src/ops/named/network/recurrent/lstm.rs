@@ -1,11 +1,14 @@
 //! The LSTM layer with all of its options, and a single step of it.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::activation::Activation;
 use super::lstm_options::{BIAS, Direction, LENGTHS, Layer, MEMORY, OUTPUT, PEEPHOLES};
-use super::pass::{Pass, lengths, part};
+use super::pass::{Pass, entry, lengths, part};
 use crate::array::Array;
+use crate::buffer::filled;
 use crate::dtype::{DType, Scalar};
 use crate::error::Result;
 use crate::iter;
@@ -67,54 +70,119 @@ pub(super) fn limit(clip: f64) -> f64 {
     if clip > 0.0 { clip } else { f64::INFINITY }
 }
 
+/// A pass that no gradient needs takes about this many values at a time; but at least enough rows of x to repay the
+/// packing of the weights.
+const STRETCH_VALUES: usize = 1 << 18;
+const STRETCH_ROWS: usize = 256;
+
+/// One direction on its way through `x`.
+struct Sweep<'a> {
+    x: &'a Array,
+    /// Wx and Wr.
+    weights: [Array; 2],
+    bias: Option<Array>,
+    cell: Lstm<Activation>,
+    /// The steps that each example takes.
+    active: Vec<Range<usize>>,
+    reversed: bool,
+    /// The output and the memory so far.
+    state: Array,
+}
+
+impl Sweep<'_> {
+    /// Zeroes the rows of `state` of the examples that take no step.
+    fn clear_idle(&self, state: &Array) -> Result<()> {
+        let mut idle = self.active.iter().enumerate().filter(|(_, steps)| steps.is_empty());
+        idle.try_for_each(|(example, _)| iter::fill(&entry(state, example)?, Scalar::Int(0)))
+    }
+
+    /// Runs of steps that need little scratch each, in the order that they are taken.
+    fn stretches(&self) -> impl Iterator<Item = Span> {
+        let (&[steps, examples, features], reversed) =
+            (self.x.shape().first_chunk().expect("x has rank 3"), self.reversed);
+        let rows = (STRETCH_VALUES / (features + 3 * self.state.shape()[1]).max(1)).max(STRETCH_ROWS);
+        let len = if examples == 0 { steps.max(1) } else { rows.div_ceil(examples) };
+        let count = steps.div_ceil(len);
+        let starts = (0..count).map(move |number| len * if reversed { count - 1 - number } else { number });
+        starts.map(move |start| Span::run(start, len.min(steps - start)))
+    }
+
+    /// Takes the next `steps`.
+    fn advance(&self, steps: Span) -> Result<Pass> {
+        let (x, len) = (&self.x.sliced(0, steps)?, self.state.shape()[1]);
+        let mut pass = Pass::new(self.state.dtype(), x, [2 * len, len], self.reversed)?;
+        pass.restrict(self.active.iter().cloned(), steps.start);
+        pass.feed(0, x, &self.weights[0], self.bias.as_ref())?;
+        pass.connect(&self.weights[1])?;
+        iter::copy(&self.state, &pass.first(0..len)?)?;
+        pass.unroll(&self.cell)?;
+        iter::copy(&pass.last(0..len)?, &self.state).map(|()| pass)
+    }
+}
+
 impl Layer<'_> {
     fn dtype(&self) -> DType {
         self.call.inputs[0].dtype().compute()
     }
 
-    fn unrolled(&self, x: &Array, direction: usize) -> Result<(Pass, Lstm<Activation>)> {
-        let (inputs, units, backward) = (self.call.inputs, self.units, self.direction == Direction::Backward);
-        let mut pass = Pass::new(self.dtype(), x, [4 * units, 2 * units], backward || direction == 1)?;
+    /// What one direction needs for its passes over `x`.
+    fn sweep<'s>(&self, x: &'s Array, direction: usize) -> Result<Sweep<'s>> {
+        let (inputs, dtype, backward) = (self.call.inputs, self.dtype(), self.direction == Direction::Backward);
+        let [steps, examples] = [x.shape()[0], x.shape()[1]];
+        let (mut active, state) =
+            (filled(0..steps, examples)?, Array::zeros(dtype, &[examples, 2 * self.units], Order::C)?);
         if let Some(place) = self.places[LENGTHS] {
-            pass.shorten(&lengths(&self.call, place, x.shape()[1], x.shape()[0])?, !backward)?;
+            for (range, len) in active.iter_mut().zip(lengths(&self.call, place, examples, steps)?) {
+                *range = if backward { steps - len as usize..steps } else { 0..len as usize };
+            }
         }
-        pass.feed(0, x, &self.share(&inputs[1], direction)?, self.optional(inputs, BIAS, direction)?.as_ref())?;
-        pass.connect(&self.share(&inputs[2], direction)?)?;
-        for (which, columns) in [(OUTPUT, 0..units), (MEMORY, units..2 * units)] {
+        for (which, columns) in [(OUTPUT, 0..self.units), (MEMORY, self.units..2 * self.units)] {
             let first = self.optional(inputs, which, direction)?;
-            first.map_or(Ok(()), |first| iter::copy(&first, &pass.first(columns)?))?;
+            first.map_or(Ok(()), |first| iter::copy(&first, &part(&state, columns)?))?;
         }
-        pass.clear_idle(&pass.first(0..2 * units)?)?;
         let peepholes =
             self.optional(inputs, PEEPHOLES, direction)?.map_or(Ok(Vec::new()), |array| iter::to_vec(&array))?;
-        let cell = Lstm {
-            activations: self.activations,
-            peepholes,
-            limit: limit(self.call.float_or(0, 0.0)),
-            projection: None,
+        let (limit, weights) =
+            (limit(self.call.float_or(0, 0.0)), |k| iter::cast(&self.share(&inputs[k], direction)?, dtype));
+        let sweep = Sweep {
+            x,
+            weights: [weights(1)?, weights(2)?],
+            bias: self.optional(inputs, BIAS, direction)?,
+            cell: Lstm { activations: self.activations, peepholes, limit, projection: None },
+            active,
+            reversed: backward || direction == 1,
+            state,
         };
-        pass.unroll(&cell).map(|()| (pass, cell))
+        sweep.clear_idle(&sweep.state).map(|()| sweep)
     }
 
     fn forward(&self, outputs: &[Array]) -> Result<()> {
-        let (x, [sequence, output, memory]) = (self.arranged(&self.call.inputs[0])?, self.results(outputs));
-        let mut ahead = None;
+        match self.results(outputs) {
+            // The sum of the directions is rounded once.
+            [Some(sequence), output, memory] if self.direction == Direction::Added => {
+                iter::write_in(sequence, self.dtype(), |sums| self.forward_to([Some(sums), output, memory]))
+            }
+            results => self.forward_to(results),
+        }
+    }
+
+    fn forward_to(&self, [sequence, output, memory]: [Option<&Array>; 3]) -> Result<()> {
+        let x = self.arranged(&self.call.inputs[0])?;
         for direction in 0..self.directions() {
-            let (pass, _) = self.unrolled(&x, direction)?;
-            if let Some(sequence) = sequence {
-                let target = self.sequence_share(sequence, direction)?;
-                if self.direction == Direction::Added {
+            let sweep = self.sweep(&x, direction)?;
+            for stretch in sweep.stretches() {
+                let pass = sweep.advance(stretch)?;
+                let Some(sequence) = sequence else { continue };
+                let target = self.sequence_share(sequence, direction)?.sliced(0, stretch)?;
+                if self.direction == Direction::Added && direction == 1 {
                     let own = Array::unfilled(self.dtype(), target.shape())?;
-                    pass.emit(0, &own)?;
-                    ahead
-                        .replace(own.clone())
-                        .map_or(Ok(()), |ahead| add(&ahead, &own).and_then(|()| iter::copy(&own, &target)))?;
+                    pass.emit(0, &own).and_then(|()| add(&own, &target))?;
                 } else {
                     pass.emit(0, &target)?;
                 }
             }
             for (state, columns) in [(output, 0..self.units), (memory, self.units..2 * self.units)] {
-                state.map_or(Ok(()), |state| store(&pass.last(columns)?, &self.share(state, direction)?))?;
+                state.map_or(Ok(()), |state| store(&part(&sweep.state, columns)?, &self.share(state, direction)?))?;
             }
         }
         Ok(())
@@ -127,14 +195,15 @@ impl Layer<'_> {
         let (x, [sequence, output, memory]) = (self.arranged(&inputs[0])?, self.results(&incoming));
         let dx = Array::zeros(self.dtype(), x.shape(), Order::C)?;
         for direction in 0..self.directions() {
-            let (pass, cell) = self.unrolled(&x, direction)?;
+            let sweep = self.sweep(&x, direction)?;
+            let pass = sweep.advance(Span::run(0, x.shape()[0]))?;
             let (carried, halves) = (pass.blank_state()?, [0..units, units..2 * units]);
             for (state, columns) in [output, memory].into_iter().zip(halves.clone()) {
                 state.map_or(Ok(()), |state| iter::copy(&self.share(state, direction)?, &part(&carried, columns)?))?;
             }
-            pass.clear_idle(&carried)?;
+            sweep.clear_idle(&carried)?;
             let sequence = sequence.map(|sequence| self.sequence_share(sequence, direction)).transpose()?;
-            pass.rewind(&cell, sequence.as_ref(), &carried, Some(&self.share(&outputs[2], direction)?))?;
+            pass.rewind(&sweep.cell, sequence.as_ref(), &carried, Some(&self.share(&outputs[2], direction)?))?;
             add(&pass.input_gradient(0, &self.share(&inputs[1], direction)?)?, &dx)?;
             let d_bias = self.optional(outputs, BIAS, direction)?;
             pass.weight_gradients(&x, &self.share(&outputs[1], direction)?, d_bias.as_ref())?;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::array::Array;
-use crate::buffer::{filled, reserved};
+use crate::buffer::filled;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, ensure};
 use crate::iter;
@@ -71,23 +71,12 @@ impl Pass {
         self.tape.gates.shape()[0]
     }
 
-    /// Lets each example take only as many steps as `lengths` says: the first, or else the last ones.
-    pub fn shorten(&mut self, lengths: &[i64], first: bool) -> Result<()> {
-        let (steps, mut active) = (self.steps(), reserved(lengths.len())?);
-        active.extend(
-            lengths
-                .iter()
-                .map(|&len| steps.min(len as usize))
-                .map(|len| if first { 0..len } else { steps - len..steps }),
-        );
-        self.tape.active = active;
-        Ok(())
-    }
-
-    /// Zeroes the rows of `state` of the examples that take no step.
-    pub fn clear_idle(&self, state: &Array) -> Result<()> {
-        let mut idle = self.tape.active.iter().enumerate().filter(|(_, steps)| steps.is_empty());
-        idle.try_for_each(|(example, _)| iter::fill(&entry(state, example)?, Scalar::Int(0)))
+    /// Lets each example take only the steps in its range. Those count from the start of a sequence in which this pass
+    /// starts at step `start`.
+    pub fn restrict(&mut self, ranges: impl Iterator<Item = Range<usize>>, start: usize) {
+        let steps = self.steps();
+        let own = |step: usize| step.saturating_sub(start).min(steps);
+        self.tape.active.iter_mut().zip(ranges).for_each(|(active, range)| *active = own(range.start)..own(range.end));
     }
 
     /// Some of the gates, or after [`rewind`](Self::rewind) their gradients.

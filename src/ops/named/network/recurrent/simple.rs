@@ -95,7 +95,7 @@ impl<'a> Layer<'a> {
         let (sequences, last) = outputs.split_at(outputs.len() - self.units.len());
         for (direction, (&units, weights)) in self.units.iter().zip(inputs[1..].chunks(3)).enumerate() {
             let mut pass = Pass::new(x.dtype().compute(), &x, [units; 2], direction == 1)?;
-            lengths.iter().try_for_each(|lengths| pass.shorten(lengths, true))?;
+            lengths.iter().for_each(|lengths| pass.restrict(lengths.iter().map(|&len| 0..len as usize), 0));
             pass.feed(0, &x, &weights[0], Some(&part(&weights[2], 0..units)?))?;
             add(&part(&weights[2], units..2 * units)?, &pass.gates(0..units)?)?;
             pass.connect(&weights[1])?;
