@@ -20,6 +20,7 @@ ALLOWED = {
     "(FModOp|RemainderOp|Reciprocal) BOOL": "Integer or bool division or remainder by zero",
     "average INT": "divides after summing",
     r"\w*RelativeError ": "which Java's relative-error classes mean",
+    "SetRange ": "Clamps to its range",
     "Not ": "An unknown op number",
     "Stabilize ": "A needed `extraParams` that is null",
 }

@@ -78,7 +78,7 @@ CASES = [
     ),
     Case("reduce_max", [ROWS], giving([3, 6, INF, NAN]), ints=[1], dtypes=FLOATS, **LOST),
     Case("reduce_min", [ROWS], giving([1, 1, 1, NAN]), ints=[1], dtypes=FLOATS, **LOST),
-    Case("reduce_norm_max", [-ROWS], giving([3, 6, INF, NAN]), ints=[1], dtypes=FLOATS, **LOST),
+    Case("reduce_norm_max", [-ROWS], giving([3, 6, INF, NAN]), ints=[1]),
     *(
         Case(f"{kind}segment_{name}", [MIXED, IDS], giving([first, NAN, -INF]), ints=[3], dtypes=FLOATS, **LOST)
         for kind in ("", "unsorted_")
@@ -120,7 +120,7 @@ CASES = [
         "sparse_softmax_cross_entropy_loss_with_logits",
         [np.array([1, 0]), LOGITS],
         lambda _, x: -special.log_softmax(x, 1)[[0, 1], [1, 0]],
-        **UNDEFINED,
+        **CLOSE,
     ),
     Case("sigm_cross_entropy_loss", [SURE, ONE, OUTCOMES], giving(HALF_SURE), ints=[0], floats=[0], **UNDEFINED),
     Case(

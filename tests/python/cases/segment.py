@@ -56,7 +56,11 @@ CASES = [
     ),
     *(
         Gradient(
-            f"unsorted_segment_{name}_bp", [sample(6), FULL - 1, DY], ints=[2], of=[0, None], stock="reads past dy"
+            f"unsorted_segment_{name}_bp",
+            [sample(6), FULL - 1, DY],
+            ints=[2],
+            of=[0, None],
+            stock="leaves the ids unwritten",
         )
         for name in FOLDS
     ),

@@ -25,15 +25,16 @@ BINARY = {
     "mergemax": np.maximum,
     "mergeadd": np.add,
 }
+WRONG_ON_STOCK = ("floordiv", "floormod", "truncatediv", "reversemod", "boolean")
 
 CASES = [
     *(
-        Case(op, [X.astype(dtype), Y.astype(dtype)], function, **NARROWED)
+        Case(op, [X.astype(dtype), Y.astype(dtype)], function, **NARROWED if op.startswith(WRONG_ON_STOCK) else {})
         for op, function in BINARY.items()
         for dtype in ("i8", "u8")
     ),
     Case("Pow", [np.array([3, -7]), np.array([39, 21])], np.power, **NARROWED),
-    *(Case(op, [X], np.copy, **NARROWED) for op in ("rint", "Floor")),
+    *(Case(op, [X], np.copy) for op in ("rint", "Floor")),
     Case("relu", [X], lambda x: np.maximum(x, 0), floats=[0]),
     Case("cumsum", [X], lambda x: x.cumsum(1), ints=[0, 0, 1]),
     Case("reduce_sum", [X], lambda x: x.sum(1), ints=[1]),
@@ -56,9 +57,9 @@ CASES = [
         **NARROWED,
     ),
     Case("gt_scalar", [np.array(WIDE), np.array(2.0**53)], lambda x, y: x.item() > y.item(), **NARROWED),
-    Case("lt_scalar", [np.array(-1), np.array(2**63, "u8")], lambda x, y: x.item() < y.item(), **NARROWED),
-    Case("subtract_bp", [Y, Y, X], lambda x, y, dz: [dz, -dz], **NARROWED),
-    Case("multiply_bp", [X, Y, np.ones_like(X)], lambda x, y, _: [y, x], **NARROWED),
-    Case("maximum_bp", [X, X + 1, Y], lambda x, y, dz: [0 * dz, dz], **NARROWED),
-    Case("mergemax_bp", [X, X + 1, Y], lambda x, y, dz: [0 * dz, dz], **NARROWED),
+    Case("lt_scalar", [np.array(-1), np.array(2**63, "u8")], lambda x, y: x.item() < y.item()),
+    Case("subtract_bp", [Y, Y, X], lambda x, y, dz: [dz, -dz]),
+    Case("multiply_bp", [X, Y, np.ones_like(X)], lambda x, y, _: [y, x]),
+    Case("maximum_bp", [X, X + 1, Y], lambda x, y, dz: [0 * dz, dz]),
+    Case("mergemax_bp", [X, X + 1, Y], lambda x, y, dz: [0 * dz, dz]),
 ]
