@@ -168,9 +168,14 @@ def test_an_output_of_the_wrong_kind_is_refused_before_any_is_written():
     x, outputs = np.ones(1, "c8"), [np.zeros((1, 1), "c8"), np.zeros((1, 1))]
     with pytest.raises(nd.Error, match="output 1: complex64 does not convert"):
         nd.run_all("meshgrid", x, x, out=outputs)
-    with pytest.raises(nd.Error, match="complex64 is not supported"):
-        nd.run("reduce_float.NormMax", np.ones((1, 1)), out=outputs[0][0], ints=[0])
     assert not outputs[0].any()
+
+
+@pytest.mark.parametrize("name", ["Norm1", "Norm2", "NormMax"])
+def test_a_real_reduction_converts_to_a_complex_output(name):
+    out = np.zeros(1, "c8")
+    nd.run(f"reduce_float.{name}", np.full((1, 1), -2.0), out=out, ints=[0])
+    assert out[0] == 2
 
 
 X = np.zeros((2, 3))
