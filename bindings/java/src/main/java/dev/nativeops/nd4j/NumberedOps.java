@@ -1,5 +1,6 @@
 package dev.nativeops.nd4j;
 
+import dev.nativeops.nd4j.repairs.Variances;
 import java.util.Arrays;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -230,6 +231,7 @@ final class NumberedOps {
         }
 
         if (op instanceof Variance) {
+            Variances.restore(op);
             return run(Kind.SUMMARY_STATS, null, axes, ((Variance) op).isBiasCorrected());
         }
         switch (reduction.getOpType()) {

@@ -223,9 +223,9 @@ final class GradientTable {
         reduction("entropy", "+?", (g, x, keep, axes) -> g.math.entropy(x[0], keep, axes));
         reduction("logEntropy", "+?", (g, x, keep, axes) -> g.math.logEntropy(x[0], keep, axes));
         reduction("shannonEntropy", "+?", (g, x, keep, axes) -> g.math.shannonEntropy(x[0], keep, axes));
-        reduction("variance", "?", (g, x, keep, axes) -> g.variance(x[0], true, keep, axes));
         reduction("moments", "?", (g, x, keep, axes) -> g.math.moments(x[0], axes, keep));
         for (boolean corrected : BOTH) {
+            reduction(call("variance", corrected), "?", (g, x, keep, axes) -> g.variance(x[0], corrected, keep, axes));
             reduction(call("standardDeviation", corrected), "?",
                     (g, x, keep, axes) -> g.standardDeviation(x[0], corrected, keep, axes));
         }
@@ -266,6 +266,7 @@ final class GradientTable {
         }
         add("logSumExp of large numbers", "3x3", (g, x) -> g.math.logSumExp(x[0].add(800), 1).sub(800));
         add("logEntropy", "+3x3", (g, x) -> g.math.logEntropy(x[0], 1));
+        add("variance, squared", "3x4", (g, x) -> g.math.square(g.variance(x[0], false, 1)));
         add("clipByNorm", "2x3", (g, x) -> g.clipByNorm(x[0], 0.9));
         for (int[] axes : List.of(list(0), list(-1), list(0, 2))) {
             for (boolean exclusive : BOTH) {
@@ -468,7 +469,7 @@ final class GradientTable {
         batchNorm("2x4x3", "3", -1);
         batchNorm("2x3x4", "1x3x4", 1, 2);
         add("batchNorm by the batch's statistics", "4x3 3 3",
-                (g, x) -> g.nn.batchNorm(x[0], x[0].mean(0), g.variance(x[0], true, 0), x[1], x[2], 0.01, 1));
+                (g, x) -> g.nn.batchNorm(x[0], x[0].mean(0), g.variance(x[0], false, 0), x[1], x[2], 0.01, 1));
         add("batchNorm without gamma", "4x3 3 +3 3",
                 (g, x) -> new BatchNorm(g, x[0], x[1], x[2], null, x[3], 0.01, list(1)).outputVariable());
         add("layerNorm", "2x4 4 4", (g, x) -> g.nn.layerNorm(x[0], x[1], x[2], true, 1));
