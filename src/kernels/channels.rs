@@ -28,9 +28,9 @@ impl Channels {
         let run = if self.inner == 1 { self.count } else { self.inner };
         runtime::split_mut(output, run, run * (N + 1), |first, output| {
             dispatch!(_simd => for (number, output) in (first..).zip(output.chunks_mut(run)) {
-                let inputs = inputs.map(|input| &input[number * run..][..output.len()]);
+                let inputs = parts(inputs, number * run, output.len());
                 if self.inner == 1 {
-                    let constants = constants.map(|values| &values[..output.len()]);
+                    let constants = parts(constants, 0, output.len());
                     for (i, output) in output.iter_mut().enumerate() {
                         *output = formula(at(inputs, i), at(constants, i));
                     }
@@ -76,6 +76,15 @@ impl Channels {
             Ok(())
         })
     }
+}
+
+/// The same part of each slice. `array::map` would be a call, which hides the lengths from the vectoriser.
+#[inline(always)]
+fn parts<T, const N: usize>(mut slices: [&[T]; N], start: usize, len: usize) -> [&[T]; N] {
+    for slice in &mut slices {
+        *slice = &slice[start..][..len];
+    }
+    slices
 }
 
 /// Element `index` of each slice.

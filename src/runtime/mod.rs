@@ -18,6 +18,16 @@ pub fn worth_splitting(count: usize, cost: usize) -> bool {
     count.saturating_mul(cost) >= settings::element_threshold() && count > 1 && settings::threads() > 1
 }
 
+/// How many threads would share work that costs `total`.
+#[inline(always)]
+pub fn threads_for(total: usize) -> usize {
+    // A thread is worth its start-up for half the threshold.
+    match total >= settings::element_threshold() && !pool::is_inside() {
+        true => settings::threads().min(total.saturating_mul(2) / settings::element_threshold()),
+        false => 1,
+    }
+}
+
 /// Calls `work` on ranges that together cover `0..count` once, on several threads if that pays.
 ///
 /// Where the ranges end depends on the thread count. Results must not, so an *item* has to be a piece of work

@@ -25,6 +25,9 @@ const LANES: usize = 16;
 /// How long an idle worker spins. Waking one costs the caller about 10 µs.
 const SPIN: Duration = Duration::from_micros(100);
 
+/// The most sleepers that are woken one by one.
+const FEW_SLEEPERS: usize = 2;
+
 /// Bits of a slot's state. The rest counts the workers that are inside the job.
 const OWNED: usize = 1 << (usize::BITS - 1);
 const OPEN: usize = OWNED >> 1;
@@ -89,6 +92,11 @@ static POOL: AtomicPtr<Pool> = AtomicPtr::new(ptr::null_mut());
 thread_local! {
     /// Set while this thread runs tasks. A job that a task starts runs on the task's thread.
     static INSIDE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether this thread is running a task, so that a job of its own would get no help.
+pub(super) fn is_inside() -> bool {
+    INSIDE.get()
 }
 
 /// Calls `work` once for each of `0..tasks`, on up to `threads` threads. A panic in a task resumes in the caller.
@@ -204,7 +212,11 @@ impl Pool {
         if sleepers > 0 && helpers > 0 {
             let spinning = self.workers.load(Relaxed).saturating_sub(sleepers + others);
             drop(self.bed.lock());
-            (spinning..helpers).for_each(|_| self.alarm.notify_one());
+            // Each wake-up is a system call, so beyond a few, all sleepers are woken with one.
+            match helpers.saturating_sub(spinning) {
+                wanted @ ..=FEW_SLEEPERS => (0..wanted).for_each(|_| self.alarm.notify_one()),
+                _ => self.alarm.notify_all(),
+            }
         }
         Some(slot)
     }

@@ -5,9 +5,10 @@ pub mod half;
 pub mod transpose;
 
 use std::any::TypeId;
+use std::num::NonZero;
 
 pub use fearless_simd::Simd;
-use once_cell::race::OnceBox;
+use once_cell::race::{OnceBox, OnceNonZeroUsize};
 
 use crate::os;
 
@@ -101,6 +102,36 @@ fn choose() -> Level {
 #[inline(always)]
 pub fn has_fma<S: Simd>() -> bool {
     cfg!(target_arch = "aarch64") || TypeId::of::<S>() != TypeId::of::<Baseline>()
+}
+
+/// Asks for the cache line of `address`, which need not be valid.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast())
+    };
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults, and changes nothing.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags))
+    };
+}
+
+/// The size of a core's second-level cache, or a common one if the CPU does not say.
+pub fn second_cache_bytes() -> usize {
+    static BYTES: OnceNonZeroUsize = OnceNonZeroUsize::new();
+    let measure = || {
+        #[cfg(target_arch = "x86_64")]
+        #[allow(unused_unsafe, reason = "older compilers need it")]
+        // SAFETY: every x86-64 CPU has this leaf.
+        let kibibytes = unsafe { std::arch::x86_64::__cpuid(0x8000_0006) }.ecx as usize >> 16;
+        #[cfg(target_arch = "aarch64")]
+        let kibibytes = 1024usize;
+        NonZero::new(kibibytes.clamp(256, 2048) << 10).expect("clamped")
+    };
+    BYTES.get_or_init(measure).get()
 }
 
 /// Evaluates `body` with `simd` bound to the [`Simd`] token of the level in use, compiled for that level.

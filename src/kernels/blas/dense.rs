@@ -5,9 +5,11 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::cut::block;
+use super::tile::LINE_BYTES;
 use super::{Field, Matrix, level1};
 use crate::buffer::{Block, Fill, byte_size};
 use crate::error::Result;
+use crate::simd::prefetch;
 use crate::simd::transpose::Lane;
 
 /// A column-major temporary.
@@ -59,6 +61,11 @@ impl<T: Field> Dense<T> {
         Ok(full)
     }
 
+    /// The elements, one column after another.
+    pub fn values(&mut self) -> &mut [T] {
+        &mut bytemuck::cast_slice_mut(self.memory.as_mut_slice())[..self.shape[0] * self.shape[1]]
+    }
+
     /// The elements.
     pub fn view(&self) -> Matrix<'_, T> {
         // SAFETY: the block holds that many elements, and at least one, for as long as it is borrowed.
@@ -68,6 +75,10 @@ impl<T: Field> Dense<T> {
 
 /// How many columns are transposed together.
 const SIDE: usize = 16;
+/// How much of a row is transposed at once: as many lines of the other matrix stay in the first-level cache.
+const RUN: usize = 256;
+/// How far a transposition asks for memory before it needs it.
+const AHEAD_BYTES: usize = 4 << 10;
 
 /// Copies as much of `from`, whose rows have unit step, into `to`, whose columns do, as squares of `L` cover.
 /// Gives the rows and columns of that part.
@@ -76,15 +87,32 @@ fn transpose_squares<T: Field, L: Lane>(from: Matrix<'_, T>, to: Matrix<'_, T>) 
     let [m, n] = [to.rows(), to.columns()].map(|size| size / L::SIDE * L::SIDE);
     let [from_step, to_step] =
         [from.row_step(), to.column_step()].map(|step| step.wrapping_mul(size_of::<T>() as isize));
-    for rows in (0..m.div_ceil(SIDE)).map(|index| block(index, SIDE, m)) {
-        for j in (0..n).step_by(L::SIDE) {
-            for i in rows.clone().step_by(L::SIDE) {
-                // SAFETY: a square of each view.
-                unsafe { L::transpose(from.address(i, j).cast(), from_step, to.address(i, j).cast(), to_step) };
+    // SAFETY: a square of each view.
+    let square = |i: usize, j: usize| unsafe {
+        L::transpose(from.address(i, j).cast(), from_step, to.address(i, j).cast(), to_step)
+    };
+    if from_step.unsigned_abs() >= to_step.unsigned_abs() {
+        follow_rows::<T, L>(from.block(0..m, 0..n), square);
+    } else {
+        follow_rows::<T, L>(to.t().block(0..n, 0..m), |j, i| square(i, j));
+    }
+    [m, n]
+}
+
+/// Calls `visit` with the corner of each square of `matrix`, whose rows lie far apart. It follows a few rows at a
+/// time, which is what caches and prefetchers can do, and asks for the next ones meanwhile.
+#[inline(always)]
+fn follow_rows<T: Field, L: Lane>(matrix: Matrix<'_, T>, visit: impl Fn(usize, usize)) {
+    let line = LINE_BYTES / size_of::<T>();
+    for columns in (0..matrix.columns().div_ceil(RUN)).map(|index| block(index, RUN, matrix.columns())) {
+        let ahead = (AHEAD_BYTES / size_of::<T>() / columns.len()).clamp(L::SIDE, 4 * SIDE);
+        for i in (0..matrix.rows()).step_by(L::SIDE) {
+            for start in columns.clone().step_by(line) {
+                (0..L::SIDE).for_each(|row| prefetch(matrix.address(i + ahead + row, start)));
+                (start..columns.end.min(start + line)).step_by(L::SIDE).for_each(|j| visit(i, j));
             }
         }
     }
-    [m, n]
 }
 
 impl<T: Field> Matrix<'_, T> {

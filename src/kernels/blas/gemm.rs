@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cut::{Cut, block};
 use super::product::Product;
-use super::{Dense, Field, Matrix, faer, gemv, overlap};
+use super::{Dense, Field, Matrix, Real, faer, gemv, overlap};
 use crate::error::Result;
 use crate::runtime;
 
@@ -29,13 +29,25 @@ pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: 
         if add {
             c.rescale(beta);
         }
-        Product { alpha: alpha.re(), a: a.as_real(), b: b.as_real(), add, c: c.as_real() }.run()?;
+        let (a, b, c) = (a.as_real(), b.as_real(), c.as_real());
+        Product { alpha: alpha.re(), a, b, addend: add.then_some(c), c }.run()?;
     } else if c.prefers_columns() {
         on_faer(alpha, a, b, beta, c)?;
     } else {
         on_faer(alpha, b.t(), a.t(), beta, c.t())?;
     }
     Ok(())
+}
+
+/// `c = a b + addend` in one pass over `c`. A step of 0 makes the addend a bias. No matrix is empty.
+pub fn gemm_onto<T: Real>(a: Matrix<'_, T>, b: Matrix<'_, T>, addend: Matrix<'_, T>, c: Matrix<'_, T>) -> Result<()> {
+    assert!(a.rows() == c.rows() && a.columns() == b.rows() && b.columns() == c.columns());
+    assert!(addend.rows() == c.rows() && addend.columns() == c.columns());
+    if c.rows() == 1 || c.columns() == 1 || !c.is_sole_output(&[addend]) {
+        c.copy_from(addend);
+        return gemm(T::one(), a, b, T::one(), c);
+    }
+    Product { alpha: T::one(), a, b, addend: Some(addend), c }.run()
 }
 
 /// The cost of a product with these sizes, in the unit of [`runtime::split`].

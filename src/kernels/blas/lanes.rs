@@ -1,14 +1,15 @@
 //! SIMD registers of any [`Field`]. Complex numbers stay interleaved, as they are in memory.
 
-use std::slice;
-
 use fearless_simd::{Select, SimdBase, SimdFloat, SimdFloatElement, SimdMask};
-use num_traits::One;
+use num_traits::{One, Zero};
 
 use super::{Field, Vector};
 use crate::simd::Simd;
 
 type Register<S, T> = <<T as Field>::Real as SimdFloatElement>::Native<S>;
+
+/// The most values in a register.
+const MOST: usize = 16;
 
 /// As many values as one register of `S` holds.
 #[derive(Clone, Copy)]
@@ -37,8 +38,11 @@ impl<S: Simd, T: Field> Lanes<S, T> {
     /// [`LEN`](Self::LEN) values are readable there.
     #[inline(always)]
     pub unsafe fn load(simd: S, address: *const T) -> Self {
+        // Through a slice, the address would be tested for null, and that branch costs a tile its registers.
+        let mut register = Register::<S, T>::splat(simd, T::Real::zero());
         // SAFETY: the caller vouches for the memory, and a value is one or two parts.
-        Self(simd, SimdBase::from_slice(simd, unsafe { slice::from_raw_parts(address.cast(), Self::PARTS) }))
+        unsafe { register.as_mut_slice().as_mut_ptr().copy_from_nonoverlapping(address.cast(), Self::PARTS) };
+        Self(simd, register)
     }
 
     /// The values of `x` from `index` on.
@@ -58,7 +62,67 @@ impl<S: Simd, T: Field> Lanes<S, T> {
     #[inline(always)]
     pub unsafe fn store(self, address: *mut T) {
         // SAFETY: as in `load`.
-        self.1.store_slice(unsafe { slice::from_raw_parts_mut(address.cast(), Self::PARTS) });
+        unsafe { self.1.as_slice().as_ptr().copy_to_nonoverlapping(address.cast(), Self::PARTS) };
+    }
+
+    /// The first values of a slice.
+    #[inline(always)]
+    pub fn of(simd: S, values: &[T]) -> Self {
+        // SAFETY: that many are there.
+        unsafe { Self::load(simd, values[..Self::LEN].as_ptr()) }
+    }
+
+    /// Stores the values at the start of a slice.
+    #[inline(always)]
+    pub fn put(self, values: &mut [T]) {
+        // SAFETY: as in `of`.
+        unsafe { self.store(values[..Self::LEN].as_mut_ptr()) }
+    }
+
+    /// [`load`](Self::load) of the first `count` values, if those are fewer, and zeros for the rest.
+    ///
+    /// # Safety
+    /// That many values are readable there.
+    #[inline(always)]
+    pub unsafe fn load_first(simd: S, address: *const T, count: usize) -> Self {
+        // SAFETY: the caller vouches for `count` values, and the room holds a register.
+        unsafe {
+            if count >= Self::LEN {
+                return Self::load(simd, address);
+            }
+            let mut room = [T::zero(); MOST];
+            Self::copy_few(address, room.as_mut_ptr(), count);
+            Self::load(simd, room.as_ptr())
+        }
+    }
+
+    /// [`store`](Self::store) of the first `count` values, if those are fewer.
+    ///
+    /// # Safety
+    /// That many values are writable there.
+    #[inline(always)]
+    pub unsafe fn store_first(self, address: *mut T, count: usize) {
+        // SAFETY: as in `load_first`.
+        unsafe {
+            if count >= Self::LEN {
+                return self.store(address);
+            }
+            let mut room = [T::zero(); MOST];
+            self.store(room.as_mut_ptr());
+            Self::copy_few(room.as_ptr(), address, count);
+        }
+    }
+
+    /// Copies fewer values than a register has. A call of `memcpy` would make the caller save its registers.
+    #[inline(always)]
+    unsafe fn copy_few(from: *const T, to: *mut T, count: usize) {
+        for size in [8, 4, 2, 1] {
+            if size < Self::LEN && count & size != 0 {
+                let done = count & !(2 * size - 1);
+                // SAFETY: a part of the `count` values.
+                unsafe { to.add(done).copy_from_nonoverlapping(from.add(done), size) };
+            }
+        }
     }
 
     /// The conjugates if `conjugate` holds.
@@ -78,6 +142,18 @@ impl<S: Simd, T: Field> Lanes<S, T> {
     #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
         Self(self.0, self.1 + other.1)
+    }
+
+    /// `self - other`.
+    #[inline(always)]
+    pub fn minus(self, other: Self) -> Self {
+        Self(self.0, self.1 - other.1)
+    }
+
+    /// The product of each part with its counterpart.
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        Self(self.0, self.1 * other.1)
     }
 
     /// `self * factor + term`.

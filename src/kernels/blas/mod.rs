@@ -6,6 +6,7 @@ pub mod faer;
 mod field;
 mod gemm;
 mod gemv;
+mod grid;
 mod lanes;
 mod level1;
 mod level2;
@@ -22,22 +23,27 @@ mod tile;
 mod triangular;
 mod view;
 pub mod widened;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use cut::{Cut, block};
 pub use dense::Dense;
 pub use field::{Field, Real};
 #[cfg(not(feature = "openblas"))]
 pub use gemm::gemm as provided_gemm;
-pub use gemm::{cost, for_each_product, gemm};
+pub use gemm::{cost, for_each_product, gemm, gemm_onto};
 pub use gemv::gemv;
+pub use grid::{Axis, Overheads, grid};
+pub use lanes::Lanes;
 pub use level1::{asum, axpy, copy, dot, iamax, nrm2, scal, swap};
 pub use level2::{Band, Storage};
 #[cfg(feature = "openblas")]
 pub use openblas::gemm as provided_gemm;
 pub use rotation::{Givens, Modified, rot, rotm};
 pub use stack::{Stack, flipped};
-pub use strips::{Indexed, Strips};
+pub use strips::{DEPTH, Indexed, Start, Strips};
 pub use symmetric::{gemm_lower, rank_update, symm};
+pub use tile::{TILE_ROWS, lanes};
 pub use triangular::Triangle;
 pub use view::{Matrix, Vector};
 

@@ -5,11 +5,13 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 use super::cut::{Cut, block};
-use super::strips::{DEPTH, WIDTH_BYTES};
-use super::tile::{Lines, Tiles, lanes};
+use super::grid::{Axis, Overheads, grid};
+use super::strips::DEPTH;
+use super::tile::{Addend, Columns, Lines, TILE_ROWS, Tiles, lanes};
 use super::{Dense, Matrix, Real, Strips, cost, level1, overlap};
 use crate::error::Result;
-use crate::runtime::{self, settings};
+use crate::runtime;
+use crate::simd::second_cache_bytes;
 
 /// How many rows of the left factor are multiplied at once, and about how many share one packing of the right.
 const HEIGHT: usize = 48;
@@ -19,24 +21,25 @@ const COMPACT: usize = 16 << 10;
 /// Rows this many bytes apart are distant, and the processor prefetches along this many of them at once.
 const DISTANT: usize = 256;
 const STREAMS: usize = 32;
-/// With at most this many rows, the right factor is not worth packing; with this many columns, the left.
-const FEW_ROWS: usize = 48;
+const PAGE: usize = 4 << 10;
+/// With at most this many rows, the right factor is not worth packing, and with four times as many if it has at most
+/// this many bytes. With this many columns, the left is not.
+const FEW_ROWS: usize = 12;
+const SMALL: usize = 128 << 10;
 const FEW_COLUMNS: usize = 128;
-/// With at most this many rows, the left factor is cheap to read again for each block of columns.
-const SHORT_LEFT: usize = 256;
 /// A product with at most this many results is shared out along its inner axis, in parts of at least this depth.
 const FEW_RESULTS: usize = 64 * 64;
 const PART_DEPTH: usize = 1024;
 /// The most such parts.
 const MAX_PARTS: usize = 16;
 
-/// `c = alpha a b`, or `c += alpha a b` if `add` holds. No matrix is empty.
+/// `c = alpha a b + addend`. No matrix is empty, and the addend is `c` itself or apart from it.
 #[derive(Clone, Copy)]
 pub struct Product<'a, T> {
     pub alpha: T,
     pub a: Matrix<'a, T>,
     pub b: Matrix<'a, T>,
-    pub add: bool,
+    pub addend: Option<Matrix<'a, T>>,
     pub c: Matrix<'a, T>,
 }
 
@@ -53,7 +56,8 @@ struct Plan {
 impl<T: Real> Product<'_, T> {
     /// Computes the product, or its transpose if that is quicker.
     pub fn run(self) -> Result<()> {
-        let (lanes, transposed) = (lanes::<T>(), Self { a: self.b.t(), b: self.a.t(), c: self.c.t(), ..self });
+        let (lanes, addend) = (lanes::<T>(), self.addend.map(Matrix::t));
+        let transposed = Self { a: self.b.t(), b: self.a.t(), addend, c: self.c.t(), ..self };
         let (plan, other) = (self.plan(lanes), transposed.plan(lanes));
         let (product, plan) =
             if transposed.cycles(other) < self.cycles(plan) { (transposed, other) } else { (self, plan) };
@@ -79,8 +83,9 @@ impl<T: Real> Product<'_, T> {
         let (scattered_a, scattered_b) = (is_scattered(self.a.column_step()), is_scattered(self.b.row_step()));
         let copies_a = scattered_a && n > FEW_COLUMNS && k > STREAMS;
         let compact_b = is_compact(self.b.row_step());
+        let few_rows = FEW_ROWS * if k * n * size_of::<T>() <= SMALL { 4 } else { 1 };
         let packs_b =
-            self.b.column_step() != 1 || n < lanes || (m > FEW_ROWS && !(compact_b && n.is_multiple_of(lanes)));
+            self.b.column_step() != 1 || n < lanes || (m > few_rows && !(compact_b && n.is_multiple_of(lanes)));
         let streams = (scattered_a && !copies_a) || (scattered_b && !packs_b);
         Plan { lanes, copies_a, packs_b, depth: k.min(if streams { STREAMS } else { DEPTH }) }
     }
@@ -97,12 +102,19 @@ impl<T: Real> Product<'_, T> {
         m * (k + 4.0 * k / plan.depth as f32) * (0.5 * registers).max(0.65)
             + m * k * moving(plan.copies_a, self.a)
             + k * n * moving(plan.packs_b, self.b)
-            + m * n * moving(!self.writes_c(plan), self.c)
+            + m * n * moving(!self.writes_c(), self.c)
     }
 
-    /// Whether each row of `c` is a whole number of registers.
-    fn writes_c(self, plan: Plan) -> bool {
-        self.c.column_step() == 1 && self.c.columns().is_multiple_of(plan.lanes)
+    /// Whether tiles can be stored in `c` itself.
+    fn writes_c(self) -> bool {
+        self.c.column_step() == 1 && self.addend.is_none_or(|addend| matches!(addend.column_step(), 0 | 1))
+    }
+
+    /// The product of some rows and columns.
+    fn part(self, rows: Range<usize>, columns: Range<usize>) -> Self {
+        let (a, b) = (self.a.row_range(rows.clone()), self.b.column_range(columns.clone()));
+        let addend = self.addend.map(|addend| addend.block(rows.clone(), columns.clone()));
+        Self { a, b, addend, c: self.c.block(rows, columns), ..self }
     }
 
     /// Sums the products of `parts` runs of the inner axis.
@@ -114,13 +126,15 @@ impl<T: Real> Product<'_, T> {
             parts.try_for_each(|part| {
                 let (inner, c) = (block(part, depth, k), sums.row_range(part * m..(part + 1) * m));
                 let (a, b) = (self.a.column_range(inner.clone()), self.b.row_range(inner));
-                Product { alpha: self.alpha, a, b, add: false, c }.in_blocks(plan)
+                Product { alpha: self.alpha, a, b, addend: None, c }.in_blocks(plan)
             })
         };
         // SAFETY: a part writes its own rows of `sums`.
         unsafe { overlap::split(sums, &[self.a, self.b], parts, cost::<T>(m, depth, n), work) }?;
-        if !self.add {
-            self.c.rescale(T::zero());
+        match self.addend {
+            None => self.c.rescale(T::zero()),
+            Some(addend) if addend.address(0, 0) != self.c.address(0, 0) => self.c.copy_from(addend),
+            Some(_) => {}
         }
         (0..m * parts).for_each(|row| level1::axpy(T::one(), sums.row(row), self.c.row(row % m)));
         Ok(())
@@ -129,30 +143,30 @@ impl<T: Real> Product<'_, T> {
     /// Shares out blocks of `c`, which may follow the thread count.
     fn in_blocks(self, plan: Plan) -> Result<()> {
         let [m, k, n] = self.sizes();
-        // Each block of columns reads all of `a` again, which costs more than the cache does once `a` is tall.
-        let widest = WIDTH_BYTES / size_of::<T>() * if plan.packs_b && m <= SHORT_LEFT { 1 } else { 2 };
-        let threads = if runtime::worth_splitting(2, cost::<T>(m, k, n) / 4) { settings::threads() } else { 1 };
+        // A slab of `b` takes half of the second-level cache at most.
+        let widest = second_cache_bytes() / 2 / plan.depth.max(DEPTH / 2) / size_of::<T>();
+        let threads = runtime::threads_for(cost::<T>(m, k, n) / 2);
         if threads == 1 && n <= widest && m <= BLOCK_HEIGHT {
             return self.block(plan);
         }
-        // Each block packs its columns of `b`, so rows are cut only if they are many.
-        let by_columns = m < 2 * n && n >= 4 * Lines::<T>::WIDTH;
-        let across = n.div_ceil(widest).next_multiple_of(if by_columns { threads } else { 1 });
-        let width = n.div_ceil(across).next_multiple_of(Lines::<T>::WIDTH);
-        let across = n.div_ceil(width);
-        let is_even = across.is_multiple_of(threads) || across > 4 * threads;
-        let height = m.div_ceil(m.div_ceil(BLOCK_HEIGHT).next_multiple_of(if is_even { 1 } else { threads }));
-        let down = m.div_ceil(height);
-        let cost = if threads > 1 { cost::<T>(height, k, width) } else { 0 };
+        let moving = |is_moved: bool, step: isize| plan.lanes * if is_moved && step != 1 { 2 } else { 1 };
+        let [down, across] = grid(
+            Axis { len: m, unit: TILE_ROWS, most: BLOCK_HEIGHT },
+            Axis { len: n, unit: Lines::<T>::WIDTH, most: widest },
+            Overheads {
+                left: moving(plan.copies_a, self.a.column_step()) / 2,
+                right: moving(plan.packs_b, self.b.column_step()),
+            },
+            threads,
+        );
+        let cost = if threads > 1 { cost::<T>(down.size, k, across.size) } else { 0 };
         let work = |mut blocks: Range<usize>| {
             blocks.try_for_each(|index| {
-                let (rows, columns) = (block(index % down, height, m), block(index / down, width, n));
-                let (a, b) = (self.a.row_range(rows.clone()), self.b.column_range(columns.clone()));
-                Self { a, b, c: self.c.block(rows, columns), ..self }.block(plan)
+                self.part(down.part(index % down.count), across.part(index / down.count)).block(plan)
             })
         };
-        // SAFETY: an item writes its own block of `c`.
-        unsafe { overlap::split(self.c, &[self.a, self.b], down * across, cost, work) }
+        // SAFETY: an item writes its own block of `c`, and reads the same block of the addend.
+        unsafe { overlap::split(self.c, &[self.a, self.b], down.count * across.count, cost, work) }
     }
 
     /// Multiplies on this thread. Columns that fill no register are always packed.
@@ -161,8 +175,7 @@ impl<T: Real> Product<'_, T> {
         let in_place = if plan.packs_b { 0 } else { n - n % plan.lanes };
         for (columns, packs_b) in [(0..in_place, false), (in_place..n, true)] {
             if !columns.is_empty() {
-                let (b, c) = (self.b.column_range(columns.clone()), self.c.column_range(columns));
-                Self { b, c, ..self }.in_slabs(Plan { packs_b, ..plan })?;
+                self.part(0..self.c.rows(), columns).in_slabs(Plan { packs_b, ..plan })?;
             }
         }
         Ok(())
@@ -175,11 +188,16 @@ impl<T: Real> Product<'_, T> {
         let copy = plan.copies_a.then(|| Dense::unfilled(depth + Lines::<T>::WIDTH, height)).transpose()?;
         let mut packed = plan.packs_b.then(|| Strips::unfilled(depth, n)).transpose()?;
         let summed_rows = if k > depth { m } else { height };
-        let mut sums = (!self.writes_c(plan)).then(|| Strips::unfilled(summed_rows, n)).transpose()?;
+        let mut sums = (!self.writes_c()).then(|| Strips::unfilled(summed_rows, n)).transpose()?;
         let source = copy.as_ref().map_or(self.a, |copy| copy.view().t());
         let (mut down, mut across) = ([MaybeUninit::uninit(); HEIGHT], [MaybeUninit::uninit(); DEPTH]);
         let down = multiples(source.row_step(), &mut down[..height]);
-        let across = multiples(source.column_step(), &mut across[..depth]);
+        // Rows that are whole pages apart share their sets of the first-level cache, which has no room for more.
+        let streams =
+            !plan.copies_a && m > HEIGHT && !(source.row_step().unsigned_abs() * size_of::<T>()).is_multiple_of(PAGE);
+        // That loop is not unrolled, so the processor sees one stream in a right factor that is read in place.
+        let across = (source.column_step() != 1 || (!plan.packs_b && k > depth))
+            .then(|| multiples(source.column_step(), &mut across[..depth]));
         for inner in Cut::new(k, depth).parts() {
             let slab = self.b.row_range(inner.clone());
             let b = packed.as_mut().map_or(slab.lines(), |packed| {
@@ -194,20 +212,29 @@ impl<T: Real> Product<'_, T> {
                     a = copy;
                 }
                 let top = if k > depth { rows.start } else { 0 };
-                if let Some(sums) = sums.as_mut().filter(|_| self.add && inner.start == 0) {
-                    sums.load(top, c);
-                }
+                let target = sums.as_ref().map_or(c.lines(), |sums| sums.lines(top, 0));
+                let addend = match (self.addend.map(|addend| addend.row_range(rows.clone())), &mut sums) {
+                    _ if inner.start > 0 => Addend::Lines(target),
+                    (None, _) => Addend::None,
+                    (Some(bias), _) if bias.column_step() == 0 => Addend::Column(bias.address(0, 0), bias.row_step()),
+                    (Some(addend), Some(sums)) if addend.column_step() != 1 => {
+                        sums.load(top, addend);
+                        Addend::Lines(target)
+                    }
+                    (Some(addend), _) => Addend::Lines(addend.lines()),
+                };
                 let tiles = Tiles {
                     a: a.address(0, 0),
                     rows: &down[..rows.len()],
-                    columns: &across[..inner.len()],
+                    columns: across.map_or(Columns::Adjacent(inner.len()), |all| Columns::Listed(&all[..inner.len()])),
+                    streams,
                     b,
-                    c: sums.as_ref().map_or(c.lines(), |sums| sums.lines(top, 0)),
+                    c: target,
                     width: n,
                     alpha: self.alpha,
-                    add: self.add || inner.start > 0,
+                    addend,
                 };
-                // SAFETY: the offsets are those of `a`, and the rows of `b` and `c` are whole registers or strips.
+                // SAFETY: the offsets are those of `a`, and the rows of `b` are whole registers or strips.
                 unsafe { tiles.run() };
                 if let Some(sums) = sums.as_ref().filter(|_| inner.end == k) {
                     sums.store(top, c);

@@ -2,17 +2,27 @@
 //! so that a convolution never copies its overlapping patches.
 
 use std::ops::Range;
+use std::slice;
 
-use super::cut::{Cut, block};
-use super::tile::{Lines, Tiles};
-use super::{Dense, Matrix, Real};
+use super::cut::block;
+use super::tile::{Addend, Columns, Lines, Tiles, lanes};
+use super::{Dense, Matrix, Real, Vector};
 use crate::error::Result;
-use crate::simd::dispatch;
+use crate::simd::{dispatch, prefetch};
 
 /// How many rows of the right factor are multiplied at once.
 pub const DEPTH: usize = 256;
-/// How many bytes of each of those rows are. Together they stay in the second-level cache.
-pub const WIDTH_BYTES: usize = 1024;
+
+/// What [`Strips::multiply`] adds its product to.
+#[derive(Clone, Copy)]
+pub enum Start<'a, T> {
+    /// Zeros.
+    Zeros,
+    /// What the strips hold.
+    Own,
+    /// This row, in each row.
+    Bias(&'a [T]),
+}
 
 /// The matrix whose element `(i, k)` is `values[rows[i] + columns[k]]`.
 #[derive(Clone, Copy)]
@@ -38,7 +48,8 @@ pub struct Strips<T> {
 unsafe impl<T: Sync> Sync for Strips<T> {}
 
 impl<T: Real> Strips<T> {
-    const WIDTH: usize = Lines::<T>::WIDTH;
+    /// The columns of a strip.
+    pub const WIDTH: usize = Lines::<T>::WIDTH;
 
     /// A matrix that holds anything.
     pub fn unfilled(rows: usize, columns: usize) -> Result<Self> {
@@ -51,9 +62,31 @@ impl<T: Real> Strips<T> {
     }
 
     /// The elements from `row` and `column` on, where a strip starts.
+    #[inline(always)]
     pub(super) fn lines(&self, row: usize, column: usize) -> Lines<T> {
         let first = self.lines.view().address(0, column / Self::WIDTH * self.height + row);
         Lines { first, row_step: Self::WIDTH as isize, strip_step: (self.height * Self::WIDTH) as isize }
+    }
+
+    /// The rest of the strip that has `column`, from that column of its first row on.
+    #[inline(always)]
+    pub fn strip(&self, column: usize) -> &[T] {
+        assert!(column < self.columns);
+        // SAFETY: a part of the lines, which are written only through `&mut self`.
+        unsafe { slice::from_raw_parts(self.lines(0, 0).address(0, column), self.strip_len(column)) }
+    }
+
+    /// [`strip`](Self::strip), to be written.
+    #[inline(always)]
+    pub fn strip_mut(&mut self, column: usize) -> &mut [T] {
+        assert!(column < self.columns);
+        // SAFETY: a part of the lines, which are borrowed uniquely.
+        unsafe { slice::from_raw_parts_mut(self.lines(0, 0).address(0, column), self.strip_len(column)) }
+    }
+
+    #[inline(always)]
+    fn strip_len(&self, column: usize) -> usize {
+        self.height * Self::WIDTH - column % Self::WIDTH
     }
 
     /// The part of `matrix` that falls in each strip from `first` on, beside the whole lines that `rows` have there.
@@ -95,28 +128,75 @@ impl<T: Real> Strips<T> {
         parts.for_each(|(part, lines)| part.copy_from(lines.column_range(0..part.columns())));
     }
 
-    /// Sets the first rows to `a` times the first rows of `b`, or adds that to them if `add` holds. `a` is not empty.
-    pub fn multiply(&mut self, a: Indexed<'_, T>, b: &Self, add: bool) {
-        let farthest = |offsets: &[usize]| offsets.iter().copied().max().expect("an offset");
-        assert!(farthest(a.rows).saturating_add(farthest(a.columns)) < a.values.len());
-        assert!(a.rows.len() <= self.height && a.columns.len() <= b.height && b.columns == self.columns);
-        let (depth, widest) = (Cut::new(a.columns.len(), DEPTH).size, WIDTH_BYTES / size_of::<T>());
-        for left in (0..self.columns).step_by(widest) {
-            for (slab, columns) in a.columns.chunks(depth).enumerate() {
-                let tiles = Tiles {
-                    a: a.values.as_ptr(),
-                    rows: a.rows,
-                    columns,
-                    b: b.lines(slab * depth, left),
-                    c: self.lines(0, left),
-                    width: widest.min(self.columns - left),
-                    alpha: T::one(),
-                    add: add || slab > 0,
-                };
-                // SAFETY: the offsets and the rows were checked above, and every line of a strip is whole.
-                unsafe { tiles.run() };
+    /// Sets the first rows to the matrix whose row `i` is `source` moved by `offsets[i]`.
+    ///
+    /// # Safety
+    /// Those are valid elements.
+    pub unsafe fn gather(&mut self, source: Vector<'_, T>, offsets: &[isize]) {
+        assert!(offsets.len() <= self.height && source.len() <= self.columns);
+        let step = offsets.get(1).map_or(0, |second| second - offsets[0]);
+        if offsets.windows(2).all(|pair| pair[1] - pair[0] == step) {
+            let (corner, shape) = (source.address(0).wrapping_offset(offsets[0]), [offsets.len(), source.len()]);
+            // SAFETY: the same elements.
+            return self.load(0, unsafe { Matrix::new(corner, shape, [step, source.step()]) });
+        }
+        for column in (0..source.len()).step_by(Self::WIDTH) {
+            let (count, lines) = (Self::WIDTH.min(source.len() - column), self.lines(0, column));
+            for (row, &offset) in offsets.iter().enumerate() {
+                let (from, to) = (source.address(column).wrapping_offset(offset), lines.address(row, 0));
+                // SAFETY: elements that the caller vouches for, and a line of the strips.
+                unsafe {
+                    let copy = |lane: usize| to.add(lane).write(from.offset(lane as isize * source.step()).read());
+                    if count < Self::WIDTH {
+                        to.write_bytes(0, Self::WIDTH);
+                        (0..count).for_each(copy);
+                    } else if source.step() == 1 {
+                        to.copy_from_nonoverlapping(from, Self::WIDTH);
+                    } else {
+                        (0..Self::WIDTH).for_each(copy);
+                    }
+                }
             }
         }
+    }
+
+    /// Sets the first `width` columns of the rows from `top` on to `start` plus `a` times the rows of `b` from
+    /// `b_top` on. `a` is not empty.
+    pub fn multiply(
+        &mut self,
+        a: Indexed<'_, T>,
+        b: &Self,
+        [top, b_top]: [usize; 2],
+        width: usize,
+        start: Start<'_, T>,
+    ) {
+        let farthest = |offsets: &[usize]| offsets.iter().copied().max().expect("an offset");
+        assert!(farthest(a.rows).saturating_add(farthest(a.columns)) < a.values.len());
+        assert!(
+            top + a.rows.len() <= self.height
+                && b_top + a.columns.len() <= b.height
+                && width <= b.columns.min(self.columns)
+        );
+        let c = self.lines(top, 0);
+        let addend = match start {
+            Start::Zeros => Addend::None,
+            Start::Own => Addend::Lines(c),
+            Start::Bias(bias) => {
+                let first = bias[..width].as_ptr().cast_mut();
+                Addend::Lines(Lines { first, row_step: 0, strip_step: Self::WIDTH as isize })
+            }
+        };
+        // Strips are whole, and a whole register is quicker to store than a part of one.
+        let width = match start {
+            Start::Bias(bias) => width.next_multiple_of(lanes::<T>()).min(bias.len()),
+            _ => width.next_multiple_of(lanes::<T>()),
+        };
+        let (columns, b) = (Columns::Listed(a.columns), b.lines(b_top, 0));
+        // SAFETY: the offsets and the sizes were checked above, and every line of a strip is whole.
+        unsafe {
+            Tiles { a: a.values.as_ptr(), rows: a.rows, columns, streams: false, b, c, width, alpha: T::one(), addend }
+                .run()
+        };
     }
 }
 
@@ -132,8 +212,11 @@ impl<T: Real> Matrix<'_, T> {
 unsafe fn copy_lines<T>(from: Lines<T>, to: Lines<T>, rows: usize, strips: usize) {
     let width = Lines::<T>::WIDTH;
     dispatch!(_simd => {
+        // The rows of a factor are short runs far apart, which no prefetcher foresees.
+        let ahead = (64 / strips.max(1)).max(2);
         for row in 0..if strips > 0 { rows } else { 0 } {
             for column in (0..strips).map(|strip| strip * width) {
+                prefetch(from.address(row + ahead, column));
                 // SAFETY: a line of each.
                 unsafe { to.address(row, column).copy_from_nonoverlapping(from.address(row, column), width) };
             }

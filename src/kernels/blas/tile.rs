@@ -1,14 +1,18 @@
-//! The innermost loop of real matrix products: a tile of sums in registers.
+//! The micro-kernel of real matrix products: a tile of sums in registers.
 //!
 //! The left factor is read an element at a time, wherever it lies, and the right factor a register at a time. Each sum
 //! runs in the order of the inner axis, so its bits do not depend on the tile that it falls in.
 
 use super::Real;
 use super::lanes::Lanes;
+#[cfg(target_arch = "x86_64")]
+use super::x86;
 use crate::simd::{Simd, dispatch};
 
 /// The size of a cache line, and of the widest register.
 pub const LINE_BYTES: usize = 64;
+/// The rows of a whole tile.
+pub const TILE_ROWS: usize = 6;
 
 /// A matrix whose rows are cut in runs of [`LINE_BYTES`]. The runs of the same columns form a *strip*.
 #[derive(Clone, Copy)]
@@ -31,6 +35,12 @@ impl<T> Lines<T> {
         let (strip, lane) = ((column / Self::WIDTH) as isize, column % Self::WIDTH);
         self.first.wrapping_offset(row as isize * self.row_step + strip * self.strip_step).wrapping_add(lane)
     }
+
+    /// The part from an element on. That starts a strip, or the part ends within its strip.
+    #[inline(always)]
+    fn from(&self, row: usize, column: usize) -> Self {
+        Self { first: self.address(row, column), row_step: self.row_step, strip_step: self.strip_step }
+    }
 }
 
 /// How many values a register holds at the level in use.
@@ -41,14 +51,51 @@ pub fn lanes<T: Real>() -> usize {
     dispatch!(simd => of::<_, T>(simd))
 }
 
-/// `c = alpha a b`, or `c += alpha a b` if `add` holds.
+/// The offsets of the left factor's columns.
+#[derive(Clone, Copy)]
+pub enum Columns<'a> {
+    /// This many, from 0 on.
+    Adjacent(usize),
+    /// Any.
+    Listed(&'a [usize]),
+}
+
+impl Columns<'_> {
+    #[inline(always)]
+    fn len(self) -> usize {
+        match self {
+            Self::Adjacent(count) => count,
+            Self::Listed(offsets) => offsets.len(),
+        }
+    }
+
+    #[inline(always)]
+    fn get(self, index: usize) -> usize {
+        if let Self::Listed(offsets) = self { offsets[index] } else { index }
+    }
+}
+
+/// What is added to the product while it is in registers.
+#[derive(Clone, Copy)]
+pub enum Addend<T> {
+    /// Nothing.
+    None,
+    /// A matrix: the result itself, a residual, or with a row step of 0 a bias for each column.
+    Lines(Lines<T>),
+    /// A bias for each row: the first, and the step to the next.
+    Column(*const T, isize),
+}
+
+/// `c = alpha a b + addend`.
 pub struct Tiles<'a, T> {
     /// Element `(i, k)` of the left factor is at `a + rows[i] + columns[k]`. The sum may wrap.
     pub a: *const T,
     /// The offset of each row.
     pub rows: &'a [usize],
     /// The offset of each column.
-    pub columns: &'a [usize],
+    pub columns: Columns<'a>,
+    /// Whether evenly spaced rows follow these, and are likely to be far from the core.
+    pub streams: bool,
     /// The right factor.
     pub b: Lines<T>,
     /// The result.
@@ -57,15 +104,15 @@ pub struct Tiles<'a, T> {
     pub width: usize,
     /// The factor of the product.
     pub alpha: T,
-    /// Whether `c` is read.
-    pub add: bool,
+    /// What is added to it.
+    pub addend: Addend<T>,
 }
 
 impl<T: Real> Tiles<'_, T> {
     /// Computes the product.
     ///
     /// # Safety
-    /// The three matrices are valid memory, `b` and `c` up to the next multiple of [`lanes`] columns.
+    /// The matrices are valid memory, `b` up to the next multiple of [`lanes`] columns.
     #[inline(never)]
     pub unsafe fn run(&self) {
         // SAFETY: as the caller promises.
@@ -83,7 +130,7 @@ impl<T: Real> Tiles<'_, T> {
                     7.. if narrow => self.tile::<S, 8, 1>(simd, row, 0),
                     1 | 2 => self.across::<S, 2>(simd, row),
                     3 | 4 | 7 | 8 => self.across::<S, 4>(simd, row),
-                    _ => self.across::<S, 6>(simd, row),
+                    _ => self.across::<S, TILE_ROWS>(simd, row),
                 }
             };
         }
@@ -93,17 +140,17 @@ impl<T: Real> Tiles<'_, T> {
     #[inline(always)]
     unsafe fn across<S: Simd, const ROWS: usize>(&self, simd: S, row: usize) -> usize {
         let len = Lanes::<S, T>::LEN;
-        let (widest, mut column) = (len == Lines::<T>::WIDTH, 0);
+        let (many, mut column) = (len == Lines::<T>::WIDTH || cfg!(target_arch = "aarch64"), 0);
         while column < self.width {
             let registers = match (self.width - column).div_ceil(len) {
-                5 | 6 if widest => 3,
-                left => left.min(if widest { 4 } else { 2 }),
+                5 | 6 if len == Lines::<T>::WIDTH => 3,
+                left => left.min(if many { 4 } else { 2 }),
             };
             // SAFETY: as for `run`.
             unsafe {
                 match registers {
-                    4 if widest => self.tile::<S, ROWS, 4>(simd, row, column),
-                    3 if widest => self.tile::<S, ROWS, 3>(simd, row, column),
+                    4 if many => self.tile::<S, ROWS, 4>(simd, row, column),
+                    3 if many => self.tile::<S, ROWS, 3>(simd, row, column),
                     2 => self.tile::<S, ROWS, 2>(simd, row, column),
                     _ => self.tile::<S, ROWS, 1>(simd, row, column),
                 }
@@ -113,25 +160,49 @@ impl<T: Real> Tiles<'_, T> {
         ROWS
     }
 
-    /// Computes the tile whose corner is at `top` and `left`, and gives `ROWS`.
-    #[inline(always)]
+    /// Computes the tile whose corner is at `top` and `left`, and gives `ROWS`. Each shape of tile is a function of its
+    /// own, so that no value of its caller competes for registers.
+    #[inline(never)]
     unsafe fn tile<S: Simd, const ROWS: usize, const REGISTERS: usize>(
         &self,
         simd: S,
         top: usize,
         left: usize,
     ) -> usize {
+        simd.vectorize(
+            #[inline(always)]
+            // SAFETY: as for `run`.
+            || unsafe { self.finish(simd, top, left, self.sums::<S, ROWS, REGISTERS>(simd, top, left)) },
+        );
+        ROWS
+    }
+
+    #[inline(always)]
+    unsafe fn sums<S: Simd, const ROWS: usize, const REGISTERS: usize>(
+        &self,
+        simd: S,
+        top: usize,
+        left: usize,
+    ) -> [[Lanes<S, T>; REGISTERS]; ROWS] {
         let (len, zero, rows) = (Lanes::<S, T>::LEN, Lanes::splat(simd, T::zero()), &self.rows[top..]);
         // A tile with too few rows repeats its last.
         let mut starts = [self.a; ROWS];
         for (row, start) in starts.iter_mut().enumerate() {
             *start = self.a.wrapping_add(rows[row.min(rows.len() - 1)]);
         }
-        // Tiles start at a strip, or lie within one.
-        let mut b = Lines { first: self.b.address(0, left), ..self.b };
-        let mut sums = [[zero; REGISTERS]; ROWS];
-        for &column in self.columns {
-            let mut factors = [zero; REGISTERS];
+        let (mut b, mut sums) = (self.b.from(0, left), [[zero; REGISTERS]; ROWS]);
+        #[cfg(target_arch = "x86_64")]
+        if size_of::<T>() * len >= 32 && ROWS <= TILE_ROWS {
+            // Each tile asks for one half of the next tile's rows.
+            let next = if self.streams { starts[1].addr().wrapping_sub(starts[0].addr()) } else { 0 };
+            let half = ROWS + left / (REGISTERS * len) % 2 * (TILE_ROWS / 2);
+            let ahead = (starts[0].wrapping_byte_add(next.wrapping_mul(half)), next);
+            let starts = std::array::from_fn(|row| starts[row % ROWS]);
+            // SAFETY: as for `run`.
+            return unsafe { x86::sums(simd, x86::Operands { starts, columns: self.columns, b, ahead }) };
+        }
+        for index in 0..self.columns.len() {
+            let (column, mut factors) = (self.columns.get(index), [zero; REGISTERS]);
             for (register, factor) in factors.iter_mut().enumerate() {
                 // SAFETY: a register of `b`.
                 *factor = unsafe { Lanes::load(simd, b.address(0, register * len)) };
@@ -145,22 +216,49 @@ impl<T: Real> Tiles<'_, T> {
             }
             b.first = b.address(1, 0);
         }
-        let (c, alpha, add) =
-            (Lines { first: self.c.address(top, left), ..self.c }, Lanes::splat(simd, self.alpha), self.add);
-        #[expect(clippy::needless_range_loop, reason = "constant indices keep the sums in registers")]
-        for row in 0..ROWS {
-            for register in 0..REGISTERS {
-                if row < rows.len() {
-                    let place = c.address(row, register * len);
-                    // SAFETY: a register of `c`.
-                    unsafe {
-                        sums[row][register]
-                            .mul_add(alpha, if add { Lanes::load(simd, place) } else { zero })
-                            .store(place)
-                    };
+        sums
+    }
+
+    /// The epilogue: scales the sums, adds the addend and stores them.
+    #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "constant indices keep the sums in registers")]
+    unsafe fn finish<S: Simd, const ROWS: usize, const REGISTERS: usize>(
+        &self,
+        simd: S,
+        top: usize,
+        left: usize,
+        sums: [[Lanes<S, T>; REGISTERS]; ROWS],
+    ) {
+        let (len, rows, c) = (Lanes::<S, T>::LEN, self.rows.len() - top, self.c.from(top, left));
+        let (alpha, last) = (Lanes::splat(simd, self.alpha), self.width - left - (REGISTERS - 1) * len);
+        macro_rules! store {
+            (|$row:ident, $column:ident, $count:ident| $addend:expr) => {
+                for $row in 0..ROWS {
+                    for register in 0..REGISTERS {
+                        if $row < rows {
+                            let ($column, $count) = (register * len, if register + 1 < REGISTERS { len } else { last });
+                            // SAFETY: that many elements of the addend and of `c`.
+                            unsafe {
+                                sums[$row][register]
+                                    .mul_add(alpha, $addend)
+                                    .store_first(c.address($row, $column), $count)
+                            };
+                        }
+                    }
                 }
+            };
+        }
+        match self.addend {
+            Addend::Lines(lines) => {
+                let lines = lines.from(top, left);
+                store!(|row, column, count| Lanes::load_first(simd, lines.address(row, column), count));
+            }
+            other => {
+                let zero = T::zero();
+                let (first, step) =
+                    if let Addend::Column(first, step) = other { (first, step) } else { (&raw const zero, 0) };
+                store!(|row, column, count| Lanes::splat(simd, first.offset((top + row) as isize * step).read()));
             }
         }
-        ROWS
     }
 }

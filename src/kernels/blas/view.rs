@@ -92,6 +92,22 @@ impl<'a, T: Copy> Vector<'a, T> {
         unsafe { self.address(index).write(value) }
     }
 
+    /// Sets the elements to those of `even` and `odd` in turn.
+    #[inline(always)]
+    pub fn interleave(self, even: &[T], odd: &[T]) {
+        let pairs = self.len / 2;
+        for (pair, (&even, &odd)) in even[..pairs].iter().zip(&odd[..pairs]).enumerate() {
+            // SAFETY: two elements of the view.
+            unsafe {
+                self.address(2 * pair).write(even);
+                self.address(2 * pair + 1).write(odd);
+            }
+        }
+        if self.len > 2 * pairs {
+            self.set(2 * pairs, even[pairs]);
+        }
+    }
+
     /// The matrix whose only column this is.
     #[inline(always)]
     pub fn as_column(self) -> Matrix<'a, T> {

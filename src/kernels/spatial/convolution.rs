@@ -1,47 +1,167 @@
-//! The convolution in which every output channel sees every input channel, and its two gradients.
+//! The convolution in which every output channel sees every input channel, and the gradient of its input.
 //!
-//! It is the product of the weights with a matrix that has a row for each window and a column for each tap of each
-//! channel. That matrix is never built: it is [`Indexed`] in the frames of a few images.
+//! It is the product of the [`Patches`] with the weights. Threads first copy a *wave* of images into frames, and then
+//! share out blocks of windows and of filters, so that one small image with many channels keeps them all busy.
 
 use std::ops::Range;
 
 use super::frame::Frame;
+use super::patches::{BLOCK, FILTER_BYTES, Patches};
 use super::planes::Planes;
 use super::taps::correlate;
-use super::{Window, Windows};
+use super::{Window, Windows, winograd};
 use crate::array::{Aliasing, Array};
 use crate::buffer::{filled, reserved};
 use crate::dtype::Scalar;
 use crate::error::Result;
-use crate::kernels::blas::{self, Cut, Indexed, Matrix, Real, Stack, Strips};
-use crate::layout::Span;
+use crate::kernels::blas::{self, Axis, Cut, DEPTH, Dense, Indexed, Overheads, Real, Stack, Start, Strips, Vector};
+use crate::layout::{Layout, Span};
 use crate::math::Float;
 use crate::{iter, runtime};
 
-/// The most windows that are multiplied at once.
-const BLOCK: usize = 256;
 /// With at most this many output channels, registers hold neighbouring windows instead of channels.
 const FEW_FILTERS: usize = 4;
-/// The weight gradient is cut in about this many tasks.
-const TASKS: usize = 16;
 
-/// Sets `y` to the convolution of `x` with `weights`, `[output channel, input channel, depth, height, width]`.
-/// The images hold `T`, and no array is empty.
-pub fn forward<T: Float + Real>(windows: Windows, x: &Array, weights: &Array, y: &Array) -> Result<()> {
-    let (patches, filters) = (Patches::new(windows, x)?, weights.shape()[0]);
+/// Sets `y` to the convolution of `x` with `weights`, `[output channel, input channel, depth, height, width]`, plus
+/// a `bias` for each output channel. The images hold `T`, and no array is empty.
+pub fn forward<T: Float + Real>(
+    windows: Windows,
+    x: &Array,
+    weights: &Array,
+    bias: Option<&[T]>,
+    y: &Array,
+) -> Result<()> {
+    let ([images, filters], weights) = ([x.shape()[0], weights.shape()[0]], &iter::cast(weights, T::DTYPE)?);
     if filters <= FEW_FILTERS {
-        return iter::read(weights, |weights: &[T]| patches.correlate(weights, y));
+        let patches = Patches::new(Frame::new(windows, 1)?, x)?;
+        return iter::read(weights, |weights: &[T]| correlate_planes(&patches, weights, bias, y));
     }
-    let weights = iter::reshape(&iter::cast(weights, T::DTYPE)?, &[filters, patches.taps.len()])?;
-    let mut packed = Strips::unfilled(patches.taps.len(), filters)?;
-    packed.load(0, Stack::<T>::new(&weights)?.matrix(0).t());
-    let apart = x.aliasing(y) == Aliasing::Disjoint && y.layout().is_injective();
-    iter::write_as(y, &patches.matrices(filters), |y| {
-        let (y, cost) = (Stack::new(y)?, if apart { patches.cost(filters) } else { 0 });
-        // SAFETY: a block writes only its own windows of `y`, which is apart from all else if there is a cost.
-        unsafe {
-            runtime::try_split_shared(patches.blocks(), cost, |blocks| patches.multiply(blocks, &packed, filters, &y))
+    let apart = weights.aliasing(y) == Aliasing::Disjoint && y.layout().is_injective();
+    let is_tiled =
+        apart && x.aliasing(y) == Aliasing::Disjoint && winograd::suits(windows, [images, x.shape()[1], filters]);
+    if is_tiled && winograd::forward(windows, x, weights, bias, y)? {
+        return Ok(());
+    }
+    let (patches, filter) = (Patches::<T>::new(Frame::following(x, windows)?, x)?, Weights::new(weights)?);
+    let (cells, depth) = (patches.cells(), patches.taps.len());
+    let threads = if apart { runtime::threads_for(blas::cost::<T>(images * cells, depth, filters + 8)) } else { 1 };
+    let waves = patches.waves(images, threads);
+    // Weights that few windows meet are packed by the task that needs them, and never leave its cache.
+    let keeps = waves.count > 1 || images * cells > 2 * BLOCK;
+    let [down, across] = blas::grid(
+        Axis { len: waves.size * cells, unit: blas::TILE_ROWS, most: BLOCK },
+        Axis { len: filters, unit: Strips::<T>::WIDTH, most: FILTER_BYTES / size_of::<T>() },
+        Overheads { left: blas::lanes::<T>() / 2, right: blas::lanes::<T>() * if keeps { 1 } else { 3 } },
+        threads,
+    );
+    let slabs = Cut::new(depth, DEPTH);
+    let kept = keeps.then(|| filter.packed(slabs, across)).transpose()?;
+    let (offsets, mut frames) = (patches.windows(waves.size)?, Dense::unfilled(patches.image_len(), waves.size)?);
+    iter::write_as(y, &[images, filters, cells], |y| {
+        let y = Stack::new(y)?;
+        waves.parts().try_for_each(|wave| {
+            let frames = &mut frames.values()[..wave.len() * patches.image_len()];
+            patches.load_all(wave.start, frames)?;
+            let (frames, rows) = (&*frames, wave.len() * cells);
+            let work = |tasks: Range<usize>| {
+                let mut sums = Strips::unfilled(down.size, across.size)?;
+                let mut own = if keeps { None } else { Some(Strips::unfilled(slabs.size, across.size)?) };
+                for (block, part) in tasks.map(|task| (task / across.count, task % across.count)) {
+                    let (windows, columns) = (block * down.size..rows.min((block + 1) * down.size), across.part(part));
+                    for (slab, taps) in slabs.parts().enumerate() {
+                        let b = match (&kept, &mut own) {
+                            (Some(kept), _) => &kept[part * slabs.count + slab],
+                            (None, own) => filter.pack(taps.clone(), columns.clone(), own.as_mut().expect("room")),
+                        };
+                        let start = match bias {
+                            _ if slab > 0 => Start::Own,
+                            Some(bias) => Start::Bias(&bias[columns.start..]),
+                            None => Start::Zeros,
+                        };
+                        let a =
+                            Indexed { values: frames, rows: &offsets[windows.clone()], columns: &patches.taps[taps] };
+                        sums.multiply(a, b, [0, 0], columns.len(), start);
+                    }
+                    for (row, image, cells) in patches.by_image(windows) {
+                        sums.store(row, y.matrix(wave.start + image).block(columns.clone(), cells).t());
+                    }
+                }
+                Ok(())
+            };
+            let cost = if threads > 1 { blas::cost::<T>(down.size, depth, across.size + 8) } else { 0 };
+            // SAFETY: a task writes only its own block of `y`, which is apart from the weights if there is a cost.
+            unsafe { runtime::try_split_shared(rows.div_ceil(down.size) * across.count, cost, work) }
+        })
+    })
+}
+
+/// Weights with any strides, as a matrix with a row for each tap of each channel and a column for each filter.
+struct Weights<'a, T> {
+    /// The first weight of each filter.
+    corners: Vector<'a, T>,
+    offsets: Vec<isize>,
+}
+
+impl<'a, T: Real> Weights<'a, T> {
+    fn new(weights: &'a Array) -> Result<Self> {
+        assert_eq!(weights.dtype(), T::DTYPE);
+        let (shape, strides) = (weights.shape(), weights.layout().strides());
+        let taps = Layout::new(&shape[2..], &strides[2..])?;
+        let mut offsets = reserved(shape[1] * taps.len())?;
+        offsets.extend((0..taps.len()).map(|tap| taps.offset_of(tap)));
+        for index in 0..(shape[1] - 1) * taps.len() {
+            offsets.push(offsets[index] + strides[1]);
         }
+        // SAFETY: elements of a checked array that stays borrowed.
+        Ok(Self { corners: unsafe { Vector::new(weights.address()?.cast(), shape[0], strides[0]) }, offsets })
+    }
+
+    fn pack<'s>(&self, taps: Range<usize>, filters: Range<usize>, room: &'s mut Strips<T>) -> &'s Strips<T> {
+        // SAFETY: each offset leads from the first weight of a filter to another.
+        unsafe { room.gather(self.corners.part(filters), &self.offsets[taps]) };
+        room
+    }
+
+    /// Each slab of each block of filters.
+    fn packed(&self, slabs: Cut, filters: Cut) -> Result<Vec<Strips<T>>> {
+        let mut packed = reserved(slabs.count * filters.count)?;
+        for _ in 0..slabs.count * filters.count {
+            packed.push(Strips::unfilled(slabs.size, filters.size)?);
+        }
+        let (rooms, count) = (packed.as_mut_ptr(), packed.len());
+        let work = |items: Range<usize>| {
+            for item in items {
+                // SAFETY: this item's own room.
+                self.pack(slabs.part(item % slabs.count), filters.part(item / slabs.count), unsafe {
+                    &mut *rooms.add(item)
+                });
+            }
+        };
+        // SAFETY: an item writes only its own room.
+        unsafe { runtime::split_shared(count, 4 * slabs.size * filters.size, work) };
+        Ok(packed)
+    }
+}
+
+fn correlate_planes<T: Float + Real>(
+    patches: &Patches<'_, T>,
+    weights: &[T],
+    bias: Option<&[T]>,
+    y: &Array,
+) -> Result<()> {
+    let (frame, [images, filters]) = (&patches.frame, [y.shape()[0], y.shape()[1]]);
+    let y = Planes::outputs(y, frame)?;
+    runtime::try_split(images, frame.span.saturating_mul(weights.len()), |images| {
+        let (mut frames, mut sums) = (filled(T::ZERO, patches.image_len())?, filled(T::ZERO, frame.span)?);
+        for image in images {
+            patches.load(image, 0..patches.planes(), &mut frames);
+            for (filter, weights) in weights.chunks(patches.taps.len()).enumerate() {
+                correlate(&frames, &patches.taps, weights, &mut sums);
+                bias.iter().for_each(|bias| sums.iter_mut().for_each(|sum| *sum += bias[filter]));
+                y.store(image * filters + filter, &sums);
+            }
+        }
+        Ok(())
     })
 }
 
@@ -63,7 +183,7 @@ pub fn input_gradient<T: Float + Real>(windows: Windows, dy: &Array, weights: &A
     if classes.iter().map(|(.., dx)| dx.len()).sum::<usize>() < dx.len() {
         iter::fill(dx, Scalar::Int(0))?;
     }
-    classes.iter().try_for_each(|(windows, weights, dx)| forward::<T>(*windows, dy, weights, dx))
+    classes.iter().try_for_each(|(windows, weights, dx)| forward::<T>(*windows, dy, weights, None, dx))
 }
 
 /// The window over the outputs that gives the inputs of one phase, its taps, and those inputs, if there are any.
@@ -79,134 +199,4 @@ fn reverse(window: Window, phase: usize) -> Option<(Window, Span, Span)> {
         Span { start: last_tap, count: kernel, step: -(step as isize) },
         Span { start: first as usize, count: output, step: stride },
     ))
-}
-
-/// Sets `dw`, row-major, to the gradient that `dy` gives the weights of [`forward`].
-pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array, dw: &mut [T]) -> Result<()> {
-    let (patches, filters) = (Patches::<T>::new(windows, x)?, dy.shape()[1]);
-    let (dy, taps) = (iter::reshape(dy, &patches.matrices(filters))?, patches.frame.taps.len());
-    // A task takes some of the channels through some of the blocks.
-    let slabs = Cut::new(patches.channels, (BLOCK / taps).max(1));
-    let shares = Cut::new(patches.blocks(), patches.blocks().div_ceil(TASKS.div_ceil(slabs.count)));
-    let (dy, tasks, mut partial) =
-        (Stack::new(&dy)?, shares.count * slabs.count, filled(T::ZERO, shares.count * dw.len())?);
-    let totals = Matrix::by_rows(&mut partial, [shares.count * filters, patches.taps.len()]);
-    let work = |tasks: Range<usize>| {
-        let (mut frames, mut incoming) = (patches.frames()?, Strips::unfilled(BLOCK, filters)?);
-        let mut sums = Strips::unfilled(slabs.size * taps, filters)?;
-        for (share, channels) in tasks.map(|task| (task / slabs.count, slabs.part(task % slabs.count))) {
-            let (blocks, columns) = (shares.part(share), channels.start * taps..channels.end * taps);
-            for index in blocks.clone() {
-                let windows = patches.enter(index, index == blocks.start, channels.clone(), &mut frames);
-                patches.for_each_image(index, &dy, |row, dy| incoming.load(row, dy));
-                let transposed = Indexed { values: &frames, rows: &patches.taps[columns.clone()], columns: windows };
-                sums.multiply(transposed, &incoming, index > blocks.start);
-            }
-            sums.store(0, totals.block(share * filters..(share + 1) * filters, columns).t());
-        }
-        Ok(())
-    };
-    // SAFETY: a task writes only its own block of `totals`.
-    unsafe { runtime::try_split_shared(tasks, patches.cost(filters).saturating_mul(patches.blocks()) / tasks, work) }?;
-    dw.copy_from_slice(&partial[..dw.len()]);
-    for terms in partial.chunks(dw.len()).skip(1) {
-        dw.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
-    }
-    Ok(())
-}
-
-/// The windows of some images, in blocks: either all windows of a *group* of images, or a part of those of one.
-struct Patches<'a, T> {
-    frame: Frame,
-    x: Planes<'a, T>,
-    channels: usize,
-    groups: Cut,
-    parts: Cut,
-    /// In the frames of a group, the offset of each window, and from there that of each tap of each channel.
-    windows: Vec<usize>,
-    taps: Vec<usize>,
-}
-
-impl<'a, T: Float + Real> Patches<'a, T> {
-    fn new(windows: Windows, x: &'a Array) -> Result<Self> {
-        let (frame, [images, channels]) = (Frame::new(windows, 1)?, [x.shape()[0], x.shape()[1]]);
-        let (cells, taps) = (frame.output_cells()?, frame.patch(channels, 1)?);
-        let (groups, parts) = (Cut::new(images, (BLOCK / cells.len()).max(1)), Cut::new(cells.len(), BLOCK));
-        let mut windows = reserved(groups.size * cells.len())?;
-        for image in 0..groups.size {
-            windows.extend(cells.iter().map(|cell| image * channels * frame.len + cell));
-        }
-        Ok(Self { x: Planes::inputs(x, &frame)?, frame, channels, groups, parts, windows, taps })
-    }
-
-    fn blocks(&self) -> usize {
-        self.groups.count * self.parts.count
-    }
-
-    /// The cost of one block.
-    fn cost(&self, filters: usize) -> usize {
-        blas::cost::<T>(self.groups.size * self.parts.size, self.taps.len(), filters + 8)
-    }
-
-    /// The shape of the outputs as a matrix for each image.
-    fn matrices(&self, filters: usize) -> [usize; 3] {
-        [self.groups.len, filters, self.parts.len]
-    }
-
-    /// Room for the frames of a group.
-    fn frames(&self) -> Result<Vec<T>> {
-        filled(T::ZERO, self.groups.size.saturating_mul(self.channels * self.frame.len))
-    }
-
-    /// Loads `channels` of `images` into `frames`.
-    fn load(&self, images: Range<usize>, channels: Range<usize>, frames: &mut [T]) {
-        for (image, frames) in images.zip(frames.chunks_mut(self.channels * self.frame.len)) {
-            for channel in channels.clone() {
-                self.x.load(image * self.channels + channel, &mut frames[channel * self.frame.len..]);
-            }
-        }
-    }
-
-    /// Gives the windows of a block, and loads its frames unless they are those of the block before and it is not
-    /// `first`.
-    fn enter(&self, index: usize, first: bool, channels: Range<usize>, frames: &mut [T]) -> &[usize] {
-        let (images, part) = (self.groups.part(index / self.parts.count), self.parts.part(index % self.parts.count));
-        if first || part.start == 0 {
-            self.load(images.clone(), channels, frames);
-        }
-        &self.windows[part.start..][..images.len() * part.len()]
-    }
-
-    /// Calls `visit` with each image's first row in a block, and its part of `outputs` with a row for each window.
-    fn for_each_image(&self, index: usize, outputs: &Stack<'_, T>, mut visit: impl FnMut(usize, Matrix<'_, T>)) {
-        let part = self.parts.part(index % self.parts.count);
-        for (place, image) in self.groups.part(index / self.parts.count).enumerate() {
-            visit(place * part.len(), outputs.matrix(image).column_range(part.clone()).t());
-        }
-    }
-
-    fn multiply(&self, blocks: Range<usize>, weights: &Strips<T>, filters: usize, y: &Stack<'_, T>) -> Result<()> {
-        let (mut frames, mut sums) = (self.frames()?, Strips::unfilled(BLOCK, filters)?);
-        for index in blocks.clone() {
-            let windows = self.enter(index, index == blocks.start, 0..self.channels, &mut frames);
-            sums.multiply(Indexed { values: &frames, rows: windows, columns: &self.taps }, weights, false);
-            self.for_each_image(index, y, |row, y| sums.store(row, y));
-        }
-        Ok(())
-    }
-
-    fn correlate(&self, weights: &[T], y: &Array) -> Result<()> {
-        let (y, filters) = (Planes::outputs(y, &self.frame)?, y.shape()[1]);
-        runtime::try_split(self.groups.len, self.frame.span.saturating_mul(weights.len()), |images| {
-            let (mut frames, mut sums) = (self.frames()?, filled(T::ZERO, self.frame.span)?);
-            for image in images {
-                self.load(image..image + 1, 0..self.channels, &mut frames);
-                for (plane, weights) in (image * filters..).zip(weights.chunks(self.taps.len())) {
-                    correlate(&frames, &self.taps, weights, &mut sums);
-                    y.store(plane, &sums);
-                }
-            }
-            Ok(())
-        })
-    }
 }

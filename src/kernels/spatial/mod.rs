@@ -8,10 +8,15 @@ pub mod columns;
 pub mod convolution;
 pub mod depthwise;
 mod frame;
+mod patches;
 mod planes;
+pub mod pointwise;
 pub mod pooling;
 mod taps;
 pub mod upsampling;
+mod weight_gradient;
 mod window;
+mod winograd;
 
+pub use weight_gradient::weight_gradient;
 pub use window::{Padding, Slide, Window, Windows};

@@ -128,11 +128,6 @@ impl Window {
     /// The window of an axis that the op does not have.
     pub const UNIT: Self = Self { input: 1, output: 1, kernel: 1, stride: 1, dilation: 1, before: 0 };
 
-    /// Whether each output sees just the input with its own index.
-    pub fn is_identity(self) -> bool {
-        self.kernel == 1 && self.stride == 1 && self.before == 0 && self.input == self.output
-    }
-
     /// Into how many classes modulo the stride the taps fall. Tap `k` is in number `k % phases`.
     pub(super) fn phases(self) -> usize {
         let (mut divisor, mut rest) = (self.stride, self.dilation);

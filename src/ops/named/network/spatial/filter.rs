@@ -5,10 +5,10 @@ use crate::array::Array;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, ensure, fail};
 use crate::iter;
-use crate::kernels::matmul::Product;
 use crate::kernels::spatial::depthwise::Depthwise;
-use crate::kernels::spatial::{Slide, Windows, convolution};
+use crate::kernels::spatial::{Slide, Windows, convolution, pointwise, weight_gradient};
 use crate::layout::Dims;
+use crate::ops::named::network::operands::add_along;
 
 /// How weights connect channels.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,37 +82,45 @@ impl Filter {
         Ok(Self { kind, form, channel_axes, weights: arranged, windows, output })
     }
 
-    /// Sets `y` to the filtered `x`, computed in `dtype`.
-    pub fn forward(&self, dtype: DType, x: &Array, y: &Array) -> Result<()> {
-        self.apply(self.kind != Kind::Transposed, dtype, x, y)
+    /// Sets `y` to the filtered `x` plus a `bias` for each channel, computed in `dtype`.
+    pub fn forward(&self, dtype: DType, x: &Array, bias: Option<&Array>, y: &Array) -> Result<()> {
+        let fuses = self.kind == Kind::Dense && !x.is_empty();
+        self.apply(self.kind != Kind::Transposed, dtype, x, bias.filter(|_| fuses), y)?;
+        bias.filter(|_| !fuses).map_or(Ok(()), |bias| add_along(bias, self.form.channel_axis(), y))
     }
 
     /// Sets `dx` to the gradient that `dy` gives the input, computed in `dtype`.
     pub fn input_gradient(&self, dtype: DType, dy: &Array, dx: &Array) -> Result<()> {
-        self.apply(self.kind == Kind::Transposed, dtype, dy, dx)
+        self.apply(self.kind == Kind::Transposed, dtype, dy, None, dx)
     }
 
     /// Runs the convolution if `ahead` holds, else its input gradient.
-    fn apply(&self, ahead: bool, dtype: DType, source: &Array, target: &Array) -> Result<()> {
+    fn apply(&self, ahead: bool, dtype: DType, source: &Array, bias: Option<&Array>, target: &Array) -> Result<()> {
         if source.is_empty() || target.is_empty() {
             return iter::fill(target, Scalar::Int(0));
         }
         let (source, target) = (iter::cast(&self.form.images(source)?, dtype)?, self.form.images(target)?);
         let [images, outputs, inputs] = [source.shape()[0], self.weights.shape()[0], self.weights.shape()[1]];
-        if self.is_pointwise() {
-            let weights = iter::reshape(&iter::cast(&self.weights, dtype)?, &[outputs, inputs])?;
-            let weights = if ahead { weights } else { weights.transposed() };
-            let weights = weights.broadcast(&[&[images], weights.shape()].concat())?;
-            let product = Product::new(weights, iter::reshape(&source, &flat_planes(&source))?);
-            return iter::write_as(&target, &flat_planes(&target), |target| product.write(target));
-        }
+        let bias = bias.map(|bias| iter::cast(bias, dtype)).transpose()?;
         iter::write_in(&target, dtype, |target| {
+            if let Some(seen) = self.sampled(if ahead { &source } else { target })? {
+                let weights = iter::reshape(&iter::cast(&self.weights, dtype)?, &[outputs, inputs])?;
+                if !ahead && seen.len() < target.len() {
+                    iter::fill(target, Scalar::Int(0))?;
+                }
+                let (x, weights, y) =
+                    if ahead { (&seen, weights, target) } else { (&source, weights.transposed(), &seen) };
+                return with_dtype!(floats, dtype, T => pointwise::forward::<T>(x, &weights, bias.as_ref(), y));
+            }
             with_dtype!(floats, dtype, T => match self.kind {
                 Kind::Depthwise => iter::read(&self.weights, |weights: &[T]| {
                     let run = if ahead { Depthwise::forward } else { Depthwise::input_gradient };
                     run(&Depthwise::new(self.windows, images, inputs, outputs)?, &source, weights, target)
                 }),
-                _ if ahead => convolution::forward::<T>(self.windows, &source, &self.weights, target),
+                _ if ahead => {
+                    let bias = bias.as_ref().map(iter::to_vec::<T>).transpose()?;
+                    convolution::forward(self.windows, &source, &self.weights, bias.as_deref(), target)
+                }
                 _ => convolution::input_gradient::<T>(self.windows, &source, &self.weights, target),
             })
         })
@@ -127,28 +135,17 @@ impl Filter {
         let (x, dy) = (iter::cast(&self.form.images(x)?, dtype)?, iter::cast(&self.form.images(dy)?, dtype)?);
         let dw = self.form.view(dw, self.channel_axes)?;
         let [images, outputs, inputs] = [x.shape()[0], dw.shape()[0], dw.shape()[1]];
-        if self.is_pointwise() {
-            let by_channel = |array: &Array| {
-                let channels = array.shape()[1];
-                iter::reshape(&array.permuted(&[1, 0, 2, 3, 4])?, &[channels, array.len() / channels])
-            };
-            let product = Product::new(by_channel(&dy)?, by_channel(&x)?.transposed());
-            return iter::write_as(&dw, &[outputs, inputs], |dw| product.write(dw));
+        if let Some(seen) = self.sampled(&x)? {
+            return iter::write_as(&dw, &[outputs, inputs], |dw| pointwise::weight_gradient(&seen, &dy, dw));
         }
         with_dtype!(floats, dtype, T => iter::write([], &dw, |[]: [&[T]; 0], dw: &mut [T]| match self.kind {
             Kind::Depthwise => Depthwise::new(self.windows, images, inputs, outputs)?.weight_gradient(&x, &dy, dw),
-            _ => convolution::weight_gradient(self.windows, &x, &dy, dw),
+            _ => weight_gradient(self.windows, &x, &dy, dw),
         }))
     }
 
-    /// Whether the convolution is a plain matrix product.
-    fn is_pointwise(&self) -> bool {
-        self.kind != Kind::Depthwise && self.windows.iter().all(|window| window.is_identity())
+    /// What the windows see of `images`, if the convolution is a plain matrix product of that.
+    fn sampled(&self, images: &Array) -> Result<Option<Array>> {
+        if self.kind == Kind::Depthwise { Ok(None) } else { pointwise::sampled(self.windows, images) }
     }
-}
-
-/// The shape of `images` with the spatial axes joined.
-fn flat_planes(images: &Array) -> [usize; 3] {
-    let shape = images.shape();
-    [shape[0], shape[1], shape[2..].iter().product()]
 }

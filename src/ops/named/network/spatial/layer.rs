@@ -10,7 +10,7 @@ use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::iter;
 use crate::kernels::spatial::{Padding, Slide};
-use crate::ops::named::network::operands::{add_along, expect_vector, result_dtype, sum_along};
+use crate::ops::named::network::operands::{expect_vector, result_dtype, sum_along};
 use crate::ops::{Call, Outlines, outline};
 
 /// The arguments of a convolution along `axes` axes.
@@ -83,17 +83,14 @@ impl<'a> Layer<'a> {
         let mut sources = vec![self.x.clone()];
         for (index, filter) in self.filters[..self.filters.len() - 1].iter().enumerate() {
             sources.push(Array::unfilled(dtype, &filter.output)?);
-            filter.forward(dtype, &sources[index], &sources[index + 1])?;
+            filter.forward(dtype, &sources[index], None, &sources[index + 1])?;
         }
         Ok(sources)
     }
 
     pub fn forward(&self, call: &Call<'_>, y: &Array) -> Result<()> {
         let (dtype, last) = (call.inputs[1].dtype().compute(), self.filters.len() - 1);
-        iter::write_in(y, dtype, |y| {
-            self.filters[last].forward(dtype, &self.sources(dtype)?[last], y)?;
-            self.bias.iter().try_for_each(|bias| add_along(bias, self.channel_axis, y))
-        })
+        iter::write_in(y, dtype, |y| self.filters[last].forward(dtype, &self.sources(dtype)?[last], self.bias, y))
     }
 
     pub fn backward(&self, dy: &Array, outputs: &[Array]) -> Result<()> {

@@ -1,0 +1,106 @@
+//! Images as a matrix with a row for each window and a column for each tap of each channel. That matrix is never
+//! built: it is [`Indexed`](crate::kernels::blas::Indexed) in the frames of a few images.
+
+use std::ops::Range;
+
+use super::frame::Frame;
+use super::planes::Planes;
+use crate::array::Array;
+use crate::buffer::reserved;
+use crate::error::{Result, ensure};
+use crate::kernels::blas::Cut;
+use crate::layout::MAX_ELEMENTS;
+use crate::math::Number;
+use crate::runtime;
+
+/// The most windows that are multiplied at once, and the most bytes of filters. Their sums stay in the cache.
+pub const BLOCK: usize = 256;
+pub const FILTER_BYTES: usize = 512;
+
+/// The frames of a wave have about this many bytes for each thread.
+const WAVE_BYTES: usize = 256 << 10;
+
+/// Images, and where their windows lie in frames. The frames of an image's planes follow each other.
+pub struct Patches<'a, T> {
+    pub frame: Frame,
+    /// The offset of each tap of each channel from that of its window.
+    pub taps: Vec<usize>,
+    x: Planes<'a, T>,
+    planes: usize,
+    cells: Vec<usize>,
+}
+
+impl<'a, T: Number> Patches<'a, T> {
+    pub fn new(frame: Frame, x: &'a Array) -> Result<Self> {
+        let (channels, depth) = (x.shape()[1], frame.depth);
+        ensure!(channels.saturating_mul(frame.len) <= MAX_ELEMENTS, Memory, "{channels} padded channels overflow");
+        let mut taps = reserved(channels.saturating_mul(frame.taps.len()))?;
+        for channel in (0..channels).map(|channel| channel / depth * frame.len + channel % depth) {
+            taps.extend(frame.taps.iter().map(|tap| channel + tap));
+        }
+        let (x, cells) = (Planes::inputs(x, &frame)?, frame.output_cells()?);
+        Ok(Self { frame, taps, x, planes: channels.div_ceil(depth), cells })
+    }
+
+    /// The planes of an image.
+    pub fn planes(&self) -> usize {
+        self.planes
+    }
+
+    /// The windows of an image.
+    pub fn cells(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The values in the frames of an image.
+    pub fn image_len(&self) -> usize {
+        self.planes * self.frame.len
+    }
+
+    /// Cuts `images` into waves, whose frames stay in the caches of `threads` and give each of them work.
+    pub fn waves(&self, images: usize, threads: usize) -> Cut {
+        let fitting = (WAVE_BYTES / size_of::<T>() / self.image_len()).max(BLOCK / self.cells());
+        Cut::new(images, (threads * fitting).max(1))
+    }
+
+    /// The offset of each window of `images` whose frames lie `step` apart.
+    pub fn windows_apart(&self, images: usize, step: usize) -> Result<Vec<usize>> {
+        let mut windows = reserved(images.saturating_mul(self.cells()))?;
+        for image in 0..images {
+            windows.extend(self.cells.iter().map(|cell| image * step + cell * self.frame.depth));
+        }
+        Ok(windows)
+    }
+
+    /// The offset of each window of `images` whose frames follow each other.
+    pub fn windows(&self, images: usize) -> Result<Vec<usize>> {
+        self.windows_apart(images, self.image_len())
+    }
+
+    /// Cuts a run of such windows where images end: the first row in the run, the image, and its own windows.
+    pub fn by_image(&self, windows: Range<usize>) -> impl Iterator<Item = (usize, usize, Range<usize>)> {
+        let cells = self.cells();
+        (windows.start / cells..windows.end.div_ceil(cells)).map(move |image| {
+            let (start, end) = (windows.start.max(image * cells), windows.end.min((image + 1) * cells));
+            (start - windows.start, image, start - image * cells..end - image * cells)
+        })
+    }
+
+    /// Loads `planes` of an image into `frames`, whose padding holds zeros.
+    pub fn load(&self, image: usize, planes: Range<usize>, frames: &mut [T]) {
+        for (plane, frame) in planes.zip(frames.chunks_mut(self.frame.len)) {
+            self.x.load(image * self.planes + plane, frame);
+        }
+    }
+
+    /// Fills `frames`, which hold anything, with the images from `first` on.
+    pub fn load_all(&self, first: usize, frames: &mut [T]) -> Result<()> {
+        runtime::split_mut(frames, self.frame.len, 4 * self.frame.len, |plane, frames| {
+            for (plane, frame) in (first * self.planes + plane..).zip(frames.chunks_mut(self.frame.len)) {
+                frame.fill(T::ZERO);
+                self.x.load(plane, frame);
+            }
+            Ok(())
+        })
+    }
+}
