@@ -6,9 +6,9 @@ use super::copy::cast;
 use super::map::check_conversion;
 use super::walk::{Axis, Cursor, Nest, points, simplify};
 use crate::array::{Aliasing, Array};
-use crate::buffer::reserved;
+use crate::buffer::{filled, reserved};
 use crate::error::{Result, ensure, fail};
-use crate::layout::{Axes, Layout};
+use crate::layout::{Axes, Dims, Layout};
 use crate::simd::transpose::{Lane, with_lane};
 use crate::{runtime, stats};
 
@@ -20,6 +20,8 @@ pub struct Slices<'a> {
     /// Slice `i` starts `scale * list[i]` elements from the array's first, or `scale * i` without a list.
     list: Option<&'a [i64]>,
     scale: isize,
+    /// Whether the slices are those of an axis, which differ in every element if they differ in their index.
+    of_axis: bool,
 }
 
 /// Fails unless every index is in `0..size`.
@@ -33,6 +35,20 @@ pub fn check_indices(indices: &[i64], size: usize) -> Result<()> {
     fail!(Argument, "index {} (at position {place}) is out of range for size {size}", indices[place])
 }
 
+/// Whether no entry of `list`, which is not empty, comes twice. False if that takes more than `words` words to find.
+fn all_differ(list: &[i64], words: usize) -> Result<bool> {
+    let (low, high) = list.iter().fold((i64::MAX, i64::MIN), |(low, high), &entry| (low.min(entry), high.max(entry)));
+    let needed = (high - low) as usize / 64 + 1;
+    if needed > words {
+        return Ok(false);
+    }
+    let mut seen = filled(0u64, needed)?;
+    Ok(list.iter().map(|entry| (entry - low) as usize).all(|place| {
+        let (word, bit) = (&mut seen[place / 64], 1 << (place % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    }))
+}
+
 impl<'a> Slices<'a> {
     /// One slice for each index of `axis`, without that axis.
     pub fn along(array: &'a Array, axis: usize) -> Result<Self> {
@@ -40,7 +56,7 @@ impl<'a> Slices<'a> {
         let others = Axes::one(axis as i64, array.rank())?.others();
         let (shape, strides) = (array.shape(), array.layout().strides());
         let layout = Layout::new(&others.select(shape), &others.select(strides))?;
-        Ok(Self { array, layout, count: shape[axis], list: None, scale: strides[axis] })
+        Ok(Self { array, layout, count: shape[axis], list: None, scale: strides[axis], of_axis: true })
     }
 
     /// The slices at these `indices` of `axis`.
@@ -58,7 +74,7 @@ impl<'a> Slices<'a> {
         if let Some(offset) = offsets.iter().find(|offset| !layout.is_empty() && !inside.contains(offset)) {
             fail!(Shape, "a slice of shape {:?} at offset {offset} lies outside the {array} array", layout.shape());
         }
-        Ok(Self { array, layout, count: offsets.len(), list: Some(offsets), scale: 1 })
+        Ok(Self { array, layout, count: offsets.len(), list: Some(offsets), scale: 1, of_axis: false })
     }
 
     /// Lets `work` change a dense copy of the slices with `layout` at `offsets`, which has each of them once, along its
@@ -99,7 +115,28 @@ impl<'a> Slices<'a> {
         self.list.map_or(index as isize, |list| list[index] as isize).wrapping_mul(self.scale)
     }
 
-    /// Sets each of `targets` to its counterpart here, converted to its dtype. No two targets may share an element.
+    /// Whether no element is reached twice, given that the array has none twice and that there is one. It may be false
+    /// where the answer would cost more than threads save.
+    fn are_distinct(&self) -> Result<bool> {
+        let Some(list) = self.list else { return Ok(true) };
+        let gap = list.iter().zip(&list[1..]).fold(i64::MAX, |gap, (start, next)| gap.min(next - start));
+        if self.of_axis || self.layout.len() == 1 {
+            return if gap > 0 { Ok(true) } else { all_differ(list, list.len().saturating_mul(self.layout.len())) };
+        }
+        if gap <= 0 {
+            return Ok(false);
+        }
+        // Rising offsets are one more axis. The step of each axis must pass all that the shorter ones reach.
+        let axes = self.layout.shape().iter().zip(self.layout.strides()).filter(|(size, _)| **size > 1);
+        let mut axes: Dims<_> =
+            axes.map(|(size, step)| (step.unsigned_abs(), step.unsigned_abs() * (size - 1))).collect();
+        axes.push((gap as usize, (list[list.len() - 1] - list[0]) as usize));
+        axes.sort_unstable();
+        Ok(axes.iter().try_fold(0, |reach, &(step, span)| (step > reach).then_some(reach + span)).is_some())
+    }
+
+    /// Sets each of `targets` to its counterpart here, converted to its dtype. Targets that may share an element are
+    /// set by one thread.
     pub fn copy_to(&self, targets: &Slices<'_>) -> Result<()> {
         let (count, shape, dtype) = (self.count, self.layout.shape(), targets.array.dtype());
         ensure!(
@@ -124,10 +161,13 @@ impl<'a> Slices<'a> {
         let gap = targets.start(1.min(count - 1)).abs_diff(targets.start(0));
         let run = if count > 1 && gap < nest[0].steps[0].unsigned_abs() { Axis::UNIT } else { nest.remove(0) };
         let cost = 2 + run.size * dtype.width().div_ceil(4);
-        // SAFETY: checked slices of disjoint arrays of one dtype, and an item writes only its own run of a target.
+        let items = points(&nest) * count;
+        let cost = if runtime::worth_splitting(items, cost) && targets.are_distinct()? { cost } else { 0 };
+        // SAFETY: checked slices of disjoint arrays of one dtype. An item writes only its own run of a target, and with
+        // a cost no two runs share an element.
         unsafe {
             runtime::try_split_shared(
-                points(&nest) * count,
+                items,
                 cost,
                 |items| with_lane!(dtype, T => self.copy_runs::<T>(targets, &nest, run, items)),
             )
@@ -220,7 +260,7 @@ pub fn gather(source: &Array, axis: usize, indices: &[i64], target: &Array) -> R
     Slices::picked(source, axis, indices)?.copy_to(&Slices::along(target, axis)?)
 }
 
-/// Sets index `indices[i]` of `target`'s `axis` to index `i` of `source`'s. The indices must be distinct.
+/// Sets index `indices[i]` of `target`'s `axis` to index `i` of `source`'s.
 pub fn scatter(source: &Array, axis: usize, indices: &[i64], target: &Array) -> Result<()> {
     Slices::along(source, axis)?.copy_to(&Slices::picked(target, axis, indices)?)
 }
