@@ -69,7 +69,9 @@ pub fn run(message: &Message<'_>) -> Result<()> {
 
 pub fn output_shapes(message: &Message<'_>) -> Result<Outlines> {
     ensure!(matches!(Kind::of(message.kind)?, Kind::Named), Argument, "only a named op has a shape function");
-    with_named(message, |op, call| ops::output_shapes(op, call))
+    let outline = |output: &Array| Array::outline(output.dtype(), output.layout().clone());
+    // SAFETY: only outlines leave, and they hold no pin.
+    unsafe { with_named(message, |op, call| Ok(ops::output_shapes(op, call)?.iter().map(outline).collect())) }
 }
 
 /// Gives the blank outputs their zeros.
@@ -78,9 +80,12 @@ fn clear_blanks(message: &Message<'_>, outputs: &[Array]) -> Result<()> {
     blanks.try_for_each(|(_, output)| iter::fill(output, Scalar::Int(0)))
 }
 
-fn with_named<R>(message: &Message<'_>, work: impl FnOnce(&dyn Operation, &Call<'_>) -> Result<R>) -> Result<R> {
+/// # Safety
+/// `work` neither keeps nor returns an input or a view of one.
+unsafe fn with_named<R>(message: &Message<'_>, work: impl FnOnce(&dyn Operation, &Call<'_>) -> Result<R>) -> Result<R> {
     let (op, mut inputs) = (registry::by_hash(message.op)?, SmallVec::new());
-    load_all(message.inputs, "input", &mut inputs).within(op.name)?;
+    // SAFETY: the inputs are dropped here, and `work` keeps none.
+    unsafe { load_all(message.inputs, "input", &mut inputs) }.within(op.name)?;
     let bools = converted(message.bools, |word| word != 0)?;
     let dtype = |&code: &i64| DType::from_code(i32::try_from(code).unwrap_or(i32::MAX));
     let dtypes = collected(message.dtypes.iter().map(dtype)).within(op.name)?;
@@ -91,20 +96,23 @@ fn with_named<R>(message: &Message<'_>, work: impl FnOnce(&dyn Operation, &Call<
 
 #[inline(never)]
 fn run_named(message: &Message<'_>) -> Result<()> {
-    with_named(message, |op, call| {
+    let run = |op: &dyn Operation, call: &Call<'_>| {
         let mut supplied = SmallVec::<[Option<Array>; 3]>::new();
         reserve(&mut supplied, message.outputs.len())?;
         for (index, operand) in message.outputs.iter().enumerate() {
             supplied.push(None);
             let output = supplied[index].insert(Array::default());
-            operand.load(output).within(format_args!("{}: output {index}", op.name()))?;
+            // SAFETY: the outputs are dropped here, and no op keeps one.
+            unsafe { operand.load(output) }.within(format_args!("{}: output {index}", op.name()))?;
             if operand.blank && op.reads_outputs(call) {
                 iter::fill(output, Scalar::Int(0))?;
             }
         }
         let (in_place, any_shape) = (message.flags & ND_PACKED_IN_PLACE != 0, message.flags & ND_PACKED_ANY_SHAPE != 0);
         ops::execute(op, call, Outputs { supplied: &supplied, in_place, any_shape }).map(drop)
-    })
+    };
+    // SAFETY: no op keeps an input, and the results are dropped.
+    unsafe { with_named(message, run) }
 }
 
 #[inline(never)]
@@ -113,7 +121,10 @@ fn run_routine(index: usize, message: &Message<'_>) -> Result<()> {
         (ROUTINES[index], [message.inputs.len(), message.outputs.len(), message.floats.len()]);
     ensure!(given == wanted, Argument, "it takes {wanted:?} inputs, outputs and floats, not {given:?}");
     let mut arrays = SmallVec::new();
-    load_all(message.inputs, "input", &mut arrays).and_then(|()| load_all(message.outputs, "output", &mut arrays))?;
+    // SAFETY: the arrays are dropped here, and no op keeps one.
+    unsafe {
+        load_all(message.inputs, "input", &mut arrays).and_then(|()| load_all(message.outputs, "output", &mut arrays))
+    }?;
     let (inputs, outputs) = arrays.split_at(message.inputs.len());
     clear_blanks(message, outputs).and_then(|()| body(message, inputs, outputs))
 }
@@ -126,10 +137,12 @@ fn run_flat(family: Family, message: &Message<'_>) -> Option<()> {
     let [x_pin, y_pin, z_pin] = &mut [None, None, None];
     match (family, message.inputs) {
         (TransformSame | TransformStrict | TransformAny, [x]) => {
-            numbered::flat(family, number, &[x.flat(x_pin)?], z.flat(z_pin)?)
+            // SAFETY: the pins are dropped here.
+            unsafe { numbered::flat(family, number, &[x.flat(x_pin)?], z.flat(z_pin)?) }
         }
         (Pairwise | PairwiseBool | Scalar | ScalarBool, [x, y]) => {
-            numbered::flat(family, number, &[x.flat(x_pin)?, y.flat(y_pin)?], z.flat(z_pin)?)
+            // SAFETY: the pins are dropped here.
+            unsafe { numbered::flat(family, number, &[x.flat(x_pin)?, y.flat(y_pin)?], z.flat(z_pin)?) }
         }
         _ => None,
     }
@@ -139,7 +152,10 @@ fn run_flat(family: Family, message: &Message<'_>) -> Option<()> {
 fn run_numbered(family: Family, message: &Message<'_>) -> Result<()> {
     use Family::*;
     let mut arrays = SmallVec::new();
-    load_all(message.inputs, "input", &mut arrays).and_then(|()| load_all(message.outputs, "output", &mut arrays))?;
+    // SAFETY: the arrays are dropped here, and no op keeps one.
+    unsafe {
+        load_all(message.inputs, "input", &mut arrays).and_then(|()| load_all(message.outputs, "output", &mut arrays))
+    }?;
     let (inputs, outputs) = arrays.split_at(message.inputs.len());
     let [z] = outputs else { fail!(Argument, "an op of family {family} has one output, not {}", outputs.len()) };
     // An elementwise op leaves `z` as it is where an input has no element for it.

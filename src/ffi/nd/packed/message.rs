@@ -71,25 +71,36 @@ impl<'a> Operand<'a> {
     }
 
     /// A pin on the memory, and the offset of the first element in its block.
+    ///
+    /// # Safety
+    /// The pin, and every array or buffer that comes of it, is dropped before this operand moves or is dropped.
     #[inline(always)]
-    fn pin(&self) -> Result<(Pin, usize)> {
+    unsafe fn pin(&self) -> Result<(Pin, usize)> {
         Ok(match &self.memory {
             Memory::Buffer(buffer) => (buffer.0.pin()?, buffer.0.offset().saturating_add(self.offset)),
-            // SAFETY: no array outlives the call, during which the message holds the block in its place.
+            // SAFETY: the caller keeps the block in its place for as long as the pin lives.
             Memory::Bare(block) => (unsafe { Pin::borrowed(block) }, self.offset),
         })
     }
 
     /// Makes `array` this operand, where it stands.
+    ///
+    /// # Safety
+    /// As for [`pin`](Self::pin): neither `array` nor a view of it outlives the message.
     #[inline(always)]
-    pub fn load(&self, array: &mut Array) -> Result<()> {
-        array.load(self.shape_info, || self.pin())
+    pub unsafe fn load(&self, array: &mut Array) -> Result<()> {
+        // SAFETY: as the caller promises.
+        array.load(self.shape_info, || unsafe { self.pin() })
     }
 
     /// The operand as a [`Flat`], if it makes one. Its pin goes in `slot`.
+    ///
+    /// # Safety
+    /// As for [`pin`](Self::pin): the pin in `slot` does not outlive the message.
     #[inline(always)]
-    pub fn flat<'s>(&self, slot: &'s mut Option<Pin>) -> Option<Flat<'s>> {
-        let ((dtype, len), (pin, offset)) = (shape_info::decode_flat(self.shape_info)?, self.pin().ok()?);
+    pub unsafe fn flat<'s>(&self, slot: &'s mut Option<Pin>) -> Option<Flat<'s>> {
+        // SAFETY: as the caller promises.
+        let ((dtype, len), (pin, offset)) = (shape_info::decode_flat(self.shape_info)?, unsafe { self.pin() }.ok()?);
         Flat::new(slot.insert(pin), offset, dtype, len)
     }
 }
@@ -146,13 +157,17 @@ impl Message<'_> {
 }
 
 /// Appends `operands` to `arrays`. `role` names them in errors.
+///
+/// # Safety
+/// As for [`Operand::load`].
 #[inline(always)]
-pub fn load_all(operands: &[Operand<'_>], role: &str, arrays: &mut SmallVec<[Array; 4]>) -> Result<()> {
+pub unsafe fn load_all(operands: &[Operand<'_>], role: &str, arrays: &mut SmallVec<[Array; 4]>) -> Result<()> {
     reserve(arrays, operands.len())?;
     for (index, operand) in operands.iter().enumerate() {
         let at = arrays.len();
         arrays.push(Array::default());
-        operand.load(&mut arrays[at]).within(format_args!("{role} {index}"))?;
+        // SAFETY: as the caller promises.
+        unsafe { operand.load(&mut arrays[at]) }.within(format_args!("{role} {index}"))?;
     }
     Ok(())
 }
