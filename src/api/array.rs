@@ -11,7 +11,7 @@ use crate::iter;
 use crate::layout::{Layout, Order, Span, resolve_axis, resolve_shape};
 
 /// A Rust type that an array can be made from and read as: `bool`, an integer, a float or a complex number.
-pub trait Value: Copy {
+pub trait Value: Copy + Sync {
     #[doc(hidden)]
     type Stored: Element + From<Self> + Into<Self>;
 }
@@ -124,8 +124,8 @@ impl NdArray {
         })
     }
 
-    /// The bytes of each string of a string array, in row-major order.
-    pub fn strings(&self) -> Result<Vec<&[u8]>> {
+    /// A copy of the bytes of each string of a string array, in row-major order.
+    pub fn strings(&self) -> Result<Vec<Vec<u8>>> {
         self.0.strings()
     }
 

@@ -168,6 +168,26 @@ impl Array {
         (first.wrapping_sub(before * width), first.wrapping_add(after * width))
     }
 
+    /// Calls `work` with views of `arrays` from which no other view or buffer reaches past their own extents.
+    pub fn with_confined<const N: usize>(
+        arrays: [&Self; N],
+        work: impl FnOnce([&Self; N]) -> Result<()> + Send,
+    ) -> Result<()> {
+        let mut blocks = [const { None }; N];
+        for (block, array) in blocks.iter_mut().zip(arrays).filter(|(_, array)| !array.is_empty()) {
+            let (first, (start, end)) = (array.address()?, array.extent());
+            // SAFETY: the extent lies in the block that the array pins until this returns.
+            *block = Some(unsafe { Block::foreign(first.with_addr(start), end - start, None) });
+        }
+        let views: [Self; N] = std::array::from_fn(|k| {
+            let Self { first, dtype, ref layout, .. } = *arrays[k];
+            // SAFETY: the blocks outlive the views, and `work`, being `Send`, captures no place to keep a pin in.
+            let pin = blocks[k].as_ref().map(|block| unsafe { Pin::borrowed(block) });
+            Self { first, dtype, layout: layout.clone(), pin }
+        });
+        work(views.each_ref())
+    }
+
     /// How this array's memory relates to `other`'s.
     #[inline(always)]
     pub fn aliasing(&self, other: &Self) -> Aliasing {

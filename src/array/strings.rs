@@ -54,8 +54,8 @@ impl Array {
             return Ok(());
         }
         let image = match [Order::C, Order::F].map(|order| self.layout.is_dense(order)) {
-            [true, _] => Self::from_strings(&source.strings()?, self.layout.clone())?,
-            [_, true] => Self::from_strings(&source.transposed().strings()?, self.layout.clone())?,
+            [true, _] => source.strings_as(self.layout.clone())?,
+            [_, true] => source.transposed().strings_as(self.layout.clone())?,
             _ => fail!(Shape, "strings cannot be stored with strides {:?}", self.layout.strides()),
         };
         let (bytes, buffer) = (image.pinned()?.block().bytes(), self.buffer()?);
@@ -67,12 +67,20 @@ impl Array {
         Ok(())
     }
 
-    /// The string with row-major number `position`.
-    pub fn string(&self, position: usize) -> Result<&[u8]> {
+    /// A new array with a dense `layout`, in whose memory these strings lie in row-major order.
+    pub fn strings_as(&self, layout: Layout) -> Result<Self> {
+        self.read_strings(|strings| Self::from_strings(strings, layout))
+    }
+
+    /// The string with row-major number `position`, where it lies.
+    ///
+    /// # Safety
+    /// Nothing writes this array's strings or their offsets while the result is borrowed.
+    pub unsafe fn string_in_place(&self, position: usize) -> Result<&[u8]> {
         ensure!(self.dtype == DType::Utf8, DType, "a {} array holds no strings", self.dtype);
         ensure!(position < self.len(), Argument, "index {position} is out of range for {} strings", self.len());
         let available = self.pinned()?.block().bytes() - self.byte_offset();
-        // SAFETY: the pinned block holds these bytes, and no op writes a string array that it also reads.
+        // SAFETY: the pinned block holds these bytes, and nothing writes them.
         let bytes = unsafe { std::slice::from_raw_parts(self.first.as_ptr(), available) };
         let (offsets, text) = bytes.split_at(header_bytes(self.len()));
         let offset = |slot: usize| usize::try_from(i64::from_ne_bytes(*offsets.as_chunks().0.get(slot)?)).ok();
@@ -84,13 +92,44 @@ impl Array {
         })
     }
 
-    /// All strings in row-major order.
-    pub fn strings(&self) -> Result<Vec<&[u8]>> {
-        ensure!(self.dtype == DType::Utf8, DType, "a {} array holds no strings", self.dtype);
-        let mut strings = reserved(self.len())?;
-        for position in 0..self.len() {
-            strings.push(self.string(position)?);
-        }
-        Ok(strings)
+    /// A copy of the string with row-major number `position`.
+    pub fn string(&self, position: usize) -> Result<Vec<u8>> {
+        // SAFETY: it is only copied.
+        copied(unsafe { self.string_in_place(position) }?)
     }
+
+    /// Copies of all strings, in row-major order.
+    pub fn strings(&self) -> Result<Vec<Vec<u8>>> {
+        self.read_strings(|strings| {
+            let mut copies = reserved(strings.len())?;
+            strings.iter().try_for_each(|string| copied(string).map(|copy| copies.push(copy)))?;
+            Ok(copies)
+        })
+    }
+
+    /// Calls `work` with all strings in row-major order. It is `Send` so that it captures no array to write them with.
+    pub fn read_strings<R>(&self, work: impl FnOnce(&[&[u8]]) -> Result<R> + Send) -> Result<R> {
+        Self::read_all_strings(std::slice::from_ref(self), work)
+    }
+
+    /// [`read_strings`](Self::read_strings) for the strings of one array after another.
+    pub fn read_all_strings<R>(arrays: &[Self], work: impl FnOnce(&[&[u8]]) -> Result<R> + Send) -> Result<R> {
+        for array in arrays {
+            ensure!(array.dtype == DType::Utf8, DType, "a {} array holds no strings", array.dtype);
+        }
+        let mut strings = reserved(arrays.iter().map(Self::len).fold(0, usize::saturating_add))?;
+        for array in arrays {
+            for position in 0..array.len() {
+                // SAFETY: only `work` sees the strings, and it reaches no array that exists now.
+                strings.push(unsafe { array.string_in_place(position) }?);
+            }
+        }
+        work(&strings)
+    }
+}
+
+fn copied(string: &[u8]) -> Result<Vec<u8>> {
+    let mut copy = reserved(string.len())?;
+    copy.extend_from_slice(string);
+    Ok(copy)
 }

@@ -18,7 +18,7 @@ pub fn stored_order(layout: &Layout) -> Order {
 
 /// Calls `emit` with consecutive runs of the elements of `array`, in row-major order. Only runs that are not dense
 /// in memory are copied.
-pub fn in_pieces(array: &Array, emit: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
+pub fn in_pieces(array: &Array, emit: &mut (dyn FnMut(&[u8]) -> Result<()> + Send)) -> Result<()> {
     match array.shape().iter().position(|&size| size > 1) {
         Some(axis) if array.len() * array.dtype().width() > PIECE => {
             let (size, half) = (array.shape()[axis], array.shape()[axis] / 2);

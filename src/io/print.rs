@@ -100,7 +100,7 @@ fn nest(text: &mut String, axes: &[Shown], depth: usize, cells: &mut impl Iterat
 fn cells(array: &Array, positions: &[usize]) -> Result<Vec<String>> {
     let dtype = array.dtype();
     if dtype == DType::Utf8 {
-        return positions.iter().map(|&position| array.string(position).map(quoted)).collect();
+        return positions.iter().map(|&position| array.string(position).map(|string| quoted(&string))).collect();
     }
     if dtype.is_complex() {
         let [real, imaginary] = array.parts()?.map(|part| values(&part, positions));

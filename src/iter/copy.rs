@@ -69,7 +69,7 @@ pub fn duplicate(source: &Array, dtype: DType, order: Order) -> Result<Array> {
     let layout = if source.layout().is_nothing() { Layout::nothing() } else { Layout::dense(source.shape(), order)? };
     if (source.dtype(), dtype) == (DType::Utf8, DType::Utf8) {
         let in_memory_order = if order == Order::C { source.clone() } else { source.transposed() };
-        return Array::from_strings(&in_memory_order.strings()?, layout);
+        return in_memory_order.strings_as(layout);
     }
     check_conversion(source.dtype(), dtype)?;
     let target = Array::allocate(dtype, layout, Fill::Any)?;

@@ -1,7 +1,9 @@
 //! Arrays as plain row-major slices, for kernels that are not a map or a reduction. An array that does not lie
 //! that way already, or has another dtype, goes through a temporary.
 //!
-//! While a closure here runs, it must reach the arrays only through the slices that it was given.
+//! While a closure here runs, it reaches the arrays only through the slices that it was given: it is `Send`, so it
+//! captures no array, and no array is kept in a thread-local. One that needs other arrays gets them from a `_beside`
+//! function.
 
 use std::slice;
 
@@ -18,28 +20,56 @@ fn is_slice<T: Element>(array: &Array) -> bool {
     array.dtype() == T::DTYPE && array.layout().is_dense(Order::C)
 }
 
-/// `array` if it is a slice of `T` apart from `output`, else a copy that is.
-fn as_input<T: Element>(array: &Array, output: Option<&Array>) -> Result<Array> {
-    let usable = is_slice::<T>(array) && output.is_none_or(|output| array.aliasing(output) == Aliasing::Disjoint);
-    if usable { Ok(array.clone()) } else { temporary(array, T::DTYPE, Order::C) }
+fn is_slice_apart<T: Element>(array: &Array, others: &[&Array]) -> bool {
+    is_slice::<T>(array) && others.iter().all(|other| array.aliasing(other) == Aliasing::Disjoint)
+}
+
+/// `array` if it is a slice of `T` apart from `others`, else a copy that is.
+fn as_input<T: Element>(array: &Array, others: &[&Array]) -> Result<Array> {
+    if is_slice_apart::<T>(array, others) { Ok(array.clone()) } else { temporary(array, T::DTYPE, Order::C) }
 }
 
 /// The elements of an array from [`as_input`].
-fn elements<T: Element>(array: &Array) -> Result<&[T]> {
+///
+/// # Safety
+/// Nothing writes them while they are borrowed.
+unsafe fn elements<T: Element>(array: &Array) -> Result<&[T]> {
     assert!(is_slice::<T>(array));
-    // SAFETY: a checked array that is a dense run of `T`, which nothing here writes while it is borrowed.
+    // SAFETY: a checked array that is a dense run of `T`.
     Ok(unsafe { slice::from_raw_parts(array.address()?.cast(), array.len()) })
 }
 
 /// Calls `work` with the elements of `array`, as `T` in row-major order.
-pub fn read<T: Element, R>(array: &Array, work: impl FnOnce(&[T]) -> Result<R>) -> Result<R> {
-    work(elements(&as_input::<T>(array, None)?)?)
+pub fn read<T: Element, R>(array: &Array, work: impl FnOnce(&[T]) -> Result<R> + Send) -> Result<R> {
+    let held = as_input::<T>(array, &[])?;
+    // SAFETY: `work` reaches no array that exists now.
+    work(unsafe { elements(&held) }?)
+}
+
+/// [`read`] for two arrays.
+pub fn read_pair<T: Element, R>([x, y]: [&Array; 2], work: impl FnOnce(&[T], &[T]) -> Result<R> + Send) -> Result<R> {
+    let (x, y) = (as_input::<T>(x, &[])?, as_input::<T>(y, &[])?);
+    // SAFETY: `work` reaches no array that exists now.
+    let (x, y) = unsafe { (elements(&x)?, elements(&y)?) };
+    work(x, y)
+}
+
+/// [`read`] for `work` that also reads or writes `others`. If `array` overlaps one of them, a copy of it is lent.
+pub fn read_beside<T: Element, const N: usize>(
+    array: &Array,
+    others: [&Array; N],
+    work: impl FnOnce(&[T], [&Array; N]) -> Result<()> + Send,
+) -> Result<()> {
+    let held = as_input::<T>(array, &others)?;
+    // SAFETY: `work` reaches only the extents of `others`, which lie elsewhere.
+    let values = unsafe { elements(&held) }?;
+    Array::with_confined(others, |others| work(values, others))
 }
 
 /// Calls `work` with the bytes of the elements of `array`, in row-major order.
-pub fn read_bytes<R>(array: &Array, work: impl FnOnce(&[u8]) -> Result<R>) -> Result<R> {
+pub fn read_bytes<R>(array: &Array, work: impl FnOnce(&[u8]) -> Result<R> + Send) -> Result<R> {
     let dense = if array.layout().is_dense(Order::C) { array } else { &temporary(array, array.dtype(), Order::C)? };
-    // SAFETY: a checked array that is a dense run of this many bytes, which nothing here writes.
+    // SAFETY: a checked array that is a dense run of this many bytes, which `work` cannot reach otherwise.
     work(unsafe { slice::from_raw_parts(dense.address()?, dense.len() * dense.dtype().width()) })
 }
 
@@ -80,7 +110,7 @@ pub fn element<T: Element>(array: &Array, position: usize) -> Result<T> {
 pub fn write<T: Element, U: Element, const N: usize>(
     inputs: [&Array; N],
     output: &Array,
-    work: impl FnOnce([&[T]; N], &mut [U]) -> Result<()>,
+    work: impl FnOnce([&[T]; N], &mut [U]) -> Result<()> + Send,
 ) -> Result<()> {
     let target = if is_slice::<U>(output) { output.clone() } else { Array::unfilled(U::DTYPE, output.shape())? };
     with_slices(inputs, &target, output, work)
@@ -90,9 +120,46 @@ pub fn write<T: Element, U: Element, const N: usize>(
 pub fn update<T: Element, U: Element, const N: usize>(
     inputs: [&Array; N],
     output: &Array,
-    work: impl FnOnce([&[T]; N], &mut [U]) -> Result<()>,
+    work: impl FnOnce([&[T]; N], &mut [U]) -> Result<()> + Send,
 ) -> Result<()> {
-    with_slices(inputs, &as_input::<U>(output, None)?, output, work)
+    with_slices(inputs, &as_input::<U>(output, &[])?, output, work)
+}
+
+/// [`write`] for `work` that takes `others` as arrays. If `output` overlaps one of them, it is set afterwards.
+pub fn write_beside<T: Element, const N: usize>(
+    output: &Array,
+    others: [&Array; N],
+    work: impl FnOnce(&mut [T], [&Array; N]) -> Result<()> + Send,
+) -> Result<()> {
+    with_slice_beside(output, others, || Array::unfilled(T::DTYPE, output.shape()), work)
+}
+
+/// [`write_beside`] for `work` that also reads the output, as in [`update`].
+pub fn update_beside<T: Element, const N: usize>(
+    output: &Array,
+    others: [&Array; N],
+    work: impl FnOnce(&mut [T], [&Array; N]) -> Result<()> + Send,
+) -> Result<()> {
+    with_slice_beside(output, others, || temporary(output, T::DTYPE, Order::C), work)
+}
+
+/// `stand_in` makes a new row-major array of `T` with the shape of `output`.
+fn with_slice_beside<T: Element, const N: usize>(
+    output: &Array,
+    others: [&Array; N],
+    stand_in: impl FnOnce() -> Result<Array>,
+    work: impl FnOnce(&mut [T], [&Array; N]) -> Result<()> + Send,
+) -> Result<()> {
+    output.address_for_writing()?;
+    if output.is_empty() {
+        return Ok(());
+    }
+    let stand_in = (!is_slice_apart::<T>(output, &others)).then(stand_in).transpose()?;
+    let target = stand_in.as_ref().unwrap_or(output);
+    // SAFETY: a dense run of `T`. `work` reaches only the extents of `others`, which lie elsewhere.
+    let values = unsafe { slice::from_raw_parts_mut(target.address()?.cast::<T>(), target.len()) };
+    Array::with_confined(others, |others| work(values, others))?;
+    stand_in.map_or(Ok(()), |stand_in| write_back(&stand_in, output))
 }
 
 /// `target` is `output` itself or stands in for it.
@@ -100,16 +167,17 @@ fn with_slices<T: Element, U: Element, const N: usize>(
     inputs: [&Array; N],
     target: &Array,
     output: &Array,
-    work: impl FnOnce([&[T]; N], &mut [U]) -> Result<()>,
+    work: impl FnOnce([&[T]; N], &mut [U]) -> Result<()> + Send,
 ) -> Result<()> {
     output.address_for_writing()?;
     if output.is_empty() {
         return Ok(());
     }
-    let held = inputs.map(|input| as_input::<T>(input, Some(target)));
+    let held = inputs.map(|input| as_input::<T>(input, &[target]));
     let mut slices = [&[][..]; N];
     for (slice, array) in slices.iter_mut().zip(&held) {
-        *slice = elements(array.as_ref().map_err(Clone::clone)?)?;
+        // SAFETY: `work` writes only `target`, which lies elsewhere.
+        *slice = unsafe { elements(array.as_ref().map_err(Clone::clone)?) }?;
     }
     // SAFETY: `target` is a dense run of `U`, and no input slice overlaps it.
     work(slices, unsafe { slice::from_raw_parts_mut(target.address()?.cast(), target.len()) })?;

@@ -17,7 +17,10 @@ mod together;
 mod walk;
 
 pub use copy::{cast, copy, duplicate, fill, reshape, temporary, write_as, write_in};
-pub use dense::{element, item, map_rows, read, read_bytes, scalar, to_vec, transform_slices, update, write};
+pub use dense::{
+    element, item, map_rows, read, read_beside, read_bytes, read_pair, scalar, to_vec, transform_slices, update,
+    update_beside, write, write_beside,
+};
 pub use map::map;
 pub use reduce::{Fold, MAX_COLUMNS, Tile, reduce};
 pub use run::{Form, Kernel, Params, Run};

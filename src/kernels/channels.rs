@@ -1,6 +1,7 @@
 //! Maps and sums in which each channel of an array has its own constants.
 
 use super::sum::sums;
+use crate::buffer::reserved;
 use crate::error::Result;
 use crate::math::Float;
 use crate::runtime;
@@ -16,6 +17,13 @@ pub struct Channels {
 }
 
 impl Channels {
+    /// A value for each channel.
+    pub fn each<T: Float>(self, value: impl Fn(usize) -> f64) -> Result<Vec<T>> {
+        let mut values = reserved(self.count)?;
+        values.extend((0..self.count).map(|channel| T::of(value(channel))));
+        Ok(values)
+    }
+
     /// Sets each element of `output` to `formula` of those of `inputs` and of its channel's `constants`.
     pub fn map<T: Float, const N: usize, const K: usize>(
         self,

@@ -41,8 +41,8 @@ fn sort_as<K: Key>(array: &Array, axes: Axes, ranking: Ranking) -> Result<()> {
 pub fn sort_by_coordinates(coordinates: &Array, values: &Array) -> Result<()> {
     let mut order = reserved(values.len())?;
     order.extend(0..values.len() as i64);
+    let rank = coordinates.shape()[1];
     iter::read(coordinates, |rows: &[i64]| {
-        let rank = coordinates.shape()[1];
         order.sort_unstable_by_key(|&row| (&rows[row as usize * rank..][..rank], row));
         Ok(())
     })?;

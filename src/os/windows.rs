@@ -20,7 +20,7 @@ pub fn around_fork(_before: Option<extern "C" fn()>, _parent: Option<extern "C" 
 
 /// Standard output.
 pub fn standard_output() -> impl io::Write {
-    io::stdout().lock()
+    io::stdout()
 }
 
 /// Standard error.

@@ -65,13 +65,13 @@ pub fn try_split(count: usize, cost: usize, work: impl Fn(Range<usize>) -> Resul
 /// Lets threads call a closure that is not `Sync`.
 struct Vouched<F>(F);
 
-// SAFETY: only the two functions below make one, and their callers vouch for the closure.
+// SAFETY: only the `_shared` functions below make one, and their callers vouch for the closure.
 unsafe impl<F> Sync for Vouched<F> {}
 
-impl<R, F: Fn(Range<usize>) -> R> Vouched<F> {
+impl<F> Vouched<F> {
     #[inline(always)]
-    fn call(&self, range: Range<usize>) -> R {
-        self.0(range)
+    fn get(&self) -> &F {
+        &self.0
     }
 }
 
@@ -82,7 +82,7 @@ impl<R, F: Fn(Range<usize>) -> R> Vouched<F> {
 /// Unless `cost` is 0, no item writes memory that another item reads or writes.
 pub unsafe fn split_shared(count: usize, cost: usize, work: impl Fn(Range<usize>)) {
     let work = Vouched(work);
-    split(count, cost, |range| work.call(range));
+    split(count, cost, |range| work.get()(range));
 }
 
 /// [`split_shared`] for work that can fail, as in [`try_split`].
@@ -91,7 +91,7 @@ pub unsafe fn split_shared(count: usize, cost: usize, work: impl Fn(Range<usize>
 /// As for [`split_shared`].
 pub unsafe fn try_split_shared(count: usize, cost: usize, work: impl Fn(Range<usize>) -> Result<()>) -> Result<()> {
     let work = Vouched(work);
-    try_split(count, cost, |range| work.call(range))
+    try_split(count, cost, |range| work.get()(range))
 }
 
 /// [`try_split`] over `values`, whose items are runs of `item` values (the last may be shorter).
@@ -115,4 +115,18 @@ pub fn split_mut<T: Send>(
         // SAFETY: the ranges are disjoint and lie within `values`, which is borrowed for the whole call.
         work(items.start, unsafe { std::slice::from_raw_parts_mut(shared.0.add(start), end - start) })
     })
+}
+
+/// [`split_mut`] for work that reads arrays or views of them, as in [`split_shared`].
+///
+/// # Safety
+/// `work` writes nothing that it captures.
+pub unsafe fn split_mut_shared<T: Send>(
+    values: &mut [T],
+    item: usize,
+    cost: usize,
+    work: impl Fn(usize, &mut [T]) -> Result<()>,
+) -> Result<()> {
+    let work = Vouched(work);
+    split_mut(values, item, cost, |first, part| work.get()(first, part))
 }

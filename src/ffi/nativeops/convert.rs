@@ -61,11 +61,12 @@ pub unsafe extern "C" fn convertTypes(
             (Some(Narrow::Plain(dtype)), None) if dtype.is_float() => {
                 let values = raw_dense(x, dtype, &[n], "x")?;
                 let code = threshold_code(z, &values, "z")?;
-                iter::update([], &code, |[]: [&[i32]; 0], code| threshold::encode(&values, code))
+                iter::update_beside(&code, [&values], |code, [values]| threshold::encode(values, code))
             }
             (None, Some(Narrow::Plain(dtype))) if dtype.is_float() => {
                 let values = raw_dense(z, dtype, &[n], "z")?;
-                iter::read(&threshold_code(x, &values, "x")?, |code| threshold::decode(code, &values))
+                let code = threshold_code(x, &values, "x")?;
+                iter::read_beside(&code, [&values], |code, [values]| threshold::decode(code, values))
             }
             _ => fail!(DType, "type {src_type} does not convert to {dst_type}: the threshold code needs 3, 6 or 7"),
         }

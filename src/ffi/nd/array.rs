@@ -285,10 +285,10 @@ pub unsafe extern "C" fn nd_string_at(
     text: *mut *const c_char,
     length: *mut i64,
 ) -> nd_status {
-    // SAFETY: `array` is null or a live handle, and `text` and `length` null or writable.
+    // SAFETY: `array` is null or a live handle, and `text` and `length` null or writable. No string is written here.
     status("nd_string_at", || unsafe {
         let array = pinned(array, "array")?;
-        let string = array.string(count(index, "index")?)?;
+        let string = array.string_in_place(count(index, "index")?)?;
         check(text, "text").and_then(|()| check(length, "length"))?;
         store(text, "text", string.as_ptr().cast())?;
         store(length, "length", string.len() as i64)

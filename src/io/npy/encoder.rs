@@ -20,7 +20,7 @@ impl<'a> Encoder<'a> {
     /// Chooses the type and order in which `array` is saved.
     pub fn new(array: &'a Array) -> Result<Self> {
         let item = match array.dtype() {
-            DType::Utf8 => strings::item_for(&array.strings()?),
+            DType::Utf8 => array.read_strings(|all| Ok(strings::item_for(all)))?,
             dtype => Item::Number(dtype),
         };
         let header = Header::for_array(item, array.layout())?;
@@ -33,7 +33,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Writes the file.
-    pub fn write(&self, output: &mut dyn Write) -> Result<()> {
+    pub fn write(&self, output: &mut (dyn Write + Send)) -> Result<()> {
         output.write_all(&self.header_bytes)?;
         let row_major = match self.header.layout().order() {
             Order::C => self.array.clone(),
@@ -41,7 +41,7 @@ impl<'a> Encoder<'a> {
         };
         match self.header.item() {
             Item::Number(_) => in_pieces(&row_major, &mut |piece| Ok(output.write_all(piece)?)),
-            text => strings::encode(&row_major.strings()?, text, output),
+            text => row_major.read_strings(|all| strings::encode(all, text, output)),
         }
     }
 }

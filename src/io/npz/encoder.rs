@@ -43,12 +43,12 @@ impl<'a> Encoder<'a> {
     }
 
     /// Writes the archive, on a stack of its own: `zip` moves its deflater through frames of 70 KiB in all.
-    pub fn write(&self, output: impl Write + Seek) -> Result<()> {
+    pub fn write(&self, output: impl Write + Seek + Send) -> Result<()> {
         os::on_large_stack(|| self.write_members(output))?
     }
 
     #[inline(never)]
-    fn write_members(&self, output: impl Write + Seek) -> Result<()> {
+    fn write_members(&self, output: impl Write + Seek + Send) -> Result<()> {
         let mut zip = ZipWriter::new(FailsOnce { output: Some(output), position: 0, len: 0 });
         let options = SimpleFileOptions::default().compression_method(self.method);
         for (name, member) in &self.members {

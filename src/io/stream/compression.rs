@@ -65,7 +65,7 @@ impl Compression {
     }
 
     /// Writes a compressed record of the elements of `array` in row-major order, for a stream in `mode`.
-    pub(super) fn write(self, array: &Array, mode: Mode, output: &mut (impl Write + Seek)) -> Result<()> {
+    pub(super) fn write(self, array: &Array, mode: Mode, output: &mut (impl Write + Seek + Send)) -> Result<()> {
         self.ensure_takes(array.dtype())?;
         // The front states the size of the payload, so it is written again when that is known.
         let start = output.stream_position()?;
@@ -91,7 +91,7 @@ impl Compression {
         Ok(front)
     }
 
-    fn write_payload(self, array: &Array, mode: Mode, output: &mut dyn Write) -> Result<()> {
+    fn write_payload(self, array: &Array, mode: Mode, output: &mut (dyn Write + Send)) -> Result<()> {
         let payload = match self.algorithm {
             Algorithm::Gzip => {
                 let mut gzip = GzEncoder::new(output, flate2::Compression::default());

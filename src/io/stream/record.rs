@@ -170,13 +170,14 @@ pub fn read_elements(input: &mut Input<'_>, dtype: DType, count: usize, endian: 
 }
 
 /// Writes the elements of `array` in row-major order.
-pub fn write_elements(array: &Array, endian: Endian, output: &mut dyn Write) -> Result<()> {
+pub fn write_elements(array: &Array, endian: Endian, output: &mut (dyn Write + Send)) -> Result<()> {
+    let dtype = array.dtype();
     in_pieces(array, &mut |piece| {
         let mut block = Block::allocate(piece.len(), Fill::Any)?;
         let bytes = block.as_mut_slice();
         bytes.copy_from_slice(piece);
-        endian.convert(bytes, array.dtype())?;
-        if array.dtype() == DType::Bool {
+        endian.convert(bytes, dtype)?;
+        if dtype == DType::Bool {
             bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
         }
         Ok(output.write_all(bytes)?)
@@ -184,7 +185,7 @@ pub fn write_elements(array: &Array, endian: Endian, output: &mut dyn Write) -> 
 }
 
 /// Writes a whole record of the elements of `array` in row-major order.
-pub fn write(array: &Array, mode: Mode, output: &mut dyn Write) -> Result<()> {
+pub fn write(array: &Array, mode: Mode, output: &mut (dyn Write + Send)) -> Result<()> {
     output.write_all(&Head { mode, count: array.len(), content: Content::Elements(array.dtype()) }.encode()?)?;
     write_elements(array, Endian::Big, output)
 }

@@ -34,12 +34,15 @@ fn parse(input: &mut Input<'_>, bytes: usize, count: usize) -> Result<Array> {
 }
 
 /// Writes a whole record of the strings of `array` in row-major order.
-pub fn write(array: &Array, output: &mut dyn Write) -> Result<()> {
-    let strings = array.strings()?;
+pub fn write(array: &Array, output: &mut (dyn Write + Send)) -> Result<()> {
+    array.read_strings(|strings| write_all(strings, output))
+}
+
+fn write_all(strings: &[&[u8]], output: &mut dyn Write) -> Result<()> {
     let count = strings.iter().fold(WORD, |bytes, string| bytes + WORD + string.len());
     output.write_all(&Head { mode: Mode::MixedDataTypes, count, content: Content::Elements(DType::Utf8) }.encode()?)?;
     let mut offset = 0u64;
-    for string in &strings {
+    for string in strings {
         output.write_all(&offset.to_be_bytes())?;
         offset += string.len() as u64;
     }

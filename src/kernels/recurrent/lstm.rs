@@ -8,7 +8,7 @@ use crate::math::Float;
 use crate::simd::dispatch;
 
 /// A function that squashes gates or memory.
-pub trait Activation: Copy {
+pub trait Activation: Copy + Sync {
     /// Sets `to` to the function of `from`.
     fn values<T: Float>(self, from: &[T], to: &mut [T]);
     /// Sets `to` to its derivative.

@@ -49,7 +49,7 @@ pub struct Retreat<'a, T> {
 }
 
 /// The arithmetic of a step.
-pub trait Cell {
+pub trait Cell: Sync {
     /// Takes a step.
     fn step<T: Float>(&self, step: Step<'_, T>);
 }
@@ -88,38 +88,78 @@ fn parts_mut<T, const N: usize>(mut values: &mut [T], len: usize) -> [&mut [T]; 
 }
 
 impl Tape {
-    /// The steps, the examples, and the lengths of the gates and of a state.
-    fn sizes(&self) -> [usize; 4] {
+    fn course(&self) -> Course<'_> {
         let shape = self.gates.shape();
-        [shape[0], shape[1], shape[2], self.states.shape()[2]]
+        let sizes = [shape[0], shape[1], shape[2], self.states.shape()[2]];
+        Course { reversed: self.reversed, active: &self.active, sizes, has_weights: self.weights.is_some() }
     }
 
+    /// Fills in the states that follow from the first.
+    pub fn unroll<T: Float + Real>(&self, cell: &impl Cell) -> Result<()> {
+        self.course().unroll::<T>(cell, [&self.gates, &self.states, self.weights.as_ref().unwrap_or(&Array::default())])
+    }
+
+    /// Replaces the gates of an unrolled tape by their gradient, and `carried`, the gradient of the last state, by that
+    /// of the first. `incoming`, `[time, example, output]` or empty, is the gradient of each step's output.
+    /// Adds the gradient of the weights to `d_weights`.
+    pub fn rewind<T: Float + Real>(
+        &self,
+        cell: &impl Differentiable,
+        incoming: &Array,
+        carried: &Array,
+        d_weights: &Array,
+    ) -> Result<()> {
+        let (course, none) = (self.course(), Array::default());
+        let others = [carried, d_weights, &self.gates, &self.states, self.weights.as_ref().unwrap_or(&none)];
+        iter::read_beside(incoming, others, |incoming: &[T], [carried, others @ ..]| {
+            iter::update_beside(carried, others, |carried, [d_weights, tape @ ..]| match d_weights.is_empty() {
+                true => course.rewind(cell, tape, incoming, carried, &mut []),
+                false => iter::update_beside(d_weights, tape, |sums, tape| {
+                    course.rewind(cell, tape, incoming, carried, sums)
+                }),
+            })
+        })
+    }
+}
+
+/// A [`Tape`] without its arrays. Its methods take those as `tape`: the gates, the states and the weights.
+struct Course<'a> {
+    reversed: bool,
+    active: &'a [Range<usize>],
+    /// The steps, the examples, and the lengths of the gates and of a state.
+    sizes: [usize; 4],
+    has_weights: bool,
+}
+
+impl Course<'_> {
     /// Step number `count` in the order of the run.
     fn time(&self, count: usize) -> usize {
-        if self.reversed { self.sizes()[0] - 1 - count } else { count }
+        if self.reversed { self.sizes[0] - 1 - count } else { count }
     }
 
     /// The states before and after step `time`.
     fn around<'a, T>(&self, states: &'a mut [T], time: usize) -> [&'a mut [T]; 2] {
-        let [_, examples, _, len] = self.sizes();
+        let [_, examples, _, len] = self.sizes;
         let [first, second] = parts_mut(&mut states[time * examples * len..], examples * len);
         if self.reversed { [second, first] } else { [first, second] }
     }
 
     fn with_slices<T: Float + Real>(
         &self,
-        work: impl FnOnce(&mut [T], &mut [T], Option<Matrix<'_, T>>) -> Result<()>,
+        [gates, others @ ..]: [&Array; 3],
+        work: impl FnOnce(&mut [T], &mut [T], Option<Matrix<'_, T>>) -> Result<()> + Send,
     ) -> Result<()> {
-        let weights = self.weights.as_ref().map(Stack::new).transpose()?.map(|weights| weights.matrix(0));
-        iter::update([], &self.gates, |[]: [&[T]; 0], gates| {
-            iter::update([], &self.states, |[]: [&[T]; 0], states| work(gates, states, weights))
+        iter::update_beside(gates, others, |gates, [states, weights]| {
+            iter::update_beside(states, [weights], |states, [weights]| {
+                let weights = self.has_weights.then(|| Stack::new(weights)).transpose()?;
+                work(gates, states, weights.map(|weights| weights.matrix(0)))
+            })
         })
     }
 
-    /// Fills in the states that follow from the first.
-    pub fn unroll<T: Float + Real>(&self, cell: &impl Cell) -> Result<()> {
-        let [steps, examples, width, len] = self.sizes();
-        self.with_slices::<T>(|gates, states, weights| {
+    fn unroll<T: Float + Real>(&self, cell: &impl Cell, tape: [&Array; 3]) -> Result<()> {
+        let [steps, examples, width, len] = self.sizes;
+        self.with_slices::<T>(tape, |gates, states, weights| {
             let (mut recurrent, mut room) = (filled(T::ZERO, examples * width)?, filled(T::ZERO, 3 * width)?);
             for time in (0..steps).map(|count| self.time(count)) {
                 let [before, after] = self.around(states, time);
@@ -129,7 +169,7 @@ impl Tape {
                 }
                 let gates = gates[time * examples * width..].chunks_mut(width).zip(recurrent.chunks(width));
                 let states = before.chunks(len).zip(after.chunks_mut(len));
-                for (((gates, recurrent), (before, after)), active) in gates.zip(states).zip(&self.active) {
+                for (((gates, recurrent), (before, after)), active) in gates.zip(states).zip(self.active) {
                     match active.contains(&time) {
                         true => cell.step(Step { gates, recurrent, before, after, room: &mut room }),
                         false => after.copy_from_slice(before),
@@ -140,18 +180,16 @@ impl Tape {
         })
     }
 
-    /// Replaces the gates of an unrolled tape by their gradient, and `carried`, the gradient of the last state, by that
-    /// of the first. `incoming`, `[time, example, output]` or empty, is the gradient of each step's output.
-    /// Adds the gradient of the weights, row-major, to `d_weights`.
-    pub fn rewind<T: Float + Real>(
+    fn rewind<T: Float + Real>(
         &self,
         cell: &impl Differentiable,
+        tape: [&Array; 3],
         incoming: &[T],
         carried: &mut [T],
         d_weights: &mut [T],
     ) -> Result<()> {
-        let [steps, examples, width, len] = self.sizes();
-        self.with_slices::<T>(|gates, states, weights| {
+        let [steps, examples, width, len] = self.sizes;
+        self.with_slices::<T>(tape, |gates, states, weights| {
             let (mut recurrent, mut room) = (filled(T::ZERO, examples * width)?, filled(T::ZERO, 3 * width)?);
             let outputs = incoming.len() / (steps * examples);
             for time in (0..steps).rev().map(|count| self.time(count)) {

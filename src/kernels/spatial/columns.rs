@@ -1,6 +1,8 @@
 //! Images as columns: `[image, channel, tap down, tap across, line, column]` holds the input under each tap of each
 //! window.
 
+use std::ops::Range;
+
 use super::Windows;
 use super::frame::Frame;
 use super::planes::Planes;
@@ -21,22 +23,25 @@ fn as_planes(columns: &Array) -> [usize; 5] {
 /// Sets `columns`, which is not empty, to those of `x`. Both hold `T`.
 pub fn unfold<T: Element>(x: &Array, padding: T, windows: Windows, columns: &Array) -> Result<()> {
     let frame = &Frame::new(windows, 1)?;
-    let (inputs, patches) = (Planes::inputs(x, frame)?, columns.permuted(&[0, 4, 5, 1, 2, 3])?);
+    let patches = columns.permuted(&[0, 4, 5, 1, 2, 3])?;
     if patches.layout().is_dense(Order::C) {
-        return iter::write([], &patches, |[]: [&[T]; 0], patches| {
-            unfold_patches(&inputs, padding, frame, x.shape()[1], patches)
+        return iter::write_beside(&patches, [x], |patches, [x]| {
+            unfold_patches(&Planes::inputs(x, frame)?, padding, frame, x.shape()[1], patches)
         });
     }
+    let inputs = Planes::inputs(x, frame)?;
     iter::write_as(columns, &as_planes(columns), |columns| {
         let (outputs, taps) = (Planes::outputs(columns, frame)?, frame.taps.len());
-        runtime::try_split(inputs.count(), frame.span.saturating_mul(taps), |planes| {
+        let work = |planes: Range<usize>| {
             let mut cells = filled(padding, frame.len)?;
             for plane in planes {
                 inputs.load(plane, &mut cells);
                 (plane * taps..).zip(frame.under_taps(&cells)).for_each(|(plane, tap)| outputs.store(plane, tap));
             }
             Ok(())
-        })
+        };
+        // SAFETY: an item stores only the taps of its own plane.
+        unsafe { outputs.split(&[&inputs], inputs.count(), frame.span.saturating_mul(taps), work) }
     })
 }
 
@@ -58,7 +63,7 @@ fn unfold_patches<T: Element>(
     };
     let patch = channels * frame.taps.len();
     let starts = frame.patch(channels, run)?;
-    runtime::split_mut(patches, windows.len() * patch, windows.len() * patch, |first, patches| {
+    let work = |first: usize, patches: &mut [T]| {
         let mut frames = filled(padding, channels.saturating_mul(frame.len))?;
         for (image, patches) in (first..).zip(patches.chunks_mut(windows.len() * patch)) {
             for (plane, cells) in (image * channels..).zip(frames.chunks_mut(frame.len)) {
@@ -67,7 +72,9 @@ fn unfold_patches<T: Element>(
             patches.chunks_mut(patch).zip(&windows).for_each(|(patch, &cell)| copy(&frames[cell..], &starts, patch));
         }
         Ok(())
-    })
+    };
+    // SAFETY: the inputs are only read.
+    unsafe { runtime::split_mut_shared(patches, windows.len() * patch, windows.len() * patch, work) }
 }
 
 type CopyPatch<T> = fn(&[T], &[usize], &mut [T]);
@@ -86,7 +93,7 @@ pub fn fold<T: Float>(columns: &Array, windows: Windows, x: &Array) -> Result<()
     // The planes are visited in the order of the columns' memory.
     let ([images, channels], steps) = ([x.shape()[0], x.shape()[1]], columns.layout().strides());
     let by_channel = steps[0].unsigned_abs() < steps[1].unsigned_abs();
-    runtime::try_split(sums.count(), frame.span.saturating_mul(taps), |planes| {
+    let work = |planes: Range<usize>| {
         let mut cells = filled(T::ZERO, frame.len)?;
         for plane in planes.map(|number| if by_channel { number % images * channels + number / images } else { number })
         {
@@ -95,5 +102,7 @@ pub fn fold<T: Float>(columns: &Array, windows: Windows, x: &Array) -> Result<()
             sums.store(plane, &cells);
         }
         Ok(())
-    })
+    };
+    // SAFETY: an item stores only its own plane: either order visits each once.
+    unsafe { sums.split(&[&terms], sums.count(), frame.span.saturating_mul(taps), work) }
 }

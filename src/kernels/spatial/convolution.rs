@@ -33,8 +33,9 @@ pub fn forward<T: Float + Real>(
 ) -> Result<()> {
     let ([images, filters], weights) = ([x.shape()[0], weights.shape()[0]], &iter::cast(weights, T::DTYPE)?);
     if filters <= FEW_FILTERS {
-        let patches = Patches::new(Frame::new(windows, 1)?, x)?;
-        return iter::read(weights, |weights: &[T]| correlate_planes(&patches, weights, bias, y));
+        return iter::read_beside(weights, [x, y], |weights: &[T], [x, y]| {
+            correlate_planes(&Patches::new(Frame::new(windows, 1)?, x)?, weights, bias, y)
+        });
     }
     let apart = weights.aliasing(y) == Aliasing::Disjoint && y.layout().is_injective();
     let is_tiled =
@@ -151,18 +152,20 @@ fn correlate_planes<T: Float + Real>(
 ) -> Result<()> {
     let (frame, [images, filters]) = (&patches.frame, [y.shape()[0], y.shape()[1]]);
     let y = Planes::outputs(y, frame)?;
-    runtime::try_split(images, frame.span.saturating_mul(weights.len()), |images| {
+    let work = |images: Range<usize>| {
         let (mut frames, mut sums) = (filled(T::ZERO, patches.image_len())?, filled(T::ZERO, frame.span)?);
         for image in images {
             patches.load(image, 0..patches.planes(), &mut frames);
-            for (filter, weights) in weights.chunks(patches.taps.len()).enumerate() {
+            for (filter, weights) in (0..filters).zip(weights.chunks(patches.taps.len())) {
                 correlate(&frames, &patches.taps, weights, &mut sums);
                 bias.iter().for_each(|bias| sums.iter_mut().for_each(|sum| *sum += bias[filter]));
                 y.store(image * filters + filter, &sums);
             }
         }
         Ok(())
-    })
+    };
+    // SAFETY: an item stores only the planes of its own image.
+    unsafe { y.split(&[&patches.x], images, frame.span.saturating_mul(weights.len()), work) }
 }
 
 /// Sets `dx` to the gradient that `dy` gives the input of [`forward`].

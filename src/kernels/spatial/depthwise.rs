@@ -1,6 +1,8 @@
 //! Kernels that keep the channels apart. The weights are `[multiplier, channel, tap]`, row-major, and output channel
 //! `c * multiplier + j` comes from input channel `c`.
 
+use std::ops::Range;
+
 use super::Windows;
 use super::frame::Frame;
 use super::planes::Planes;
@@ -36,7 +38,7 @@ impl Depthwise {
     /// Each output plane that comes from input plane `plane`, with its weights.
     fn filters<'a, T>(&'a self, plane: usize, weights: &'a [T]) -> impl Iterator<Item = (usize, &'a [T])> {
         let filters = weights.chunks_exact(self.frame.taps.len()).skip(plane % self.channels).step_by(self.channels);
-        (plane * self.multiplier..).zip(filters)
+        (plane * self.multiplier..(plane + 1) * self.multiplier).zip(filters)
     }
 
     /// Sets `y` to what `filter` makes of each frame of `x` and the weights of one output channel.
@@ -48,7 +50,7 @@ impl Depthwise {
         filter: impl Fn(&[T], &[T], &mut [T]) + Sync,
     ) -> Result<()> {
         let (x, y) = (Planes::inputs(x, &self.frame)?, Planes::outputs(y, &self.frame)?);
-        runtime::try_split(x.count(), self.cost(), |planes| {
+        let work = |planes: Range<usize>| {
             let (mut inputs, mut outputs) = (filled(padding, self.frame.len)?, filled(T::ZERO, self.frame.span)?);
             for plane in planes {
                 x.load(plane, &mut inputs);
@@ -58,7 +60,9 @@ impl Depthwise {
                 }
             }
             Ok(())
-        })
+        };
+        // SAFETY: an item stores only the planes that come from its own.
+        unsafe { y.split(&[&x], x.count(), self.cost(), work) }
     }
 
     /// Sets `y` to the convolution of `x`.
@@ -79,7 +83,7 @@ impl Depthwise {
     /// Sets `dx` to the gradient that `dy` gives the input.
     pub fn input_gradient<T: Float>(&self, dy: &Array, weights: &[T], dx: &Array) -> Result<()> {
         let (dy, dx) = (Planes::outputs(dy, &self.frame)?, Planes::gradients(dx, &self.frame)?);
-        runtime::try_split(dx.count(), self.cost(), |planes| {
+        let work = |planes: Range<usize>| {
             let (mut gradients, mut incoming) = (filled(T::ZERO, self.frame.len)?, filled(T::ZERO, self.frame.span)?);
             for plane in planes {
                 gradients.fill(T::ZERO);
@@ -92,14 +96,16 @@ impl Depthwise {
                 dx.store(plane, &gradients);
             }
             Ok(())
-        })
+        };
+        // SAFETY: an item stores only its own plane.
+        unsafe { dx.split(&[&dy], dx.count(), self.cost(), work) }
     }
 
     /// Sets `dw` to the gradient that `dy` gives the weights.
     pub fn weight_gradient<T: Float>(&self, x: &Array, dy: &Array, dw: &mut [T]) -> Result<()> {
         let (x, dy) = (Planes::inputs(x, &self.frame)?, Planes::outputs(dy, &self.frame)?);
         let taps = self.frame.taps.len();
-        runtime::split_mut(dw, taps, (self.cost() / self.multiplier).saturating_mul(self.images), |first, dw| {
+        let work = |first: usize, dw: &mut [T]| {
             let (mut inputs, mut incoming) = (filled(T::ZERO, self.frame.len)?, filled(T::ZERO, self.frame.span)?);
             let mut totals = filled(0.0, taps)?;
             for (filter, dw) in (first..).zip(dw.chunks_mut(taps)) {
@@ -113,7 +119,11 @@ impl Depthwise {
                 dw.iter_mut().zip(&mut totals).for_each(|(dw, total)| *dw = T::of(std::mem::take(total)));
             }
             Ok(())
-        })
+        };
+        // SAFETY: `x` and `dy` are only read.
+        unsafe {
+            runtime::split_mut_shared(dw, taps, (self.cost() / self.multiplier).saturating_mul(self.images), work)
+        }
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Patches<'a, T> {
     pub frame: Frame,
     /// The offset of each tap of each channel from that of its window.
     pub taps: Vec<usize>,
-    x: Planes<'a, T>,
+    pub x: Planes<'a, T>,
     planes: usize,
     cells: Vec<usize>,
 }
@@ -95,12 +95,14 @@ impl<'a, T: Number> Patches<'a, T> {
 
     /// Fills `frames`, which hold anything, with the images from `first` on.
     pub fn load_all(&self, first: usize, frames: &mut [T]) -> Result<()> {
-        runtime::split_mut(frames, self.frame.len, 4 * self.frame.len, |plane, frames| {
+        let work = |plane: usize, frames: &mut [T]| {
             for (plane, frame) in (first * self.planes + plane..).zip(frames.chunks_mut(self.frame.len)) {
                 frame.fill(T::ZERO);
                 self.x.load(plane, frame);
             }
             Ok(())
-        })
+        };
+        // SAFETY: the images are only read.
+        unsafe { runtime::split_mut_shared(frames, self.frame.len, 4 * self.frame.len, work) }
     }
 }

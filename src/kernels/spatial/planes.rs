@@ -1,18 +1,17 @@
 //! Moves planes between images with any strides and the cells of a [`Frame`].
 
-use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::frame::{Frame, Run};
-use crate::array::Array;
+use crate::array::{Aliasing, Array};
 use crate::buffer::reserved;
 use crate::dtype::{Element, Scalar};
 use crate::error::Result;
-use crate::iter;
 use crate::math::Number;
+use crate::{iter, runtime};
 
 /// Images that are the inputs or the outputs of a frame. A *plane* is as many channels of one image as a cell holds,
-/// or the rest of them. Planes are numbered row-major, and threads may store different ones at once.
+/// or the rest of them. Planes are numbered row-major. Threads share them through [`split`](Self::split).
 pub struct Planes<'a, T> {
     first: *mut T,
     images: usize,
@@ -24,11 +23,8 @@ pub struct Planes<'a, T> {
     runs: Vec<(isize, usize, usize)>,
     /// The values that a buffer of cells must hold.
     len: usize,
-    array: PhantomData<&'a Array>,
+    array: &'a Array,
 }
-
-// SAFETY: kernels give each thread its own planes of an output, and do not write their inputs.
-unsafe impl<T: Sync> Sync for Planes<'_, T> {}
 
 impl<'a, T: Element> Planes<'a, T> {
     /// The images that `frame` slides over.
@@ -65,12 +61,32 @@ impl<'a, T: Element> Planes<'a, T> {
         let mut located = reserved(runs.clone().count())?;
         located.extend(runs.map(|run| (offset(run.index), run.cell, run.len)));
         let (first, steps) = (array.address()?.cast(), [strides[0], strides[1], strides[4].wrapping_mul(stride as _)]);
-        Ok(Self { first, images: shape[0], channels: shape[1], depth, steps, runs: located, len, array: PhantomData })
+        Ok(Self { first, images: shape[0], channels: shape[1], depth, steps, runs: located, len, array })
     }
 
     /// The number of planes.
     pub fn count(&self) -> usize {
         self.images * self.channels.div_ceil(self.depth)
+    }
+
+    /// [`runtime::try_split`] for work that stores these planes. It stays on this thread if they overlap each other or
+    /// `inputs`.
+    ///
+    /// # Safety
+    /// Of what `work` captures, an item writes only planes of these that no other item has, and of arrays reads only
+    /// `inputs`.
+    pub unsafe fn split(
+        &self,
+        inputs: &[&Planes<'_, T>],
+        count: usize,
+        cost: usize,
+        work: impl Fn(Range<usize>) -> Result<()>,
+    ) -> Result<()> {
+        let is_shared = runtime::worth_splitting(count, cost)
+            && self.array.layout().is_injective()
+            && inputs.iter().all(|input| input.array.aliasing(self.array) == Aliasing::Disjoint);
+        // SAFETY: with a cost above 0, different planes share no memory with each other or with `inputs`.
+        unsafe { runtime::try_split_shared(count, if is_shared { cost } else { 0 }, work) }
     }
 
     /// The image and the channels of a plane.
@@ -124,7 +140,7 @@ impl<'a, T: Element> Planes<'a, T> {
             std::ptr::from_ref(cells).cast_mut(),
             #[inline(always)]
             |elements, step, values, len| {
-                // SAFETY: a run of the cells, which is only read, and of a plane that no other thread has.
+                // SAFETY: a run of the cells, which is only read, and of a checked array.
                 unsafe { copy(values, 1, elements, step, len) }
             },
         );

@@ -1,5 +1,7 @@
 //! Pooling and its gradients. A cell holds several channels if those are contiguous, so the loops follow memory.
 
+use std::ops::Range;
+
 use super::frame::Frame;
 use super::planes::Planes;
 use super::{Windows, taps};
@@ -7,7 +9,6 @@ use crate::array::Array;
 use crate::buffer::filled;
 use crate::error::Result;
 use crate::math::{Float, Number};
-use crate::runtime;
 use crate::simd::dispatch;
 
 /// What becomes of the inputs in a window.
@@ -34,7 +35,7 @@ type Reduce<'a, T> = dyn Fn(&[T], &mut [T]) + Sync + 'a;
 /// Sets `y` to what `reduce` makes of the frame of each plane of `x`.
 fn sweep<T: Number>(x: &Array, y: &Array, frame: &Frame, padding: T, reduce: &Reduce<'_, T>) -> Result<()> {
     let (x, y) = (Planes::inputs(x, frame)?, Planes::outputs(y, frame)?);
-    runtime::try_split(y.count(), cost(frame), |planes| {
+    let work = |planes: Range<usize>| {
         let (mut inputs, mut outputs) = (filled(padding, frame.len)?, filled(T::ZERO, frame.span)?);
         for plane in planes {
             x.load(plane, &mut inputs);
@@ -42,7 +43,9 @@ fn sweep<T: Number>(x: &Array, y: &Array, frame: &Frame, padding: T, reduce: &Re
             y.store(plane, &outputs);
         }
         Ok(())
-    })
+    };
+    // SAFETY: an item stores only its own plane.
+    unsafe { y.split(&[&x], y.count(), cost(frame), work) }
 }
 
 /// Sets each output to `step` folded over its taps.
@@ -154,7 +157,7 @@ impl Pooling {
             Self::Norm(_) => (T::ZERO, Vec::new()),
         };
         let (x, dy, dx) = (Planes::inputs(x, frame)?, Planes::outputs(dy, frame)?, Planes::gradients(dx, frame)?);
-        runtime::try_split(dy.count(), cost(frame).saturating_mul(3), |planes| {
+        let work = |planes: Range<usize>| {
             let (mut inputs, mut gradients) = (filled(padding, frame.len)?, filled(T::ZERO, frame.len)?);
             // The idle cells of `incoming` stay 0.
             let (mut outputs, mut incoming) = (filled(T::ZERO, frame.span)?, filled(T::ZERO, frame.span)?);
@@ -193,7 +196,9 @@ impl Pooling {
                 dx.store(plane, &gradients);
             }
             Ok(())
-        })
+        };
+        // SAFETY: an item stores only its own plane.
+        unsafe { dx.split(&[&x, &dy], dy.count(), cost(frame).saturating_mul(3), work) }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Repeats the pixels of images.
 
+use std::ops::Range;
+
 use super::Windows;
 use super::frame::Frame;
 use super::planes::Planes;
@@ -7,14 +9,13 @@ use crate::array::Array;
 use crate::buffer::filled;
 use crate::dtype::Element;
 use crate::error::Result;
-use crate::runtime;
 
 /// Sets all that each of `windows` sees of `large` to that window's element of `small`. The windows tile `large`, and
 /// both hold `T`.
 pub fn repeat<T: Element>(small: &Array, windows: Windows, large: &Array) -> Result<()> {
     let frame = &Frame::following(small, windows)?;
     let (small, large) = (Planes::outputs(small, frame)?, Planes::inputs(large, frame)?);
-    runtime::try_split(small.count(), 4 * frame.len, |planes| {
+    let work = |planes: Range<usize>| {
         let mut cells = filled(T::default(), frame.len)?;
         for plane in planes {
             small.load(plane, &mut cells);
@@ -22,5 +23,7 @@ pub fn repeat<T: Element>(small: &Array, windows: Windows, large: &Array) -> Res
             large.store(plane, &cells);
         }
         Ok(())
-    })
+    };
+    // SAFETY: an item stores only its own plane.
+    unsafe { large.split(&[&small], small.count(), 4 * frame.len, work) }
 }

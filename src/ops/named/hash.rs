@@ -25,7 +25,7 @@ fn hash(array: &Array) -> Result<i64> {
         values.iter().fold(1, |hash, &value| hash.wrapping_mul(31).wrapping_add(word(value)))
     }
     match array.dtype() {
-        DType::Utf8 => Ok(fold(&array.strings()?, |string| fold(string, i64::from))),
+        DType::Utf8 => array.read_strings(|strings| Ok(fold(strings, |string| fold(string, i64::from)))),
         DType::F64 => iter::read(array, |values| Ok(fold(values, |value: f64| value.to_bits() as i64))),
         dtype if dtype.is_float() => {
             iter::read(array, |values| Ok(fold(values, |value: f32| (value.to_bits() as i32).into())))

@@ -37,7 +37,7 @@ pub const ALL: &[Reducer] = &[
 ];
 
 /// The result for one slice of each input, by a method that no magnitude defeats.
-type Careful<'a> = &'a dyn Fn(&[f64], &[f64]) -> f64;
+type Careful<'a> = &'a (dyn Fn(&[f64], &[f64]) -> f64 + Sync);
 
 /// Runs `quick`, which raises elements to `exponent`; and then `careful`, if [`Watched`] finds the need.
 fn watched<R: Reduction>(
@@ -60,12 +60,15 @@ fn watched<R: Reduction>(
 
 #[cold]
 fn slice_by_slice(&Job { inputs, axes, output, .. }: &Job<'_>, careful: Careful<'_>) -> Result<()> {
-    iter::write([], output, |[]: [&[f64]; 0], results: &mut [f64]| {
+    let (x, y) = (&inputs[0], inputs.get(1));
+    let is_pair = y.is_some();
+    iter::write_beside(output, [x, y.unwrap_or(x)], |results: &mut [f64], [x, y]| {
         for (index, result) in results.iter_mut().enumerate() {
-            *result = iter::read(&inputs[0].slice_along(axes, index)?, |x| match inputs.get(1) {
-                Some(y) => iter::read(&y.slice_along(axes, index)?, |y| Ok(careful(x, y))),
-                None => Ok(careful(x, x)),
-            })?;
+            let x = x.slice_along(axes, index)?;
+            *result = match is_pair {
+                true => iter::read_pair([&x, &y.slice_along(axes, index)?], |x, y| Ok(careful(x, y))),
+                false => iter::read(&x, |x| Ok(careful(x, x))),
+            }?;
         }
         Ok(())
     })

@@ -93,15 +93,20 @@ fn check_numerics(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     if !x.dtype().is_float() {
         return Err(refused(x.dtype()));
     }
-    with_dtype!(floats, x.dtype().compute(), T => iter::read(x, |values: &[T]| {
+    with_dtype!(floats, x.dtype().compute(), T => {
+        let found = iter::read(x, |values: &[T]| {
             // A loop without an exit vectorises.
             if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
-                return Ok(());
+                return Ok(None);
             }
-            let place = values.iter().take_while(|value| value.is_finite()).count();
-            let message = call.inputs[1].string(0).unwrap_or(b"the check failed");
-    let message = String::from_utf8_lossy(&message[..message.len().min(QUOTED)]);
-            fail!(Argument, "{message}: element {place} of {x} is {}", values[place])
-        }))?;
+            Ok(values.iter().copied().enumerate().find(|(_, value)| !value.is_finite()))
+        })?;
+        found.map_or(Ok(()), |(place, value)| {
+            let message = call.inputs[1].string(0);
+            let message = message.as_deref().unwrap_or(b"the check failed");
+            let message = String::from_utf8_lossy(&message[..message.len().min(QUOTED)]);
+            fail!(Argument, "{message}: element {place} of {x} is {value}")
+        })
+    })?;
     pass_on(call, outputs)
 }

@@ -31,10 +31,10 @@ fn status_shape(_: &Call<'_>) -> Result<Outlines> {
     outline(DType::I32, &[], Order::C)
 }
 
-fn print(call: &Call<'_>, status: &Array, details: fn(&Array, &mut dyn Write) -> Result<()>) -> Result<()> {
+fn print(call: &Call<'_>, status: &Array, details: fn(&Array, &mut (dyn Write + Send)) -> Result<()>) -> Result<()> {
     let mut line = BufWriter::new(os::standard_output());
     if let Some(message) = call.inputs.get(1) {
-        line.write_all(message.string(0)?)?;
+        line.write_all(&message.string(0)?)?;
         write!(line, ": ")?;
     }
     write!(line, "{} ", call.inputs[0])?;
@@ -44,14 +44,15 @@ fn print(call: &Call<'_>, status: &Array, details: fn(&Array, &mut dyn Write) ->
     iter::fill(status, Scalar::Int(0))
 }
 
-fn elements(x: &Array, line: &mut dyn Write) -> Result<()> {
+fn elements(x: &Array, line: &mut (dyn Write + Send)) -> Result<()> {
     if x.dtype() == DType::Utf8 {
-        let strings = x.strings()?;
-        write!(line, "[")?;
-        for (place, string) in strings.into_iter().enumerate() {
-            write!(line, "{}{:?}", if place == 0 { "" } else { ", " }, String::from_utf8_lossy(string))?;
-        }
-        return Ok(write!(line, "]")?);
+        return x.read_strings(|strings| {
+            write!(line, "[")?;
+            for (place, string) in strings.iter().enumerate() {
+                write!(line, "{}{:?}", if place == 0 { "" } else { ", " }, String::from_utf8_lossy(string))?;
+            }
+            Ok(write!(line, "]")?)
+        });
     }
     with_dtype!(
         [F32 f32, F64 f64, U64 u64],

@@ -144,10 +144,11 @@ fn drawing_shape(call: &Call<'_>) -> Result<Outlines> {
 fn draw<T: Float>(call: &Call<'_>, output: &Array) -> Result<()> {
     let (boxes, colours) = (iter::to_vec::<f32>(&call.inputs[1])?, colours(call)?);
     let ([height, width, depth], each) = ([1, 2, 3].map(|axis| output.shape()[axis]), call.inputs[1].shape()[1]);
+    let [count, channels] = [0, 1].map(|axis| colours.shape()[axis]);
     iter::write([&call.inputs[0], &colours], output, |[images, palette]: [&[T]; 2], drawn: &mut [T]| {
         drawn.copy_from_slice(images);
         for (number, corners) in boxes.as_chunks::<4>().0.iter().enumerate() {
-            let colour = &palette[number % each % colours.shape()[0] * colours.shape()[1]..][..depth];
+            let colour = &palette[number % each % count * channels..][..depth];
             let [top, left, bottom, right] =
                 [0, 1, 2, 3].map(|k| (corners[k] * ([height, width][k % 2] - 1) as f32) as i64);
             if top > bottom || left > right {

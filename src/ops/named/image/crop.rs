@@ -76,12 +76,15 @@ impl<'a> Crop<'a> {
         iter::check_indices(indices, count).within("the image of a box")?;
         let boxes = iter::to_vec::<f64>(self.boxes)?;
         let ([rows, columns], boxes) = (self.size, boxes.as_chunks().0);
+        if output.is_empty() {
+            return Ok(());
+        }
+        let mut across = reserved(boxes.len() * columns)?;
+        across.extend(boxes.iter().flat_map(|corners| (0..columns).map(|column| self.tap(corners, 1, column))));
+        let mut downs = reserved(boxes.len() * rows)?;
+        downs.extend(boxes.iter().flat_map(|corners| (0..rows).map(|row| self.tap(corners, 0, row))));
+        let outside = T::of(self.outside);
         iter::write([self.images], output, |[images]: [&[T]; 1], crops: &mut [T]| {
-            let mut across = reserved(boxes.len() * columns)?;
-            across.extend(boxes.iter().flat_map(|corners| (0..columns).map(|column| self.tap(corners, 1, column))));
-            let mut downs = reserved(boxes.len() * rows)?;
-            downs.extend(boxes.iter().flat_map(|corners| (0..rows).map(|row| self.tap(corners, 0, row))));
-            let outside = T::of(self.outside);
             runtime::split_mut(crops, columns * depth, 16 * columns * depth, |first, lines| {
                 for (line, number) in lines.chunks_mut(columns * depth).zip(first..) {
                     let crop = number / rows;

@@ -94,9 +94,9 @@ impl Gather {
             let has_nan = iter::read(&self.indices, |indices: &[f32]| Ok(indices.iter().any(|index| index.is_nan())))?;
             ensure!(!has_nan, Argument, "an index is NaN");
         }
-        iter::read(&self.indices, |indices: &[i64]| {
-            let gather = |output: &Array| iter::gather(&self.input, self.axis, indices, output);
-            iter::write_as(output, &self.shape_with(&[indices.len()]), gather)
+        let (axis, shape) = (self.axis, self.shape_with(&[self.indices.len()]));
+        iter::read_beside(&self.indices, [&self.input, output], |indices: &[i64], [input, output]| {
+            iter::write_as(output, &shape, |output| iter::gather(input, axis, indices, output))
         })
     }
 }

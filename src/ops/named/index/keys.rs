@@ -18,7 +18,7 @@ pub fn keys(array: &Array) -> Result<Vec<u64>> {
         let bits = (value + 0.0).to_bits();
         if value.is_nan() { u64::MAX } else { bits ^ ((bits as i64 >> 63) as u64 | SIGN) }
     }
-    fn mapped<T: Element>(array: &Array, key: impl Fn(T) -> u64) -> Result<Vec<u64>> {
+    fn mapped<T: Element>(array: &Array, key: impl Fn(T) -> u64 + Sync) -> Result<Vec<u64>> {
         let mut keys = reserved(array.len())?;
         iter::read(array, |values: &[T]| {
             keys.extend(values.iter().map(|&value| key(value)));

@@ -238,9 +238,9 @@ impl<'a> Segments<'a> {
     /// Each element gets dy times the product of those before it and of those after it, so zeros need no care.
     fn product_gradient(&self, dy: &Array, dx: &Array) -> Result<()> {
         let (mut before, mut after) = (filled(1.0, dy.len())?, iter::to_vec::<f64>(dy)?);
-        let width = dy.len() / self.shape[0];
+        let (width, ids) = (dy.len() / self.shape[0], &self.ids[..]);
         iter::write([self.x], dx, |[x]: [&[f64]; 1], dx: &mut [f64]| {
-            let places = || (0..x.len()).map(|place| (place, self.ids[place / width] as usize * width + place % width));
+            let places = || (0..x.len()).map(|place| (place, ids[place / width] as usize * width + place % width));
             for (place, total) in places() {
                 dx[place] = before[total];
                 before[total] *= x[place];

@@ -2,7 +2,7 @@
 
 use super::operands::{expect_shape, expect_vector, gradients, result_dtype, sizes};
 use crate::array::Array;
-use crate::buffer::{filled, reserved};
+use crate::buffer::filled;
 use crate::dtype::with_dtype;
 use crate::error::{Result, ensure};
 use crate::iter;
@@ -124,60 +124,53 @@ impl<'a> Norm<'a> {
         parameter.map_or_else(|| filled(default, self.channels.count), iter::to_vec)
     }
 
-    /// A value for each channel.
-    fn each<T: Float>(&self, value: impl Fn(usize) -> f64) -> Result<Vec<T>> {
-        let mut values = reserved(self.channels.count)?;
-        values.extend((0..self.channels.count).map(|channel| T::of(value(channel))));
-        Ok(values)
-    }
-
     fn forward<T: Float>(&self, y: &Array) -> Result<()> {
         self.normalise::<T>(&self.values(self.moments[0], 0.0)?, &self.values(self.moments[1], 1.0)?, y)
     }
 
     fn normalise<T: Float>(&self, mean: &[f64], variance: &[f64], y: &Array) -> Result<()> {
+        let channels = self.channels;
         let (gamma, beta) = (self.values(self.gamma, 1.0)?, self.values(self.beta, 0.0)?);
-        let scale = self.each::<T>(|c| gamma[c] / (variance[c] + self.epsilon).sqrt())?;
-        let (mean, beta) = (self.each(|c| mean[c])?, self.each(|c| beta[c])?);
+        let scale = channels.each::<T>(|c| gamma[c] / (variance[c] + self.epsilon).sqrt())?;
+        let (mean, beta) = (channels.each(|c| mean[c])?, channels.each(|c| beta[c])?);
         iter::write([&self.x.permuted(&self.order)?], &y.permuted(&self.order)?, |x, y| {
-            self.channels.map(x, [&mean, &scale, &beta], y, |[x], [mean, scale, beta]| (x - mean) * scale + beta)
+            channels.map(x, [&mean, &scale, &beta], y, |[x], [mean, scale, beta]| (x - mean) * scale + beta)
         })
     }
 
     fn backward<T: Float>(&self, dy: &Array, outputs: &[Array]) -> Result<()> {
+        let channels = self.channels;
         let (mean, variance) = (self.values(self.moments[0], 0.0)?, self.values(self.moments[1], 1.0)?);
         let (gamma, samples) = (self.values(self.gamma, 1.0)?, self.samples());
-        let inverse = self.each::<f64>(|c| 1.0 / (variance[c] + self.epsilon).sqrt())?;
-        let mut sums = filled([0.0; 3], self.channels.count)?;
+        let inverse = channels.each::<f64>(|c| 1.0 / (variance[c] + self.epsilon).sqrt())?;
+        let mut sums = filled([0.0; 3], channels.count)?;
         let inputs = [&self.x.permuted(&self.order)?, &dy.permuted(&self.order)?];
         iter::write(inputs, &outputs[0].permuted(&self.order)?, |inputs: [&[T]; 2], dx| {
-            self.channels.sum(inputs, &mean, &mut sums, |x, dy, mean| [dy, dy * (x - mean), x - mean])?;
-            let scale = self.each(|c| gamma[c] * inverse[c])?;
+            channels.sum(inputs, &mean, &mut sums, |x, dy, mean| [dy, dy * (x - mean), x - mean])?;
+            let scale = channels.each(|c| gamma[c] * inverse[c])?;
             let (mean_dy, centre) =
-                (self.each(|c| sums[c][0] / samples)?, self.each(|c| mean[c] + sums[c][2] / samples)?);
-            let slope = self.each(|c| sums[c][1] / samples * inverse[c] * inverse[c])?;
-            self.channels.map(
-                inputs,
-                [&scale, &mean_dy, &centre, &slope],
-                dx,
-                |[x, dy], [scale, mean_dy, centre, slope]| scale * (dy - mean_dy - slope * (x - centre)),
-            )
+                (channels.each(|c| sums[c][0] / samples)?, channels.each(|c| mean[c] + sums[c][2] / samples)?);
+            let slope = channels.each(|c| sums[c][1] / samples * inverse[c] * inverse[c])?;
+            channels.map(inputs, [&scale, &mean_dy, &centre, &slope], dx, |[x, dy], [scale, mean_dy, centre, slope]| {
+                scale * (dy - mean_dy - slope * (x - centre))
+            })
         })?;
-        let zeros = self.each(|_| 0.0)?;
-        let d_gamma = self.gamma.map(|_| self.each(|c| sums[c][1] * inverse[c])).transpose()?;
-        let d_beta = self.beta.map(|_| self.each(|c| sums[c][0])).transpose()?;
+        let zeros = channels.each(|_| 0.0)?;
+        let d_gamma = self.gamma.map(|_| channels.each(|c| sums[c][1] * inverse[c])).transpose()?;
+        let d_beta = self.beta.map(|_| channels.each(|c| sums[c][0])).transpose()?;
         let results = [&zeros, &zeros].into_iter().chain(&d_gamma).chain(&d_beta);
         results.zip(&outputs[1..]).try_for_each(|(values, output)| store(values, output))
     }
 
     /// The mean and the variance of each channel.
     fn measure<T: Float>(&self) -> Result<[Vec<f64>; 2]> {
+        let (channels, samples) = (self.channels, self.samples());
         iter::read(&self.x.permuted(&self.order)?, |x: &[T]| {
-            let mut sums = filled([0.0], self.channels.count)?;
-            self.channels.sum([x, x], &self.each(|_| 0.0)?, &mut sums, |x, _, _| [x])?;
-            let mean = self.each(|c| sums[c][0] / self.samples())?;
-            self.channels.sum([x, x], &mean, &mut sums, |x, _, mean| [(x - mean) * (x - mean)])?;
-            Ok([mean, self.each(|c| sums[c][0] / self.samples())?])
+            let mut sums = filled([0.0], channels.count)?;
+            channels.sum([x, x], &channels.each(|_| 0.0)?, &mut sums, |x, _, _| [x])?;
+            let mean = channels.each(|c| sums[c][0] / samples)?;
+            channels.sum([x, x], &mean, &mut sums, |x, _, mean| [(x - mean) * (x - mean)])?;
+            Ok([mean, channels.each(|c| sums[c][0] / samples)?])
         })
     }
 }
@@ -209,10 +202,10 @@ fn fused<T: Float>(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let norm = fused_norm(call)?;
     if norm.moments[0].is_some() {
         norm.forward::<T>(&outputs[0])?;
-        return outputs[1..].iter().try_for_each(|moment| store(&norm.each(|_| 0.0)?, moment));
+        return outputs[1..].iter().try_for_each(|moment| store(&norm.channels.each(|_| 0.0)?, moment));
     }
     let ([mean, variance], samples) = (norm.measure::<T>()?, norm.samples());
     norm.normalise::<T>(&mean, &variance, &outputs[0])?;
     store(&mean, &outputs[1])?;
-    store(&norm.each(|c| variance[c] * samples / (samples - 1.0).max(1.0))?, &outputs[2])
+    store(&norm.channels.each(|c| variance[c] * samples / (samples - 1.0).max(1.0))?, &outputs[2])
 }

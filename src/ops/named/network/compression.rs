@@ -27,9 +27,9 @@ pub const OPS: &[Op] = &[
         },
         |call, outputs| {
             let header = threshold::header(outputs[1].len() - threshold::HEADER_WORDS, outputs[0].len(), level(call)?)?;
-            encode(call, outputs, |code| {
+            encode(call, outputs, |code, values| {
                 code[..header.len()].copy_from_slice(&header);
-                threshold::encode(&outputs[0], code)
+                threshold::encode(values, code)
             })
         },
     )
@@ -56,8 +56,8 @@ pub const OPS: &[Op] = &[
             Ok(smallvec![like(x, result_dtype(call, 0)?)?, words(&[bitmap::code_words(x.len())])?, words(&[])?])
         },
         |call, outputs| {
-            let mut moved = 0;
-            encode(call, outputs, |code| bitmap::encode(&outputs[0], level(call)?, code).map(|count| moved = count))?;
+            let (mut moved, level) = (0, level(call)?);
+            encode(call, outputs, |code, values| bitmap::encode(values, level, code).map(|count| moved = count))?;
             iter::fill(&outputs[2], Scalar::Int(moved.into()))
         },
     )
@@ -94,10 +94,14 @@ fn take_over(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     carry_over(&call.inputs[..1], outputs)
 }
 
-fn encode(call: &Call<'_>, outputs: &[Array], fill: impl FnOnce(&mut [i32]) -> Result<()>) -> Result<()> {
+fn encode(
+    call: &Call<'_>,
+    outputs: &[Array],
+    fill: impl FnOnce(&mut [i32], &Array) -> Result<()> + Send,
+) -> Result<()> {
     ensure!(outputs[0].aliasing(&outputs[1]) == Aliasing::Disjoint, Argument, "the code overlaps the values");
     take_over(call, outputs)?;
-    iter::write([], &outputs[1], |[]: [&[i32]; 0], code| fill(code))
+    iter::write_beside(&outputs[1], [&outputs[0]], |code, [values]| fill(code, values))
 }
 
 fn decoded(call: &Call<'_>) -> Result<Outlines> {

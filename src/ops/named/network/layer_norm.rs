@@ -78,6 +78,17 @@ fn standardised(x: &Array, axes: Axes, output: &Array) -> Result<()> {
     }))
 }
 
+/// Sets each slice of `len` elements of `z` to that of `x`, standardised.
+fn standardise_slices<T: Float>(x: &[T], len: usize, z: &mut [T]) -> Result<()> {
+    runtime::split_mut(z, len, COST * len, |first, z| {
+        for (x, z) in x[first * len..].chunks(len).zip(z.chunks_mut(len)) {
+            z.copy_from_slice(x);
+            standardise(z);
+        }
+        Ok(())
+    })
+}
+
 /// [`standardise_gradient`] for each slice of `len` elements.
 fn to_input_gradient<T: Float>(x: &[T], len: usize, gradient: &mut [T]) -> Result<()> {
     runtime::split_mut(gradient, len, 2 * COST * len, |first, gradient| {
@@ -87,9 +98,10 @@ fn to_input_gradient<T: Float>(x: &[T], len: usize, gradient: &mut [T]) -> Resul
 }
 
 fn input_gradient<T: Float>(x: &Array, axes: Axes, dy: &Array, dx: &Array) -> Result<()> {
+    let len = axes.count(x.shape());
     iter::write([&x.with_last(axes), &dy.with_last(axes)], &dx.with_last(axes), |[values, dy], dx: &mut [T]| {
         dx.copy_from_slice(dy);
-        to_input_gradient(values, axes.count(x.shape()), dx)
+        to_input_gradient(values, len, dx)
     })
 }
 
@@ -124,42 +136,32 @@ impl<'a> Norm<'a> {
         Ok(Self { x: x.with_last(axes), axes, len: axes.count(x.shape()), channels, gain, bias })
     }
 
-    fn standardise<T: Float>(&self, x: &[T], z: &mut [T]) -> Result<()> {
-        let len = self.len;
-        runtime::split_mut(z, len, COST * len, |first, z| {
-            for (x, z) in x[first * len..].chunks(len).zip(z.chunks_mut(len)) {
-                z.copy_from_slice(x);
-                standardise(z);
-            }
-            Ok(())
-        })
-    }
-
     fn forward<T: Float>(&self, y: &Array) -> Result<()> {
+        let Self { channels, len, .. } = *self;
         let gain = iter::to_vec::<T>(self.gain)?;
         let bias = self.bias.map_or_else(|| filled(T::ZERO, gain.len()), iter::to_vec)?;
         iter::write([&self.x], &y.with_last(self.axes), |[x], y| {
-            if (self.channels.count, self.channels.inner) == (self.len, 1) {
-                let len = self.len;
+            if (channels.count, channels.inner) == (len, 1) {
                 return runtime::split_mut(y, len, COST * len, |first, y| {
                     standardise_affine(&x[first * len..], &gain, &bias, y);
                     Ok(())
                 });
             }
             let mut z = filled(T::ZERO, x.len())?;
-            self.standardise(x, &mut z)?;
-            self.channels.map([&z], [&gain, &bias], y, |[z], [gain, bias]| z * gain + bias)
+            standardise_slices(x, len, &mut z)?;
+            channels.map([&z], [&gain, &bias], y, |[z], [gain, bias]| z * gain + bias)
         })
     }
 
     fn backward<T: Float>(&self, dy: &Array, outputs: &[Array]) -> Result<()> {
-        let (gain, count) = (iter::to_vec::<T>(self.gain)?, self.channels.count);
+        let Self { channels, len, .. } = *self;
+        let (gain, count) = (iter::to_vec::<T>(self.gain)?, channels.count);
         let mut sums = filled([0.0; 2], count)?;
         iter::write([&self.x, &dy.with_last(self.axes)], &outputs[0].with_last(self.axes), |[x, dy], dx| {
-            self.standardise(x, dx)?;
-            self.channels.sum([dx, dy], &filled(0.0, count)?, &mut sums, |z, dy, _| [z * dy, dy])?;
-            self.channels.map([dy], [&gain], dx, |[dy], [gain]| dy * gain)?;
-            to_input_gradient(x, self.len, dx)
+            standardise_slices(x, len, dx)?;
+            channels.sum([dx, dy], &filled(0.0, count)?, &mut sums, |z, dy, _| [z * dy, dy])?;
+            channels.map([dy], [&gain], dx, |[dy], [gain]| dy * gain)?;
+            to_input_gradient(x, len, dx)
         })?;
         outputs[1..].iter().enumerate().try_for_each(|(k, output)| {
             iter::write([], output, |[]: [&[T]; 0], values: &mut [f64]| {

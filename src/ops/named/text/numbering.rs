@@ -17,8 +17,8 @@ const NUMBER: DType = DType::U64;
 pub struct Numbered<'a> {
     call: Call<'a>,
     inputs: Vec<Array>,
-    /// Number 0 is the empty string, which so stands where an op would put a zero.
-    strings: Vec<&'a [u8]>,
+    /// Their strings are numbered from 1. Number 0 is the empty string, which so stands where an op would put a zero.
+    sources: &'a [Array],
 }
 
 impl<'a> Numbered<'a> {
@@ -31,21 +31,19 @@ impl<'a> Numbered<'a> {
 
     #[cold]
     fn new(call: &Call<'a>, moved: &Range<usize>) -> Result<Self> {
-        let total = call.inputs.iter().map(Array::len).fold(1, usize::saturating_add);
-        let (mut inputs, mut strings) = (call.inputs.to_vec(), reserved(total)?);
-        strings.push(&[][..]);
-        for (index, input) in call.inputs.iter().enumerate().take(moved.end).skip(moved.start) {
-            let first = strings.len() as u64;
+        let sources = &call.inputs[moved.start..moved.end.min(call.inputs.len())];
+        let (mut inputs, mut next) = (call.inputs.to_vec(), 1);
+        for (index, input) in (moved.start..).zip(sources) {
             ensure!(input.dtype() == DType::Utf8, DType, "input {index} must hold strings too, but is {input}");
-            strings.extend(input.strings()?);
             let mut numbers = reserved(input.len())?;
-            numbers.extend(first..strings.len() as u64);
+            numbers.extend(next..next + input.len() as u64);
+            next += input.len() as u64;
             inputs[index] = match input.layout().is_nothing() {
                 true => Array::outline(NUMBER, Layout::nothing()),
                 false => Array::from_slice(&numbers, input.shape())?,
             };
         }
-        Ok(Self { call: *call, inputs, strings })
+        Ok(Self { call: *call, inputs, sources })
     }
 
     /// What `shapes` gives, with strings for numbers.
@@ -63,14 +61,17 @@ impl<'a> Numbered<'a> {
         let numbers = outputs.iter().map(blank).collect::<Result<Vec<_>>>()?;
         run(&Call { inputs: &self.inputs, ..self.call }, &numbers)?;
         // All results are made before any is stored, since an output may be an input.
-        let results = numbers.iter().map(|numbers| self.look_up(numbers)).collect::<Result<Vec<_>>>()?;
-        drop(self);
+        let picks = numbers.iter().map(|numbers| Ok((iter::to_vec(numbers)?, numbers.layout().clone())));
+        let picks = picks.collect::<Result<Vec<_>>>()?;
+        let results = Array::read_all_strings(self.sources, |strings| {
+            picks.into_iter().map(|(numbers, layout)| look_up(strings, &numbers, layout)).collect::<Result<Vec<_>>>()
+        })?;
         outputs.iter().zip(&results).try_for_each(|(output, result)| output.set_strings(result))
     }
+}
 
-    fn look_up(&self, numbers: &Array) -> Result<Array> {
-        let mut strings = reserved(numbers.len())?;
-        strings.extend(iter::to_vec::<u64>(numbers)?.into_iter().map(|number| self.strings[number as usize]));
-        Array::from_strings(&strings, numbers.layout().clone())
-    }
+fn look_up(strings: &[&[u8]], numbers: &[u64], layout: Layout) -> Result<Array> {
+    let mut picked = reserved(numbers.len())?;
+    picked.extend(numbers.iter().map(|number| number.checked_sub(1).map_or(&[][..], |place| strings[place as usize])));
+    Array::from_strings(&picked, layout)
 }

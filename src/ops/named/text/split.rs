@@ -14,8 +14,8 @@ pub const OPS: &[Op] = &[
     Op::new(
         "split_string",
         "The vector of all pieces of the strings in input 0 between occurrences of the string in input 1.",
-        |call| vectors([(DType::Utf8, Pieces::parse(call)?.count)]),
-        |call, outputs| outputs[0].set_strings(&Pieces::parse(call)?.values()?),
+        |call| vectors([(DType::Utf8, Pieces::read(call, |pieces| Ok(pieces.count))?)]),
+        |call, outputs| outputs[0].set_strings(&Pieces::read(call, |pieces| pieces.values())?),
     )
     .inputs(2)
     .in_place(),
@@ -23,12 +23,13 @@ pub const OPS: &[Op] = &[
         "compat_string_split",
         "`split_string`, after an int64 vector that holds the coordinates of each piece's string and its number there.",
         |call| {
-            let count = Pieces::parse(call)?.count;
+            let count = Pieces::read(call, |pieces| Ok(pieces.count))?;
             vectors([(DType::I64, count * (call.inputs[0].rank() + 1)), (DType::Utf8, count)])
         },
         |call, outputs| {
-            let pieces = Pieces::parse(call)?;
-            let (coordinates, values) = (pieces.coordinates(call.inputs[0].shape())?, pieces.values()?);
+            let shape = call.inputs[0].shape();
+            let (coordinates, values) =
+                Pieces::read(call, |pieces| Ok((pieces.coordinates(shape)?, pieces.values()?)))?;
             outputs[1].set_strings(&values)?;
             store(&coordinates, &outputs[0])
         },
@@ -38,17 +39,20 @@ pub const OPS: &[Op] = &[
 ];
 
 struct Pieces<'a> {
-    strings: Vec<&'a [u8]>,
+    strings: &'a [&'a [u8]],
     delimiter: &'a [u8],
     count: usize,
 }
 
-impl<'a> Pieces<'a> {
-    fn parse(call: &Call<'a>) -> Result<Self> {
-        let (strings, delimiter) = (call.inputs[0].strings()?, call.inputs[1].string(0)?);
-        ensure!(!delimiter.is_empty(), Argument, "the delimiter is empty");
-        let count = strings.iter().map(|string| split(string, delimiter).count()).sum();
-        Ok(Self { strings, delimiter, count })
+impl Pieces<'_> {
+    fn read<R>(call: &Call<'_>, work: impl FnOnce(&Pieces<'_>) -> Result<R> + Send) -> Result<R> {
+        let delimiter = call.inputs[1].string(0);
+        call.inputs[0].read_strings(|strings| {
+            let delimiter = &delimiter?;
+            ensure!(!delimiter.is_empty(), Argument, "the delimiter is empty");
+            let count = strings.iter().map(|string| split(string, delimiter).count()).sum();
+            work(&Pieces { strings, delimiter, count })
+        })
     }
 
     fn values(&self) -> Result<Array> {

@@ -150,12 +150,7 @@ impl Pass {
             Array::zeros(self.dtype, d_weights.map_or(&[0], Array::shape), Order::C)?,
             Array::unfilled(self.dtype, &[0])?,
         );
-        with_dtype!(floats, self.dtype, T => iter::update([incoming.unwrap_or(&none)], carried, |[incoming], carried| {
-            match sums.is_empty() {
-                true => self.tape.rewind::<T>(cell, incoming, carried, &mut []),
-                false => iter::update([], &sums, |[]: [&[T]; 0], sums| self.tape.rewind(cell, incoming, carried, sums)),
-            }
-        }))?;
+        with_dtype!(floats, self.dtype, T => self.tape.rewind::<T>(cell, incoming.unwrap_or(&none), carried, &sums))?;
         d_weights.map_or(Ok(()), |d_weights| iter::copy(&sums, d_weights))
     }
 

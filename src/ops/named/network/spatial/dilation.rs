@@ -61,9 +61,9 @@ fn run(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let (dtype, weights) = (call.inputs[1].dtype().compute(), call.inputs[1].permuted(&[2, 0, 1])?);
     let x = iter::cast(&FORM.images(&call.inputs[0])?, dtype)?;
     let kernel = Depthwise::new(parse(call)?, x.shape()[0], x.shape()[1], 1)?;
-    iter::write_in(
-        &FORM.images(&outputs[0])?,
-        dtype,
-        |y| with_dtype!(floats, dtype, T => iter::read(&weights, |weights: &[T]| kernel.dilate(&x, weights, y))),
-    )
+    iter::write_in(&FORM.images(&outputs[0])?, dtype, |y| {
+        with_dtype!(floats, dtype, T => {
+            iter::read_beside(&weights, [&x, y], |weights: &[T], [x, y]| kernel.dilate(x, weights, y))
+        })
+    })
 }

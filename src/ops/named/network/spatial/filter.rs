@@ -113,10 +113,13 @@ impl Filter {
                 return with_dtype!(floats, dtype, T => pointwise::forward::<T>(x, &weights, bias.as_ref(), y));
             }
             with_dtype!(floats, dtype, T => match self.kind {
-                Kind::Depthwise => iter::read(&self.weights, |weights: &[T]| {
+                Kind::Depthwise => {
+                    let kernel = Depthwise::new(self.windows, images, inputs, outputs)?;
                     let run = if ahead { Depthwise::forward } else { Depthwise::input_gradient };
-                    run(&Depthwise::new(self.windows, images, inputs, outputs)?, &source, weights, target)
-                }),
+                    iter::read_beside(&self.weights, [&source, target], |weights: &[T], [source, target]| {
+                        run(&kernel, source, weights, target)
+                    })
+                }
                 _ if ahead => {
                     let bias = bias.as_ref().map(iter::to_vec::<T>).transpose()?;
                     convolution::forward(self.windows, &source, &self.weights, bias.as_deref(), target)
@@ -138,9 +141,10 @@ impl Filter {
         if let Some(seen) = self.sampled(&x)? {
             return iter::write_as(&dw, &[outputs, inputs], |dw| pointwise::weight_gradient(&seen, &dy, dw));
         }
-        with_dtype!(floats, dtype, T => iter::write([], &dw, |[]: [&[T]; 0], dw: &mut [T]| match self.kind {
-            Kind::Depthwise => Depthwise::new(self.windows, images, inputs, outputs)?.weight_gradient(&x, &dy, dw),
-            _ => weight_gradient(self.windows, &x, &dy, dw),
+        let (kind, windows) = (self.kind, self.windows);
+        with_dtype!(floats, dtype, T => iter::write_beside(&dw, [&x, &dy], |dw: &mut [T], [x, dy]| match kind {
+            Kind::Depthwise => Depthwise::new(windows, images, inputs, outputs)?.weight_gradient(x, dy, dw),
+            _ => weight_gradient(windows, x, dy, dw),
         }))
     }
 
