@@ -221,7 +221,6 @@ impl<T: Real> Tiles<'_, T> {
 
     /// The epilogue: scales the sums, adds the addend and stores them.
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "constant indices keep the sums in registers")]
     unsafe fn finish<S: Simd, const ROWS: usize, const REGISTERS: usize>(
         &self,
         simd: S,
