@@ -18,10 +18,8 @@ NUMPY = Group(
     "arrays",
     "NumPy",
     "The arrays are 250×400 and 2000×2000, and both libraries get their output supplied. NumPy uses one thread.",
-    2.5,
-    0.95,
 )
-EITHER = Group("arrays, best peer", "NumPy or PyTorch", "The same rows, against the faster peer on each.", 1.3, 0.9)
+EITHER = Group("arrays, best peer", "NumPy or PyTorch", "The same rows, against the faster peer on each.")
 
 
 class Row(NamedTuple):

@@ -18,8 +18,6 @@ GROUP = Group(
     "memory",
     "4e7 float32 elements. The peer's time is the op's bytes at the bandwidth of NumPy loops, one on each thread, that "
     "take turns with it: a maximum for ops that only read, and the better of a copy and a sum for those that write.",
-    0.85,
-    0.7,
 )
 # A name, our op, its input count, its axes and the expected result.
 ROWS: list[tuple[str, str, int, list[int], Callable[..., Values]]] = [

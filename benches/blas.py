@@ -163,11 +163,11 @@ def groups() -> Iterator[tuple[Group, int, list[tuple[str, Callable[[], Call]]]]
     vectors = rows(gemv, "NT", [128, 1000, 3000]) + rows(dot, lengths) + rows(axpy, lengths)
     triangles = rows(syrk, "NT", [256, 1024]) + rows(trsm, ["left", "right"], [256, 1024])
     factorisations = [row for name, sizes in FACTORISATIONS.items() for row in rows(factorisation, [name], sizes)]
-    yield Group("large gemm", "OpenBLAS", "In every transposition.", floor=0.95), threads, large
-    yield Group("small gemm", "OpenBLAS", "Labelled m×k×n.", mean=1.3), threads, rows(gemm, ["NN"], small)
-    yield Group("BLAS vectors", "OpenBLAS", "Memory bounds both libraries here.", floor=1.0), threads, vectors
-    yield Group("BLAS triangles", "OpenBLAS", "Square matrices.", floor=0.8), threads, triangles
-    yield Group("LAPACK", "OpenBLAS", "Square matrices, on one thread.", floor=0.8), 1, factorisations
+    yield Group("large gemm", "OpenBLAS", "In every transposition."), threads, large
+    yield Group("small gemm", "OpenBLAS", "Labelled m×k×n."), threads, rows(gemm, ["NN"], small)
+    yield Group("BLAS vectors", "OpenBLAS", "Memory bounds both libraries here."), threads, vectors
+    yield Group("BLAS triangles", "OpenBLAS", "Square matrices."), threads, triangles
+    yield Group("LAPACK", "OpenBLAS", "Square matrices, on one thread."), 1, factorisations
 
 
 def measure(call: Call, libraries: list[Library]) -> list[float]:

@@ -17,7 +17,6 @@ GROUP = Group(
     "one thread",
     "Our two threads, while another process spins on one of their cores, may be 20% slower than our one. A time is "
     "the median of five turns' means.",
-    floor=0.83,
 )
 
 

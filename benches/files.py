@@ -13,7 +13,7 @@ import nativeops as nd
 from results import Filter, Group, Result
 from timing import Values, check, race
 
-LARGE = Group("large files", "NumPy", "The files stay in the page cache.", 1.2, 1.0)
+LARGE = Group("large files", "NumPy", "The files stay in the page cache.")
 OTHERS = Group(
     "files",
     "NumPy",

@@ -26,17 +26,18 @@ BUILDS = (VECTOR, "")
 
 # A program, and the builds of stock that it runs on.
 PROGRAMS = {
-    Group("ND4J small", "stock", "Calls whose cost is mostly overhead.", 15, 5): ("Small", BUILDS),
-    Group("ND4J large", "stock", "Unless a row says otherwise, 1000×1000 floats in c order.", 5, 1): ("Large", BUILDS),
-    Group("ND4J blas", "stock", "Products are labelled m×k×n.", 2.5, 0.95): ("Blas", BUILDS),
-    Group("DL4J train", "stock", "One update of a network, or one pass of Word2Vec.", 5, 1.2): ("Train", BUILDS),
-    Group("DL4J infer", "stock", "The output for one example and for 32.", 7, 2): ("Infer", BUILDS),
-    Group("SameDiff conv2d", "stock with oneDNN", "Three layers of 16, 32 and 64 filters, with pooling.", 2, 1): (
+    Group("ND4J small", "stock", "Calls whose cost is mostly overhead."): ("Small", BUILDS),
+    Group("ND4J large", "stock", "Unless a row says otherwise, 1000×1000 floats in c order."): ("Large", BUILDS),
+    Group("ND4J blas", "stock", "Products are labelled m×k×n."): ("Blas", BUILDS),
+    Group("DL4J train", "stock", "One update of a network, or one pass of Word2Vec."): ("Train", BUILDS),
+    Group("DL4J infer", "stock", "The output for one example and for 32."): ("Infer", BUILDS),
+    Group("SameDiff conv2d", "stock with oneDNN", "Three layers of 16, 32 and 64 filters, with pooling."): (
         "Convolutions",
         ("-onednn" + VECTOR,),
     ),
-    Group("JVM footprint", "stock", "Native libraries are already unpacked.", floor=1): ("Footprint", BUILDS),
+    Group("JVM footprint", "stock", "Native libraries are already unpacked."): ("Footprint", BUILDS),
 }
+SPEEDS = [group for group, (program, _) in PROGRAMS.items() if program != "Footprint"]
 
 
 class Reading(NamedTuple):

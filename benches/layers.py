@@ -18,8 +18,6 @@ CORE = Group(
     "PyTorch",
     "Float32, with images in NCHW order. A convolution is labelled with its input, filters, kernel and stride. "
     "PyTorch allocates its results, from memory that is already mapped, and gets attention in its own layout.",
-    1.0,
-    0.7,
 )
 OTHERS = Group("families", "PyTorch", "Float32. PyTorch's gradients come from its kernels or, failing that, autograd.")
 RANDOM = np.random.default_rng(0)

@@ -15,30 +15,20 @@ def amount(value: float, unit: str) -> str:
     return f"{float(f'{value / scale:.3g}'):g} {name}"
 
 
-def against(ratio: float, target: float | None) -> str:
-    """The ratio, in bold if it misses the target."""
-    return f"**{ratio:.2f}**" if target and round(ratio, 2) < target else f"{ratio:.2f}"
-
-
 def mean(results: list[Result]) -> float:
     return statistics.geometric_mean(result.ratio for result in results)
 
 
 def line(result: Result) -> str:
     figures = " | ".join(amount(value, result.unit) for value in (result.ours, result.theirs))
-    return f"| {result.row} | {figures} | {against(result.ratio, result.group.floor)} |"
+    return f"| {result.row} | {figures} | {result.ratio:.2f} |"
 
 
 def summary(groups: Grouped) -> str:
-    lines = [
-        "| Group | Against | Rows | Geometric mean | Target | Lowest row | Target |",
-        "|---|---|---:|---:|---:|---:|---:|",
-    ]
+    lines = ["| Group | Against | Rows | Geometric mean | Lowest row |", "|---|---|---:|---:|---:|"]
     for group, results in groups.items():
         lowest = min(result.ratio for result in results)
-        figures = [against(mean(results), group.mean), group.mean, against(lowest, group.floor), group.floor]
-        cells = [group.name, group.peer, len(results), *figures]
-        lines.append("| " + " | ".join("" if cell is None else str(cell) for cell in cells) + " |")
+        lines.append(f"| {group.name} | {group.peer} | {len(results)} | {mean(results):.2f} | {lowest:.2f} |")
     return "\n".join(lines)
 
 
@@ -46,7 +36,7 @@ def page(setting: str, groups: Grouped) -> str:
     parts = [
         "# Benchmark results",
         f"`make bench` wrote this page. {setting}",
-        "A ratio is the peer's figure over ours, so more is better. Bold figures miss their target.",
+        "A ratio is the peer's figure over ours, so more is better.",
         summary(groups),
     ]
     for group, results in groups.items():

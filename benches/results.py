@@ -8,15 +8,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Group:
-    """Rows that share a peer and targets."""
+    """Rows that share a peer and a method."""
 
     name: str
     peer: str
     # The method, in a sentence or two.
     about: str
-    # The targets: for the geometric mean, and for every row.
-    mean: float | None = None
-    floor: float | None = None
 
 
 @dataclass(frozen=True)

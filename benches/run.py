@@ -19,14 +19,15 @@ import indexing
 import jvm
 import layers
 import nativeops as nd
+import networks
 import report
 import sizes
 import small_ops
 from results import Filter
 from timing import torch
 
-BENCHMARKS = [jvm, arrays, layers, indexing, bandwidth, files, small_ops, blas, sizes, contention]
-HEADLINES = [*(group for group in jvm.PROGRAMS if group.mean), arrays.NUMPY, arrays.EITHER, layers.CORE]
+BENCHMARKS = [jvm, arrays, layers, networks, indexing, bandwidth, files, small_ops, blas, sizes, contention]
+HEADLINES = [*jvm.SPEEDS, networks.SERVE, networks.FIT, arrays.NUMPY, arrays.EITHER, layers.CORE]
 
 
 def setting() -> str:

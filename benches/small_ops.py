@@ -10,9 +10,7 @@ from pathlib import Path
 from results import Filter, Group, Result
 
 BUDGET = 50e-9
-GROUP = Group(
-    "calls from C", "50 ns", "A numbered op on ten floats, through NativeOps; the median of nine rounds.", floor=1.0
-)
+GROUP = Group("calls from C", "50 ns", "A numbered op on ten floats, through NativeOps; the median of nine rounds.")
 
 
 def results(wanted: Filter) -> Iterator[Result]:

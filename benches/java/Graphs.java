@@ -30,25 +30,31 @@ final class Graphs {
         return classifier(sd, dense(sd, "head", images.reshape(-1, features), features, 10));
     }
 
-    /** One encoder block over input of shape [batch, steps, features]. */
-    static SameDiff transformer(int steps, int features, int width, int heads) {
+    /** Encoder blocks over input of shape [batch, steps, features]. */
+    static SameDiff transformer(int steps, int features, int width, int heads, int blocks) {
         SameDiff sd = SameDiff.create();
         SDVariable input = sd.placeHolder("input", DataType.FLOAT, -1, steps, features);
         SDVariable tokens = dense(sd, "embed", input.reshape(-1, features), features, width)
                 .reshape(-1, steps, width).add(weights(sd, "position", steps, width)).reshape(-1, width);
+        for (int block = 0; block < blocks; block++) {
+            tokens = encode(sd, block + "-", tokens, steps, width, heads);
+        }
+        return classifier(sd, dense(sd, "head", tokens.reshape(-1, steps, width).mean(1), width, 10));
+    }
 
+    private static SDVariable encode(SameDiff sd, String block, SDVariable tokens, int steps, int width, int heads) {
         SDVariable[] qkv = new SDVariable[3];
         for (int i = 0; i < 3; i++) {
-            qkv[i] = tokens.mmul(weights(sd, "project" + i, width, width))
+            qkv[i] = tokens.mmul(weights(sd, block + "project" + i, width, width))
                     .reshape(-1, steps, heads, width / heads).permute(0, 2, 1, 3);
         }
         SDVariable scores = sd.mmul(qkv[0], qkv[1], false, true, false).mul(1 / Math.sqrt(width / heads));
         SDVariable mixed = sd.mmul(sd.nn.softmax(scores, 3), qkv[2]).permute(0, 2, 1, 3).reshape(-1, width);
-        SDVariable attended = norm(sd, "norm1", tokens.add(dense(sd, "merge", mixed, width, width)), width);
+        SDVariable merged = dense(sd, block + "merge", mixed, width, width);
+        SDVariable attended = norm(sd, block + "norm1", tokens.add(merged), width);
 
-        SDVariable wide = sd.nn.gelu(dense(sd, "expand", attended, width, 4 * width));
-        SDVariable block = norm(sd, "norm2", attended.add(dense(sd, "shrink", wide, 4 * width, width)), width);
-        return classifier(sd, dense(sd, "head", block.reshape(-1, steps, width).mean(1), width, 10));
+        SDVariable wide = sd.nn.gelu(dense(sd, block + "expand", attended, width, 4 * width));
+        return norm(sd, block + "norm2", attended.add(dense(sd, block + "shrink", wide, 4 * width, width)), width);
     }
 
     private static SDVariable weights(SameDiff sd, String name, int rows, int columns) {

@@ -12,6 +12,6 @@ final class Zoo {
                 Subject.of("lenet", Models.lenet(28, 5, 16, 128), 1, 28, 28),
                 Subject.of("resnet", Models.resnet(16, 3, 16), 3, 16, 16),
                 Subject.of("lstm", Models.lstm(32, 128), 32, 24),
-                Subject.of("transformer", Graphs.transformer(32, 16, 64, 4), 32, 16));
+                Subject.of("transformer", Graphs.transformer(32, 16, 64, 4, 1), 32, 16));
     }
 }
