@@ -32,8 +32,8 @@ final class Pacer {
     /** JavaCPP takes a {@code maxbytes} of 0 to forbid explicit collections. */
     private static final boolean MAY_REQUEST = Pointer.maxBytes() > 0;
 
-    /** Allocated since the last step. */
-    private final AtomicLong pending = new AtomicLong();
+    /** All that was ever asked for. Only differences matter, so it may wrap. */
+    private final AtomicLong requested = new AtomicLong();
     /** Allocated by stock's buffer classes since the last collection. */
     private final AtomicLong untracked = new AtomicLong();
     private final ReentrantLock stepping = new ReentrantLock();
@@ -42,6 +42,8 @@ final class Pacer {
     private volatile long floor, fullFloor;
     private volatile long allowance = 2 * LEAST_ALLOWANCE;
     private volatile long collections;
+    /** What had been asked for at the last step. */
+    private volatile long stepped;
 
     // Guarded by `stepping`.
     private CompletableFuture<?> background = CompletableFuture.completedFuture(null);
@@ -67,7 +69,7 @@ final class Pacer {
 
     /** Comes before each allocation. */
     void allocating(long bytes) {
-        if (!Lease.COLLECTS || pending.addAndGet(Math.min(bytes, Long.MAX_VALUE / (2 * BALLAST))) < STEP) {
+        if (!Lease.COLLECTS || requested.addAndGet(Math.min(bytes, Long.MAX_VALUE / (2 * BALLAST))) - stepped < STEP) {
             return;
         }
         boolean due = growth(floor) > allowance;
@@ -75,14 +77,16 @@ final class Pacer {
             relieve(bytes);
         } else if (stepping.tryLock()) {
             try {
-                step(pending.getAndSet(0), due);
+                step(due);
             } finally {
                 stepping.unlock();
             }
         }
     }
 
-    private void step(long allocated, boolean due) {
+    private void step(boolean due) {
+        long allocated = requested.get() - stepped;
+        stepped += allocated;
         windowBytes += allocated;
         if (windowBytes >= LEAST_ALLOWANCE) {
             long now = System.nanoTime();
@@ -130,7 +134,7 @@ final class Pacer {
     private void relieve(long request) {
         stepping.lock();
         try {
-            pending.set(0);
+            stepped = requested.get();
             if (Collector.HAS_EDEN && isNearLimit(request) && !Collector.isHeapSmall() && !isBallastUnsafe()) {
                 long suspect = growth(fullFloor);
                 Collector.collectYoung();
@@ -160,7 +164,7 @@ final class Pacer {
 
     /** False if the JVM ignores requests, and the caller does not insist. */
     private boolean collectAll(boolean insist) {
-        long start = System.nanoTime(), before = Heap.liveBytes();
+        long start = System.nanoTime(), before = requested.get();
         if (insist) {
             Collector.collectAll();
         } else if (!Collector.requestAll()) {
@@ -168,9 +172,10 @@ final class Pacer {
         }
         long spent = System.nanoTime() - start;
         long earned = Math.max(Math.min(spent * BYTES_PER_NANOSECOND, RECYCLED), spent * FRESH_BYTES_PER_NANOSECOND);
-        restart(Math.max(earned, Heap.liveBytes() / 2));
         // What was allocated during a concurrent collection has not been looked at.
-        floor = fullFloor = Math.min(before, floor);
+        long survived = Math.max(0, Heap.liveBytes() - (requested.get() - before));
+        restart(Math.max(earned, survived / 2));
+        floor = fullFloor = survived;
         return true;
     }
 
