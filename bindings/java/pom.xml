@@ -58,7 +58,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- For the batch normalisation helper, which is loaded only if the program has DL4J. -->
+    <!-- For the helpers of layers, which are loaded only if the program has DL4J. -->
     <dependency>
       <groupId>org.deeplearning4j</groupId>
       <artifactId>deeplearning4j-nn</artifactId>

@@ -205,8 +205,7 @@ public final class Executioner extends DefaultOpExecutioner {
     @Override
     public Properties getEnvironmentInformation() {
         Properties properties = super.getEnvironmentInformation();
-        // ND4J and DL4J look for this word.
-        properties.put(Nd4jEnvironment.BACKEND_KEY, "CPU");
+        properties.put(Nd4jEnvironment.BACKEND_KEY, LayerHelpers.backendForCaller());
         properties.put(Nd4jEnvironment.OMP_THREADS_KEY, library.ompGetMaxThreads());
         properties.put(Nd4jEnvironment.BLAS_THREADS_KEY, library.ompGetMaxThreads());
         properties.put(Nd4jEnvironment.BLAS_VENDOR_KEY, Nd4j.factory().blas().getBlasVendor().toString());

@@ -1,11 +1,13 @@
 package dev.nativeops.nd4j;
 
 import dev.nativeops.nd4j.dl4j.HelperLoader;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.nd4j.linalg.factory.Nd4j;
 
 /**
- * Turns on the helpers with which a convolution or batch normalisation layer of DL4J runs one op in place of many. The
- * first is DL4J's own: it is named after MKL-DNN, but only calls {@code conv2d} and its gradient.
+ * Turns on the helpers with which a convolution, batch normalisation or LSTM layer of DL4J runs one op instead of many.
+ * The first is DL4J's own: it is named after MKL-DNN, but only calls {@code conv2d} and its gradient.
  */
 public final class LayerHelpers {
     private static final String DISABLE = "org.eclipse.deeplearning4j.helpers.disable";
@@ -16,6 +18,10 @@ public final class LayerHelpers {
      */
     private static final String CONVOLUTION = "org.deeplearning4j.nn.layers.mkldnn.MKLDNNConvHelper";
     private static final String DL4J = "/org/deeplearning4j/nn/layers/LayerHelper.class";
+
+    /** The innermost frames of an LSTM layer that looks for its helper. */
+    private static final List<String> LSTM_SEARCH = List.of("org.deeplearning4j.nn.layers.HelperUtils.createHelper",
+            "org.deeplearning4j.nn.layers.recurrent.LSTM.initializeHelper");
 
     private LayerHelpers() {}
 
@@ -31,5 +37,16 @@ public final class LayerHelpers {
     public static boolean servesCaller() {
         return Nd4j.getBackend() instanceof NativeOpsBackend && StackWalker.getInstance()
                 .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals(CONVOLUTION)));
+    }
+
+    /**
+     * The kind of backend that the executioner reports to its caller. ND4J and DL4J look for the word "CPU". An LSTM
+     * layer takes a helper only from a "CUDA" backend, so its search alone is told that, if it will then find ours.
+     */
+    static String backendForCaller() {
+        // The first two frames are this method's and the executioner's.
+        List<String> callers = StackWalker.getInstance().walk(frames -> frames.skip(2).limit(LSTM_SEARCH.size())
+                .map(frame -> frame.getClassName() + "." + frame.getMethodName()).collect(Collectors.toList()));
+        return callers.equals(LSTM_SEARCH) && HelperLoader.isInstalled() ? "CUDA" : "CPU";
     }
 }
