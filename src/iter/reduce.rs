@@ -32,8 +32,10 @@ const STATE_BYTES: usize = 32;
 const RUN: usize = 4096;
 const ROWS: usize = 128;
 /// With fewer tiles of results than this, the reduced axes are cut too, into parts of at least [`PART`] elements.
-const TASKS: usize = 32;
+const TASKS: usize = 128;
 const PART: usize = 8192;
+/// Tiles that go across are narrowed to give each thread one, but not below this.
+const FEWEST_COLUMNS: usize = 32;
 
 /// Operand numbers. An element's position within its slice is walked like one more operand.
 const OUTPUT: usize = 0;
@@ -160,8 +162,9 @@ struct Plan<'a> {
     /// The loops over tiles of results, and over the tiles that feed each.
     outer: Nest,
     inner: Nest,
-    /// Elements per result.
+    /// Elements per result, and the parts that they are summed in.
     count: usize,
+    parts: usize,
 }
 
 impl<'a> Plan<'a> {
@@ -206,16 +209,24 @@ impl<'a> Plan<'a> {
             }
         };
         let (height, width) = (rows.even_block(height), columns.even_block(width));
-        let (kept, reduced) =
+        let (mut kept, reduced) =
             if across { ((kept, width), (reduced, height)) } else { ((kept, height), (reduced, width)) };
         (outer[0], inner[0]) = (kept.0.in_blocks(kept.1), reduced.0.in_blocks(reduced.1));
-        Self { fold, arity, planes, staged, across, kept, reduced, outer, inner, count }
+        let (tiles, work) = (points(&outer), kept.1.saturating_mul(count));
+        let parts = (TASKS / tiles).min(work / PART).clamp(1, points(&inner));
+        // No result depends on the others in its tile.
+        let bands = runtime::threads_for(work.saturating_mul(tiles)).div_ceil(tiles * parts);
+        if across && bands > 1 {
+            kept.1 = kept.1.div_ceil(bands).next_multiple_of(FEWEST_COLUMNS).min(kept.1);
+            outer[0] = kept.0.in_blocks(kept.1);
+        }
+        Self { fold, arity, planes, staged, across, kept, reduced, outer, inner, count, parts }
     }
 
     fn run(&self) -> Result<()> {
         let (tiles, steps) = (points(&self.outer), points(&self.inner));
         let (work, bytes) = (self.kept.1.saturating_mul(self.count), self.kept.1 * self.fold.state_bytes());
-        let parts = (TASKS / tiles).min(work / PART).clamp(1, steps);
+        let parts = self.parts;
         let cost = (work / parts).saturating_mul(self.fold.cost() + usize::from(self.staged[1]));
         if parts == 1 {
             return runtime::try_split(tiles, cost, |range| {

@@ -4,15 +4,18 @@ use std::num::Wrapping;
 
 use num_complex::Complex;
 
-use super::blas::{self, Field, Stack};
+use super::blas::{self, Activation, Field, Real, Stack};
 use super::vectors::{factor, with_field};
 use crate::array::{Aliasing, Array};
 use crate::dtype::{DType, refused, with_dtype};
 use crate::error::{Result, ensure};
-use crate::layout::Order;
+use crate::layout::{Order, Span};
 use crate::math::Number;
 use crate::simd::dispatch;
 use crate::{iter, runtime};
+
+/// About the most elements of 16-bit operands that are widened at once.
+const WIDENED: usize = 1 << 20;
 
 /// `c = alpha a b + beta c` for each matrix of a stack.
 #[derive(Clone)]
@@ -66,8 +69,40 @@ impl Product {
             _ if c.is_empty() => Ok(()),
             DType::I64 | DType::U64 => self.of_integers::<Wrapping<i64>>(c),
             dtype if dtype.is_integer() => self.of_integers::<Wrapping<i32>>(c),
+            DType::F16 | DType::BF16 if self.is_apart_from(c) => self.widened(c),
             dtype => with_field!(dtype, T => self.of_floats::<T>(c)),
         }
+    }
+
+    fn is_apart_from(&self, c: &Array) -> bool {
+        c.layout().is_injective() && [&self.a, &self.b].iter().all(|input| input.aliasing(c) == Aliasing::Disjoint)
+    }
+
+    /// Halves a product of 16-bit floats until its operands fit the caches as `f32`.
+    fn widened(&self, c: &Array) -> Result<()> {
+        let ([m, k, n], rows) = (self.sizes(), c.rank() - 2);
+        if self.a.len().saturating_add(self.b.len()).saturating_add(c.len()) <= WIDENED {
+            return self.of_floats::<f32>(c);
+        }
+        let halves = |len: usize| {
+            let half = if len > 128 { (len / 2).next_multiple_of(64) } else { len / 2 };
+            [Span::run(0, half), Span::run(half, len - half)]
+        };
+        let stacked = (0..rows).find(|&axis| c.shape()[axis] > 1);
+        if stacked.is_none() && k > m.max(n) && c.len() <= WIDENED / 2 {
+            return self.computed_as(DType::F32, c, |sums| {
+                halves(k).into_iter().zip([self.beta, Complex::ONE]).try_for_each(|(inner, beta)| {
+                    let (a, b) = (self.a.sliced(rows + 1, inner)?, self.b.sliced(rows, inner)?);
+                    Self { a, b, beta, ..*self }.widened(sums)
+                })
+            });
+        }
+        let axis = stacked.unwrap_or(if m >= n { rows } else { rows + 1 });
+        halves(c.shape()[axis]).into_iter().try_for_each(|half| {
+            let part =
+                |factor: &Array, inner| if axis == inner { Ok(factor.clone()) } else { factor.sliced(axis, half) };
+            Self { a: part(&self.a, rows + 1)?, b: part(&self.b, rows)?, ..*self }.widened(&c.sliced(axis, half)?)
+        })
     }
 
     /// Lets `work` compute in `c` itself if that has `dtype`, else in a stand-in that is then converted.
@@ -86,11 +121,7 @@ impl Product {
     fn of_floats<T: Field>(&self, c: &Array) -> Result<()> {
         let (alpha, beta) = (factor::<T>(self.alpha, "alpha")?, factor::<T>(self.beta, "beta")?);
         self.computed_as(T::DTYPE, c, |c| {
-            let usable = |input: &Array| match input.dtype() == T::DTYPE && input.aliasing(c) == Aliasing::Disjoint {
-                true => Ok(input.clone()),
-                false => iter::temporary(input, T::DTYPE, input.layout().order()),
-            };
-            let (a, b) = (usable(&self.a)?, usable(&self.b)?);
+            let (a, b) = (usable::<T>(&self.a, c)?, usable::<T>(&self.b, c)?);
             let (a, b, c) = (Stack::new(&a)?, Stack::new(&b)?, Stack::new(c)?);
             let ([conjugate_a, conjugate_b], [m, k, n]) = (self.conjugated, self.sizes());
             let product = |index| {
@@ -132,6 +163,23 @@ impl Product {
         let last = self.a.rank() - 1;
         [self.a.shape()[last - 1], self.a.shape()[last], self.b.shape()[last]]
     }
+}
+
+/// `input` as `T` and apart from `output`, through a copy if need be.
+fn usable<T: Field>(input: &Array, output: &Array) -> Result<Array> {
+    match input.dtype() == T::DTYPE && input.aliasing(output) == Aliasing::Disjoint {
+        true => Ok(input.clone()),
+        false => iter::temporary(input, T::DTYPE, input.layout().order()),
+    }
+}
+
+/// Sets the matrix `y`, which holds `T`, to the `activation` of `x weights` plus the vector `bias` in each row.
+pub fn dense<T: Real>([x, weights, bias]: [&Array; 3], activation: Activation<T>, y: &Array) -> Result<()> {
+    y.address_for_writing()?;
+    let (x, weights) = (usable::<T>(x, y)?, usable::<T>(weights, y)?);
+    let bias = usable::<T>(&iter::reshape(bias, &[bias.len()])?, y)?.broadcast(y.shape())?;
+    let matrix = |array| Stack::new(array).map(|stack| stack.matrix(0));
+    blas::gemm_onto([matrix(&x)?, matrix(&weights)?], matrix(&bias)?, activation, matrix(y)?)
 }
 
 /// `c = alpha Σ weights[i] rows[i] + beta c`.

@@ -1,5 +1,5 @@
-//! Everything that is specific to the operating system or the processor. `unix` and `windows` offer the same functions; `linux` and
-//! `macos` hold what those two Unixes do differently.
+//! Everything that is specific to the operating system or the processor. `unix` and `windows` offer the same
+//! functions; `linux` and `macos` hold what those two Unixes do differently.
 
 #[cfg(target_os = "linux")]
 mod cgroup;

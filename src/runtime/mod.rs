@@ -1,6 +1,8 @@
 //! Settings, and the splitting of work over threads.
 
 mod pool;
+#[cfg(debug_assertions)]
+pub mod rehearsal;
 pub mod settings;
 
 use std::marker::PhantomData;
@@ -33,18 +35,42 @@ pub fn threads_for(total: usize) -> usize {
 /// Where the ranges end depends on the thread count. Results must not, so an *item* has to be a piece of work
 /// that follows from the shape alone.
 pub fn split(count: usize, cost: usize, work: impl Fn(Range<usize>) + Sync) {
+    #[cfg(debug_assertions)]
+    if rehearsal::is_on() {
+        return rehearsal::split(count, cost, &work);
+    }
     if worth_splitting(count, cost) { split_on_pool(count, cost, &work) } else { work(0..count) }
 }
 
+/// How items are dealt into tasks.
+#[derive(Clone, Copy)]
+struct Tasks {
+    threads: usize,
+    count: usize,
+    /// The items of each task, and those that are left over.
+    each: usize,
+    extra: usize,
+}
+
+impl Tasks {
+    fn new(items: usize, cost: usize) -> Self {
+        // A thread is worth its start-up for half the threshold. A task is at least four times the threshold: taking
+        // a smaller one off another thread costs more in cache misses than waiting for it.
+        let halves = items.saturating_mul(cost).saturating_mul(2) / settings::element_threshold();
+        let threads = settings::threads().min(halves).min(items).max(1);
+        let count = (threads * (halves / threads / 8).clamp(1, TASKS_PER_THREAD)).min(items);
+        Self { threads, count, each: items / count, extra: items % count }
+    }
+
+    fn items(self, task: usize) -> Range<usize> {
+        let bound = |task: usize| self.each * task + self.extra * task / self.count;
+        bound(task)..bound(task + 1)
+    }
+}
+
 fn split_on_pool(count: usize, cost: usize, work: &(dyn Fn(Range<usize>) + Sync)) {
-    // A thread is worth its start-up for half the threshold. A task is at least four times the threshold: taking
-    // a smaller one off another thread costs more in cache misses than waiting for it.
-    let halves = count.saturating_mul(cost).saturating_mul(2) / settings::element_threshold();
-    let threads = settings::threads().min(halves).min(count).max(1);
-    let tasks = (threads * (halves / threads / 8).clamp(1, TASKS_PER_THREAD)).min(count);
-    let (each, extra) = (count / tasks, count % tasks);
-    let bound = move |task: usize| each * task + extra * task / tasks;
-    pool::run(threads, tasks, &move |task| work(bound(task)..bound(task + 1)));
+    let tasks = Tasks::new(count, cost);
+    pool::run(tasks.threads, tasks.count, &move |task| work(tasks.items(task)));
 }
 
 /// [`split`] for work that can fail, such as work that allocates. Gives the error of the lowest failed range.
@@ -115,6 +141,25 @@ pub fn split_mut<T: Send>(
         // SAFETY: the ranges are disjoint and lie within `values`, which is borrowed for the whole call.
         work(items.start, unsafe { std::slice::from_raw_parts_mut(shared.0.add(start), end - start) })
     })
+}
+
+/// [`try_split`] over `tables` that each have this many `rows`. `work` gets its rows, and those of each table.
+pub fn split_rows<T: Send, const N: usize>(
+    tables: [&mut [T]; N],
+    rows: usize,
+    cost: usize,
+    work: impl Fn(Range<usize>, [&mut [T]; N]) -> Result<()> + Sync,
+) -> Result<()> {
+    let tables = tables.map(|table| (table.as_mut_ptr(), table.len() / rows.max(1)));
+    let work = |rows: Range<usize>| {
+        // SAFETY: the ranges are disjoint and lie within the tables, which are borrowed for the whole call.
+        let part = |(first, width): (*mut T, usize)| unsafe {
+            std::slice::from_raw_parts_mut(first.add(rows.start * width), rows.len() * width)
+        };
+        work(rows.clone(), tables.map(part))
+    };
+    // SAFETY: an item writes only its own rows, and the caller's `work` is `Sync`.
+    unsafe { try_split_shared(rows, cost, work) }
 }
 
 /// [`split_mut`] for work that reads arrays or views of them, as in [`split_shared`].

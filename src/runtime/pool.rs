@@ -99,6 +99,15 @@ pub(super) fn is_inside() -> bool {
     INSIDE.get()
 }
 
+/// Runs `work` as a task would be run.
+#[cfg(debug_assertions)]
+pub(super) fn as_task<R>(work: impl FnOnce() -> R) -> R {
+    let outer = INSIDE.replace(true);
+    let result = work();
+    INSIDE.set(outer);
+    result
+}
+
 /// Calls `work` once for each of `0..tasks`, on up to `threads` threads. A panic in a task resumes in the caller.
 pub(super) fn run(threads: usize, tasks: usize, work: &(dyn Fn(usize) + Sync)) {
     if threads < 2 || INSIDE.replace(true) {

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
+import nativeops as nd
 from abi import FLOATS, NativeError, Nothing, threads
-from cases import word2vec
+from cases import lstm, word2vec
 from cases.columns import folding
 from layouts import assert_matches, sample
 from named import Call
+from references.layers import unit
 from references.windows import Sliding
 
 SLIDINGS = [Sliding((3, k), (1, s), (1, 2), (1, d)) for k in (2, 3, 5, 7) for s, d in [(1, 1), (2, 1), (1, 2)]]
@@ -51,3 +53,43 @@ def test_cbow_changes_no_weight_if_a_later_example_is_bad():
         case.execute(arrays, arrays)
     for table in range(5, 8):
         assert_matches(arrays[table], case.inputs[table])
+
+
+@pytest.mark.parametrize("direction", [0, 1])
+def test_an_lstm_with_the_gates_of_dl4j_through_many_steps_on_many_threads(direction):
+    case = next(lstm.layer(0, direction, "11111", "111", steps=200))
+    dy = [unit(*result.shape, seed=3) for result in case.results()]
+    arguments = {"ints": case.ints, "floats": case.floats}
+
+    def reordered(arrays):
+        moved = [np.concatenate([np.split(x, 4, -1)[gate] for gate in (2, 1, 3, 0)], -1) for x in arrays[1:4]]
+        return [arrays[0], *moved, *arrays[4:]]
+
+    def gradients(inputs, bools):
+        return [np.asarray(x) for x in nd.run_all("lstmLayer_bp", *inputs, *dy, bools=bools, **arguments)]
+
+    def loss(recurrent):
+        results = case.expect(*case.inputs[:2], recurrent, *case.inputs[3:])
+        return sum((result * weights).sum() for result, weights in zip(results, dy, strict=True))
+
+    usual, step = gradients(case.inputs, case.bools), 1e-6 * unit(*case.inputs[2].shape, seed=4)
+    assert (usual[2] * step).sum() == pytest.approx((loss(case.inputs[2] + step) - loss(case.inputs[2] - step)) / 2)
+    with threads(5, threshold=1):
+        results = nd.run_all("lstmLayer", *reordered(case.inputs), bools=[*case.bools, True, False], **arguments)
+        found = gradients(reordered(case.inputs), [*case.bools, True, False])
+    for actual, expected in zip([*results, *found], [*case.expect(*case.inputs), *reordered(usual)], strict=True):
+        np.testing.assert_allclose(actual, expected, atol=1e-10)
+
+
+@pytest.mark.parametrize("direction", [0, 1])
+def test_kept_gates_give_an_lstm_the_same_gradients(direction):
+    case = next(lstm.layer(2, direction, "11110", "111", clip=0.4, steps=6000))
+    arguments, keeping = {"ints": case.ints, "floats": case.floats}, [*case.bools, False, True]
+    *results, gates = nd.run_all("lstmLayer", *case.inputs, bools=keeping, **arguments)
+    dy = [unit(*result.shape, seed=3) for result in results]
+    expected = nd.run_all("lstmLayer_bp", *case.inputs, *dy, bools=case.bools, **arguments)
+    found = nd.run_all("lstmLayer_bp", *case.inputs, *dy, gates, bools=keeping, **arguments)
+    for actual, wanted in zip([*results, *found], [*case.expect(*case.inputs), *expected], strict=True):
+        np.testing.assert_allclose(actual, wanted, atol=1e-9)
+    with pytest.raises(nd.Error, match="the gates must have shape"):
+        nd.run_all("lstmLayer_bp", *case.inputs, *dy, dy[0], bools=keeping, **arguments)

@@ -60,6 +60,8 @@ def test_no_layout_is_copied(dtype):
 
 # Few rows, few columns, a deep inner axis, many blocks, and sizes that leave part of a register.
 PRODUCTS = [(7, 300, 203), (48, 70, 1100), (2100, 70, 33), (25, 4500, 20), (270, 260, 530), (64, 40, 64), (2, 3, 2)]
+# A vector on either side.
+PRODUCTS += [(1, 600, 2100), (9000, 40, 1)]
 
 
 @pytest.mark.parametrize("dtype", [np.dtype("f4"), np.dtype("f8")], ids=str)
@@ -86,3 +88,25 @@ def test_the_bits_do_not_follow_the_thread_count(m, k, n):
                 nd.run("matmul", a, b, out=c)
             results.add(c.tobytes())
         assert len(results) == 1, layouts
+
+
+@pytest.mark.parametrize(("m", "k", "n"), PRODUCTS)
+def test_a_dense_layer_adds_its_bias_and_rectifies_once(m, k, n):
+    dtype = np.dtype("f4")
+    x, w, bias = whole(dtype, m, k), whole(dtype, k, n, seed=1), whole(dtype, n, seed=2)
+    x[m // 2, 0] = np.nan
+    for layouts in itertools.product("cf", repeat=3):
+        a, b, c = map(arranged, (x, w, np.zeros((m, n), dtype)), layouts)
+        nd.run("relu_layer", a, b, bias, out=c, floats=[-2])
+        np.testing.assert_array_equal(c, np.maximum(x @ w + bias, -2))
+
+
+@pytest.mark.parametrize("shapes", [((1, 3000), (3000, 900)), ((1300, 70), (70, 1100)), ((5, 300, 700), (5, 700, 40))])
+@pytest.mark.parametrize("layout", "cf")
+def test_a_large_product_of_halves_is_rounded_once(shapes, layout):
+    x, y = (arranged(whole(np.dtype("f2"), *shape, seed=seed) * 3, layout) for seed, shape in enumerate(shapes))
+    product = x.astype("f4") @ y.astype("f4")
+    z = arranged(whole(np.dtype("f2"), *product.shape, seed=2), layout)
+    expected = (3 * product + 2 * z.astype("f4")).astype("f2")
+    nd.run("matmul", x, y, out=z, floats=[3, 2])
+    np.testing.assert_array_equal(z, expected)

@@ -52,6 +52,7 @@ CALLS = {
     "top_k": "Call('top_k', [x.reshape(16, -1, order='A')], ints=[5])",
     "in_top_k": "Call('in_top_k', [x.reshape(16, -1, order='A'), np.arange(16)], ints=[5])",
     "nth_element": "Call('nth_element', [x.reshape(2048, -1, order='A'), np.array(5)])",
+    "matmul": "Call('matmul', [np.ones((2, 4096), 'f2'), x.ravel('A').view('f2').reshape(4096, -1)])",
     "lstmLayer": "Call('lstmLayer', [x, np.ones((x.shape[2], 128), 'f4'), np.ones((32, 128), 'f4')],"
     " ints=[0, 0, 2, 0, 0], floats=[0], bools=[0] * 6 + [1, 1])",
 }

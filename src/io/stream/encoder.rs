@@ -42,7 +42,8 @@ impl Encoder {
         })
     }
 
-    /// Writes the stream. Stock leaves out the data record of the empty array of rank 0, but cannot read it without one.
+    /// Writes the stream. Stock leaves out the data record of the empty array of rank 0, but cannot read it without
+    /// one.
     pub fn write(&self, output: &mut (impl Write + Seek + Send)) -> Result<()> {
         record::write(&self.shape_info, self.mode, output)?;
         match self.compression {

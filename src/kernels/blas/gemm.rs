@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cut::{Cut, block};
 use super::product::Product;
-use super::{Dense, Field, Matrix, Real, faer, gemv, overlap};
+use super::{Activation, Dense, Field, Matrix, Real, faer, gemv, overlap};
 use crate::error::Result;
 use crate::runtime;
 
@@ -25,12 +25,7 @@ pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: 
     } else if c.rows() == 1 {
         gemv(alpha, b.t(), a.row(0), beta, c.row(0))?;
     } else if !T::COMPLEX {
-        let add = !beta.is_zero();
-        if add {
-            c.rescale(beta);
-        }
-        let (a, b, c) = (a.as_real(), b.as_real(), c.as_real());
-        Product { alpha: alpha.re(), a, b, addend: add.then_some(c), c }.run()?;
+        Product::scaling(alpha, a, b, beta, c).run()?;
     } else if c.prefers_columns() {
         on_faer(alpha, a, b, beta, c)?;
     } else {
@@ -39,15 +34,19 @@ pub fn gemm<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: 
     Ok(())
 }
 
-/// `c = a b + addend` in one pass over `c`. A step of 0 makes the addend a bias. No matrix is empty.
-pub fn gemm_onto<T: Real>(a: Matrix<'_, T>, b: Matrix<'_, T>, addend: Matrix<'_, T>, c: Matrix<'_, T>) -> Result<()> {
-    assert!(a.rows() == c.rows() && a.columns() == b.rows() && b.columns() == c.columns());
+/// `c = activation(a b + addend)` in one pass over `c`. A step of 0 makes the addend a bias.
+pub fn gemm_onto<T: Real>(
+    [a, b]: [Matrix<'_, T>; 2],
+    addend: Matrix<'_, T>,
+    activation: Activation<T>,
+    c: Matrix<'_, T>,
+) -> Result<()> {
     assert!(addend.rows() == c.rows() && addend.columns() == c.columns());
-    if c.rows() == 1 || c.columns() == 1 || !c.is_sole_output(&[addend]) {
+    if c.rows() <= 1 || c.columns() <= 1 || a.is_empty() || !c.is_sole_output(&[addend]) {
         c.copy_from(addend);
-        return gemm(T::one(), a, b, T::one(), c);
+        return gemm(T::one(), a, b, T::one(), c).map(|()| activation.apply(c));
     }
-    Product { alpha: T::one(), a, b, addend: Some(addend), c }.run()
+    Product { addend: Some(addend), activation, ..Product::new(a, b, c) }.run()
 }
 
 /// The cost of a product with these sizes, in the unit of [`runtime::split`].

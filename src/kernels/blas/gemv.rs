@@ -6,6 +6,7 @@ use super::cut::block;
 use super::level1::{self, axpys, cost, dots, share_out};
 use super::{Dense, Field, Matrix, Vector, overlap};
 use crate::error::Result;
+use crate::runtime;
 use crate::simd::{Simd, dispatch};
 
 /// How many rows share each load of `x`.
@@ -57,17 +58,19 @@ fn gather<T: Field>(vector: Vector<'_, T>, values: bool) -> Result<Option<Dense<
     }
 }
 
-/// `y += alpha a x`. Threads take strips of a tall matrix. Of any other they take runs of whole columns, which stream
+/// `y += alpha a x`. Threads take strips of a tall matrix. Of any other they take runs of columns, which stream
 /// from memory better than thin strips would, and sum them apart.
 fn by_columns<T: Field>(alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, y: Vector<'_, T>) -> Result<()> {
     let (m, n, column_bytes) = (a.rows(), a.columns(), a.rows() * size_of::<T>());
     let add =
         |a: Matrix<'_, T>, x: Vector<'_, T>, y: Vector<'_, T>| dispatch!(simd => add_columns(simd, alpha, a, x, y));
     let pieces = column_bytes.saturating_mul(n) / PART_BYTES;
+    // No sum depends on the strips.
+    let threads = runtime::threads_for(cost::<T>(m.saturating_mul(n)));
     if pieces < 2 {
         add(a, x, y);
     } else if column_bytes > STRIP_BYTES || n < 2 * PART_COLUMNS {
-        let strips = column_bytes.div_ceil(STRIP_BYTES).next_multiple_of(2);
+        let strips = column_bytes.div_ceil(STRIP_BYTES).next_multiple_of(threads);
         let height = m.div_ceil(strips).next_multiple_of(16);
         let work = |strips: Range<usize>| {
             for rows in strips.map(|strip| block(strip, height, m)) {
@@ -84,15 +87,18 @@ fn by_columns<T: Field>(alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, y: Vector<
         // Each partial sum has cache lines of its own.
         let (room, width) = (Dense::unfilled(m.next_multiple_of(32), parts)?, n.div_ceil(parts).next_multiple_of(8));
         let sums = room.view().row_range(0..m);
-        let work = |parts: Range<usize>| {
-            for (sum, columns) in parts.map(|part| (sums.column(part), block(part, width, n))) {
+        let strips = threads.div_ceil(parts);
+        let height = m.div_ceil(strips).next_multiple_of(32);
+        let work = |items: Range<usize>| {
+            for (part, rows) in items.map(|item| (item / strips, block(item % strips, height, m))) {
+                let (sum, columns) = (sums.column(part).part(rows.clone()), block(part, width, n));
                 sum.rescale(T::zero());
-                add(a.column_range(columns.clone()), x.part(columns), sum);
+                add(a.block(rows, columns.clone()), x.part(columns), sum);
             }
             Ok(())
         };
-        // SAFETY: a part writes its own column of `sums`.
-        unsafe { overlap::split(sums, &[a, x.as_column()], parts, cost::<T>(m * width), work) }?;
+        // SAFETY: an item writes its own part of a column of `sums`.
+        unsafe { overlap::split(sums, &[a, x.as_column()], parts * strips, cost::<T>(height * width), work) }?;
         (0..parts).for_each(|part| level1::axpy(T::one(), sums.column(part), y));
     }
     Ok(())

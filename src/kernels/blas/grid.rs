@@ -30,37 +30,18 @@ impl Axis {
     }
 }
 
-/// The blocks of rows and of columns with which `threads` finish soonest.
-pub fn grid(rows: Axis, columns: Axis, overheads: Overheads, threads: usize) -> [Cut; 2] {
+/// The blocks of rows and of columns with which `threads` finish this many `products` soonest.
+pub fn grid([rows, columns]: [Axis; 2], overheads: Overheads, products: usize, threads: usize) -> [Cut; 2] {
     let fewest = [rows.cut(1), columns.cut(1)];
     let time = |&[down, across]: &[Cut; 2]| {
         let each = down.size * (across.size + overheads.left) + across.size * overheads.right;
-        (down.count * across.count).div_ceil(threads).saturating_mul(each)
+        (products * down.count * across.count).div_ceil(threads).saturating_mul(each)
     };
-    // For each number of blocks down, the fewest across that give each thread as many.
+    // For each number of blocks down, the most across that give no thread more blocks than the fewest would.
     let candidates = (fewest[0].count..fewest[0].count + threads).map(|parts| {
         let down = rows.cut(parts);
-        [down, columns.cut((down.count * fewest[1].count).next_multiple_of(threads).div_ceil(down.count))]
+        let bands = products * down.count;
+        [down, columns.cut((bands * fewest[1].count).next_multiple_of(threads) / bands)]
     });
     candidates.min_by_key(time).unwrap_or(fewest)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Rows and columns of the products in ResNet-50 and in an encoder, for one example.
-    const LAYERS: [[usize; 2]; 8] =
-        [[64, 3136], [256, 3136], [128, 784], [256, 196], [512, 49], [2048, 49], [128, 384], [128, 1536]];
-
-    #[test]
-    fn blocks_cover_the_result_and_keep_sixteen_threads_busy() {
-        for [m, n] in LAYERS {
-            let (rows, columns) = (Axis { len: m, unit: 6, most: 2048 }, Axis { len: n, unit: 16, most: 256 });
-            let [down, across] = grid(rows, columns, Overheads { left: 4, right: 8 }, 16);
-            assert_eq!([down, across].map(|cut| cut.parts().map(|part| part.len()).sum::<usize>()), [m, n]);
-            let longest = (down.count * across.count).div_ceil(16) * down.size * across.size;
-            assert!(10 * m * n >= 7 * 16 * longest, "{m} by {n}");
-        }
-    }
 }

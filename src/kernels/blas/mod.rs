@@ -13,6 +13,7 @@ mod level2;
 #[cfg(feature = "openblas")]
 mod openblas;
 mod overlap;
+mod packed;
 mod product;
 mod rotation;
 pub mod short;
@@ -39,11 +40,12 @@ pub use level1::{asum, axpy, copy, dot, iamax, nrm2, scal, swap};
 pub use level2::{Band, Storage};
 #[cfg(feature = "openblas")]
 pub use openblas::gemm as provided_gemm;
+pub use packed::Packed;
 pub use rotation::{Givens, Modified, rot, rotm};
 pub use stack::{Stack, flipped};
 pub use strips::{DEPTH, Indexed, Start, Strips};
 pub use symmetric::{gemm_lower, rank_update, symm};
-pub use tile::{TILE_ROWS, lanes};
+pub use tile::{Activation, TILE_ROWS, lanes};
 pub use triangular::Triangle;
 pub use view::{Matrix, Vector};
 

@@ -6,9 +6,8 @@ use std::ops::Range;
 
 use super::cut::{Cut, block};
 use super::grid::{Axis, Overheads, grid};
-use super::strips::DEPTH;
-use super::tile::{Addend, Columns, Lines, TILE_ROWS, Tiles, lanes};
-use super::{Dense, Matrix, Real, Strips, cost, level1, overlap};
+use super::tile::{Activation, Addend, Columns, Lines, Tiles, lanes};
+use super::{Dense, Field, Matrix, Real, Strips, cost, level1, overlap};
 use crate::error::Result;
 use crate::runtime;
 use crate::simd::second_cache_bytes;
@@ -16,6 +15,8 @@ use crate::simd::second_cache_bytes;
 /// How many rows of the left factor are multiplied at once, and about how many share one packing of the right.
 const HEIGHT: usize = 48;
 const BLOCK_HEIGHT: usize = 2048;
+/// The most rows of the right factor that are multiplied at once.
+const DEPTH: usize = 512;
 /// A factor that spans at most this many bytes is quick to read in any order.
 const COMPACT: usize = 16 << 10;
 /// Rows this many bytes apart are distant, and the processor prefetches along this many of them at once.
@@ -31,15 +32,22 @@ const FEW_COLUMNS: usize = 128;
 const FEW_RESULTS: usize = 64 * 64;
 const PART_DEPTH: usize = 1024;
 /// The most such parts.
-const MAX_PARTS: usize = 16;
+const MAX_PARTS: usize = 64;
+/// If more blocks than this would pack the same columns, and the right factor has at most this many bytes, threads
+/// pack it once and share it.
+const FEW_BLOCKS: usize = 2;
+const SHARED: usize = 32 << 20;
 
-/// `c = alpha a b + addend`. No matrix is empty, and the addend is `c` itself or apart from it.
+/// `c = activation(alpha a b + addend)`. No matrix is empty, and the addend is `c` itself or apart from it.
 #[derive(Clone, Copy)]
 pub struct Product<'a, T> {
     pub alpha: T,
     pub a: Matrix<'a, T>,
     pub b: Matrix<'a, T>,
+    /// The strips of `b`, if it has been packed.
+    pub packed: Option<Lines<T>>,
     pub addend: Option<Matrix<'a, T>>,
+    pub activation: Activation<T>,
     pub c: Matrix<'a, T>,
 }
 
@@ -53,14 +61,36 @@ struct Plan {
     depth: usize,
 }
 
-impl<T: Real> Product<'_, T> {
+impl<'a, T: Real> Product<'a, T> {
+    /// The plain product.
+    pub fn new(a: Matrix<'a, T>, b: Matrix<'a, T>, c: Matrix<'a, T>) -> Self {
+        assert!(a.rows() == c.rows() && a.columns() == b.rows() && b.columns() == c.columns());
+        Self { alpha: T::one(), a, b, packed: None, addend: None, activation: Activation::Identity, c }
+    }
+
+    /// Scales `c`, and gives the product that then makes it `alpha a b + beta c`. `F` is not complex.
+    pub fn scaling<F: Field<Real = T>>(
+        alpha: F,
+        a: Matrix<'a, F>,
+        b: Matrix<'a, F>,
+        beta: F,
+        c: Matrix<'a, F>,
+    ) -> Self {
+        let product = Self { alpha: alpha.re(), ..Self::new(a.as_real(), b.as_real(), c.as_real()) };
+        if beta.is_zero() {
+            return product;
+        }
+        c.rescale(beta);
+        Self { addend: Some(product.c), ..product }
+    }
+
     /// Computes the product, or its transpose if that is quicker.
     pub fn run(self) -> Result<()> {
         let (lanes, addend) = (lanes::<T>(), self.addend.map(Matrix::t));
         let transposed = Self { a: self.b.t(), b: self.a.t(), addend, c: self.c.t(), ..self };
         let (plan, other) = (self.plan(lanes), transposed.plan(lanes));
-        let (product, plan) =
-            if transposed.cycles(other) < self.cycles(plan) { (transposed, other) } else { (self, plan) };
+        let transposes = self.packed.is_none() && transposed.cycles(other) < self.cycles(plan);
+        let (product, plan) = if transposes { (transposed, other) } else { (self, plan) };
         match (self.a.columns() / PART_DEPTH).min(MAX_PARTS) {
             parts @ 2.. if self.c.rows() * self.c.columns() <= FEW_RESULTS => {
                 product.in_parts(plan, 1 << parts.ilog2())
@@ -84,10 +114,22 @@ impl<T: Real> Product<'_, T> {
         let copies_a = scattered_a && n > FEW_COLUMNS && k > STREAMS;
         let compact_b = is_compact(self.b.row_step());
         let few_rows = FEW_ROWS * if k * n * size_of::<T>() <= SMALL { 4 } else { 1 };
-        let packs_b =
-            self.b.column_step() != 1 || n < lanes || (m > few_rows && !(compact_b && n.is_multiple_of(lanes)));
+        let packs_b = self.packed.is_some()
+            || (self.b.column_step() != 1 || n < lanes)
+            || (m > few_rows && !(compact_b && n.is_multiple_of(lanes)));
         let streams = (scattered_a && !copies_a) || (scattered_b && !packs_b);
-        Plan { lanes, copies_a, packs_b, depth: k.min(if streams { STREAMS } else { DEPTH }) }
+        Plan {
+            lanes,
+            copies_a,
+            packs_b,
+            depth: k.min(if streams {
+                STREAMS
+            } else if copies_a {
+                DEPTH / 2
+            } else {
+                DEPTH
+            }),
+        }
     }
 
     /// An estimate of the time, with registers along the rows of `b` and `c`.
@@ -114,7 +156,8 @@ impl<T: Real> Product<'_, T> {
     fn part(self, rows: Range<usize>, columns: Range<usize>) -> Self {
         let (a, b) = (self.a.row_range(rows.clone()), self.b.column_range(columns.clone()));
         let addend = self.addend.map(|addend| addend.block(rows.clone(), columns.clone()));
-        Self { a, b, addend, c: self.c.block(rows, columns), ..self }
+        let packed = self.packed.map(|packed| packed.from(0, columns.start));
+        Self { a, b, packed, addend, c: self.c.block(rows, columns), ..self }
     }
 
     /// Sums the products of `parts` runs of the inner axis.
@@ -125,41 +168,52 @@ impl<T: Real> Product<'_, T> {
         let work = |mut parts: Range<usize>| {
             parts.try_for_each(|part| {
                 let (inner, c) = (block(part, depth, k), sums.row_range(part * m..(part + 1) * m));
+                let packed = self.packed.map(|packed| packed.from(inner.start, 0));
                 let (a, b) = (self.a.column_range(inner.clone()), self.b.row_range(inner));
-                Product { alpha: self.alpha, a, b, addend: None, c }.in_blocks(plan)
+                Product { alpha: self.alpha, packed, ..Product::new(a, b, c) }.in_blocks(plan)
             })
         };
+        // With fewer parts than threads, each part is shared out instead.
+        let each = cost::<T>(m, depth, n);
+        let each = if 2 * parts > runtime::threads_for(each) { each } else { 0 };
         // SAFETY: a part writes its own rows of `sums`.
-        unsafe { overlap::split(sums, &[self.a, self.b], parts, cost::<T>(m, depth, n), work) }?;
+        unsafe { overlap::split(sums, &[self.a, self.b], parts, each, work) }?;
         match self.addend {
             None => self.c.rescale(T::zero()),
             Some(addend) if addend.address(0, 0) != self.c.address(0, 0) => self.c.copy_from(addend),
             Some(_) => {}
         }
         (0..m * parts).for_each(|row| level1::axpy(T::one(), sums.row(row), self.c.row(row % m)));
+        self.activation.apply(self.c);
         Ok(())
     }
 
     /// Shares out blocks of `c`, which may follow the thread count.
     fn in_blocks(self, plan: Plan) -> Result<()> {
         let [m, k, n] = self.sizes();
-        // A slab of `b` takes half of the second-level cache at most.
-        let widest = second_cache_bytes() / 2 / plan.depth.max(DEPTH / 2) / size_of::<T>();
+        // A slab of `b` takes half of the second-level cache. Copying `a` again costs more than outgrowing that.
+        let slab_bytes = if plan.copies_a { 2 << 20 } else { second_cache_bytes() / 2 };
+        let widest = slab_bytes / plan.depth.max(DEPTH / 4) / size_of::<T>();
         let threads = runtime::threads_for(cost::<T>(m, k, n) / 2);
         if threads == 1 && n <= widest && m <= BLOCK_HEIGHT {
             return self.block(plan);
         }
         let moving = |is_moved: bool, step: isize| plan.lanes * if is_moved && step != 1 { 2 } else { 1 };
-        let [down, across] = grid(
-            Axis { len: m, unit: TILE_ROWS, most: BLOCK_HEIGHT },
-            Axis { len: n, unit: Lines::<T>::WIDTH, most: widest },
-            Overheads {
-                left: moving(plan.copies_a, self.a.column_step()) / 2,
-                right: moving(plan.packs_b, self.b.column_step()),
-            },
-            threads,
-        );
-        let cost = if threads > 1 { cost::<T>(down.size, k, across.size) } else { 0 };
+        let cut = |packs_b: bool| {
+            let rows = Axis { len: m, unit: 2, most: BLOCK_HEIGHT };
+            let columns = Axis { len: n, unit: Lines::<T>::WIDTH, most: widest };
+            let left = moving(plan.copies_a, self.a.column_step()) / 2;
+            let right = if packs_b { moving(true, self.b.column_step()) } else { plan.lanes / 2 };
+            grid([rows, columns], Overheads { left, right }, 1, threads)
+        };
+        let packs_b = plan.packs_b && self.packed.is_none();
+        if packs_b && threads > FEW_BLOCKS && k * n <= SHARED / size_of::<T>() && cut(false)[0].count > FEW_BLOCKS {
+            let strips = Strips::of(self.b)?;
+            return Product { packed: Some(strips.lines(0, 0)), ..self }.in_blocks(plan);
+        }
+        let [down, across] = cut(packs_b);
+        let packing = if packs_b { plan.lanes / 2 } else { 0 };
+        let cost = if threads > 1 { cost::<T>(down.size + packing, k, across.size) } else { 0 };
         let work = |mut blocks: Range<usize>| {
             blocks.try_for_each(|index| {
                 self.part(down.part(index % down.count), across.part(index / down.count)).block(plan)
@@ -186,7 +240,7 @@ impl<T: Real> Product<'_, T> {
         let ([m, k, n], depth) = (self.sizes(), plan.depth);
         let height = m.min(HEIGHT);
         let copy = plan.copies_a.then(|| Dense::unfilled(depth + Lines::<T>::WIDTH, height)).transpose()?;
-        let mut packed = plan.packs_b.then(|| Strips::unfilled(depth, n)).transpose()?;
+        let mut room = (plan.packs_b && self.packed.is_none()).then(|| Strips::unfilled(depth, n)).transpose()?;
         let summed_rows = if k > depth { m } else { height };
         let mut sums = (!self.writes_c()).then(|| Strips::unfilled(summed_rows, n)).transpose()?;
         let source = copy.as_ref().map_or(self.a, |copy| copy.view().t());
@@ -200,10 +254,14 @@ impl<T: Real> Product<'_, T> {
             .then(|| multiples(source.column_step(), &mut across[..depth]));
         for inner in Cut::new(k, depth).parts() {
             let slab = self.b.row_range(inner.clone());
-            let b = packed.as_mut().map_or(slab.lines(), |packed| {
-                packed.load(0, slab);
-                packed.lines(0, 0)
-            });
+            let b = match (self.packed, &mut room) {
+                (Some(packed), _) => packed.from(inner.start, 0),
+                (None, Some(room)) => {
+                    room.load(0, slab);
+                    room.lines(0, 0)
+                }
+                (None, None) => slab.lines(),
+            };
             for rows in (0..m.div_ceil(HEIGHT)).map(|index| block(index, HEIGHT, m)) {
                 let (mut a, c) = (self.a.block(rows.clone(), inner.clone()), self.c.row_range(rows.clone()));
                 if plan.copies_a {
@@ -233,6 +291,7 @@ impl<T: Real> Product<'_, T> {
                     width: n,
                     alpha: self.alpha,
                     addend,
+                    activation: if inner.end == k { self.activation } else { Activation::Identity },
                 };
                 // SAFETY: the offsets are those of `a`, and the rows of `b` are whole registers or strips.
                 unsafe { tiles.run() };

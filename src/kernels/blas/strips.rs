@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::slice;
 
 use super::cut::block;
-use super::tile::{Addend, Columns, Lines, Tiles, lanes};
+use super::tile::{Activation, Addend, Columns, Lines, Tiles, lanes};
 use super::{Dense, Matrix, Real, Vector};
 use crate::error::Result;
+use crate::runtime;
 use crate::simd::{dispatch, prefetch};
 
 /// How many rows of the right factor are multiplied at once.
@@ -44,7 +45,7 @@ pub struct Strips<T> {
     columns: usize,
 }
 
-// SAFETY: it is written only through `&mut self`.
+// SAFETY: once it is made, it is written only through `&mut self`.
 unsafe impl<T: Sync> Sync for Strips<T> {}
 
 impl<T: Real> Strips<T> {
@@ -59,6 +60,26 @@ impl<T: Real> Strips<T> {
             height,
             columns,
         })
+    }
+
+    /// All of `source`, which is not empty, packed on several threads.
+    pub fn of(source: Matrix<'_, T>) -> Result<Self> {
+        let packed = Self::unfilled(source.rows(), source.columns())?;
+        // A piece follows the source's memory.
+        let [height, width] = if source.column_step() == 1 { [32, 16 * Self::WIDTH] } else { [2 * DEPTH, Self::WIDTH] };
+        let (down, across) = (source.rows().div_ceil(height), source.columns().div_ceil(width));
+        let work = |pieces: Range<usize>| {
+            for piece in pieces {
+                let rows = block(piece % down, height, source.rows());
+                let columns = block(piece / down, width, source.columns());
+                // SAFETY: nothing else has this piece of the new strips.
+                unsafe { packed.load_at([rows.start, columns.start], source.block(rows, columns)) };
+            }
+        };
+        let cost = source.rows() * source.columns() / (down * across) * size_of::<T>() / 2;
+        // SAFETY: an item writes only its own piece.
+        unsafe { runtime::split_shared(down * across, cost, work) };
+        Ok(packed)
     }
 
     /// The elements from `row` and `column` on, where a strip starts.
@@ -89,25 +110,35 @@ impl<T: Real> Strips<T> {
         self.height * Self::WIDTH - column % Self::WIDTH
     }
 
-    /// The part of `matrix` that falls in each strip from `first` on, beside the whole lines that `rows` have there.
+    /// With the corner of `matrix` at `top` and `left`: its part in each strip but the first `skipped`, beside the
+    /// whole lines that it has there.
     fn parts<'a>(
         &self,
-        rows: Range<usize>,
+        [top, left]: [usize; 2],
         matrix: Matrix<'a, T>,
-        first: usize,
+        skipped: usize,
     ) -> impl Iterator<Item = (Matrix<'a, T>, Matrix<'_, T>)> {
-        assert!(rows.end <= self.height && matrix.columns() <= self.columns);
-        (first..matrix.columns().div_ceil(Self::WIDTH)).map(move |strip| {
-            let lines =
-                self.lines.view().t().row_range(strip * self.height + rows.start..strip * self.height + rows.end);
+        assert!(top + matrix.rows() <= self.height && left + matrix.columns() <= self.columns);
+        (skipped..matrix.columns().div_ceil(Self::WIDTH)).map(move |strip| {
+            let first = (left / Self::WIDTH + strip) * self.height + top;
+            let lines = self.lines.view().t().row_range(first..first + matrix.rows());
             (matrix.column_range(block(strip, Self::WIDTH, matrix.columns())), lines)
         })
     }
 
     /// Sets the rows from `first` on to `source`. The rest of its last strip gets zeros, which are quick to multiply.
     pub fn load(&mut self, first: usize, source: Matrix<'_, T>) {
+        // SAFETY: the strips are borrowed uniquely.
+        unsafe { self.load_at([first, 0], source) }
+    }
+
+    /// [`load`](Self::load) at a `corner` where a strip starts.
+    ///
+    /// # Safety
+    /// Nothing else uses those lines meanwhile.
+    unsafe fn load_at(&self, corner: [usize; 2], source: Matrix<'_, T>) {
         let whole = if source.column_step() == 1 { source.columns() / Self::WIDTH } else { 0 };
-        let (parts, target) = (self.parts(first..first + source.rows(), source, whole), self.lines(first, 0));
+        let (parts, target) = (self.parts(corner, source, whole), self.lines(corner[0], corner[1]));
         // SAFETY: `parts` has checked that the source fits.
         unsafe { copy_lines(source.lines(), target, source.rows(), whole) };
         for (part, lines) in parts {
@@ -122,7 +153,7 @@ impl<T: Real> Strips<T> {
     /// Sets `target` to the rows from `first` on.
     pub fn store(&self, first: usize, target: Matrix<'_, T>) {
         let whole = if target.column_step() == 1 { target.columns() / Self::WIDTH } else { 0 };
-        let parts = self.parts(first..first + target.rows(), target, whole);
+        let parts = self.parts([first, 0], target, whole);
         // SAFETY: `parts` has checked that the target fits.
         unsafe { copy_lines(self.lines(first, 0), target.lines(), target.rows(), whole) };
         parts.for_each(|(part, lines)| part.copy_from(lines.column_range(0..part.columns())));
@@ -170,8 +201,10 @@ impl<T: Real> Strips<T> {
         width: usize,
         start: Start<'_, T>,
     ) {
-        let farthest = |offsets: &[usize]| offsets.iter().copied().max().expect("an offset");
-        assert!(farthest(a.rows).saturating_add(farthest(a.columns)) < a.values.len());
+        let last = a.values.len().checked_sub(a.columns.iter().max().expect("an offset").saturating_add(1));
+        // An offset beyond the last sets the sign bit of one of the two. Unlike a maximum, this is vectorised.
+        let beyond = |last: usize| a.rows.iter().fold(0, |bits, &row| bits | row | last.wrapping_sub(row));
+        assert!(last.is_some_and(|last| beyond(last) as isize >= 0));
         assert!(
             top + a.rows.len() <= self.height
                 && b_top + a.columns.len() <= b.height
@@ -191,12 +224,20 @@ impl<T: Real> Strips<T> {
             Start::Bias(bias) => width.next_multiple_of(lanes::<T>()).min(bias.len()),
             _ => width.next_multiple_of(lanes::<T>()),
         };
-        let (columns, b) = (Columns::Listed(a.columns), b.lines(b_top, 0));
-        // SAFETY: the offsets and the sizes were checked above, and every line of a strip is whole.
-        unsafe {
-            Tiles { a: a.values.as_ptr(), rows: a.rows, columns, streams: false, b, c, width, alpha: T::one(), addend }
-                .run()
+        let tiles = Tiles {
+            a: a.values.as_ptr(),
+            rows: a.rows,
+            columns: Columns::Listed(a.columns),
+            streams: false,
+            b: b.lines(b_top, 0),
+            c,
+            width,
+            alpha: T::one(),
+            addend,
+            activation: Activation::Identity,
         };
+        // SAFETY: the offsets and the sizes were checked above, and every line of a strip is whole.
+        unsafe { tiles.run() };
     }
 }
 

@@ -3,13 +3,15 @@
 
 use std::ops::Range;
 
-use super::cut::block;
+use super::cut::{Cut, block};
 use super::gemm::cost;
-use super::{Dense, Field, Matrix, gemm, overlap};
+use super::{Dense, Field, Matrix, Packed, gemm, overlap};
 use crate::error::Result;
 
-/// The side of the diagonal blocks, which are computed in full.
-const LEAF: usize = 48;
+/// The rows of a band of the result. Its square on the diagonal is computed in full.
+const BAND: usize = 48;
+/// The most rows of the right factor that are packed at once.
+const SLAB: usize = 512;
 
 /// `c = alpha a b + beta c`, where `lower` is a triangle of `a`: `symm` and `hemm`.
 pub fn symm<T: Field>(
@@ -29,35 +31,38 @@ pub fn symm<T: Field>(
 
 /// [`gemm`] that reads and writes only the lower triangle of the square `c`.
 pub fn gemm_lower<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>) -> Result<()> {
-    let n = c.rows();
-    let diagonal = |leaves: Range<usize>| {
-        let room = Dense::unfilled(LEAF.min(n), LEAF.min(n))?;
-        for span in leaves.map(|leaf| block(leaf, LEAF, n)) {
-            let len = span.len();
-            let (product, c) = (room.view().block(0..len, 0..len), c.block(span.clone(), span.clone()));
-            gemm(alpha, a.row_range(span.clone()), b.column_range(span), T::zero(), product)?;
-            for j in 0..len {
-                let column = c.column(j).part(j..len);
-                column.rescale(beta);
-                super::axpy(T::one(), product.column(j).part(j..len), column);
+    // Bands follow the result's memory: those of a column-major one are bands of the upper triangle of its transpose.
+    let upper = c.prefers_columns();
+    let (a, b, c) = if upper { (b.t(), a.t(), c.t()) } else { (a, b, c) };
+    let (n, k) = (c.rows(), if alpha.is_zero() { 0 } else { a.columns() });
+    let (bands, slabs) = (n.div_ceil(BAND), Cut::new(k.max(1), if n > BAND { SLAB } else { usize::MAX }));
+    slabs.parts().map(|inner| inner.start..inner.end.min(k)).try_for_each(|inner| {
+        let beta = if inner.start == 0 { beta } else { T::one() };
+        let (a, b) = (a.column_range(inner.clone()), b.row_range(inner));
+        let packed = Packed::new(b, bands, BAND)?;
+        let work = |items: Range<usize>| {
+            let room = Dense::unfilled(BAND.min(n), BAND.min(n))?;
+            // Long and short bands alternate, so that each run of items has about the same work.
+            for band in items.map(|item| if item % 2 == 0 { item / 2 } else { bands - 1 - item / 2 }) {
+                let span = block(band, BAND, n);
+                let (a, c, len) = (a.row_range(span.clone()), c.row_range(span.clone()), span.len());
+                let beside = if upper { span.end..n } else { 0..span.start };
+                if !beside.is_empty() {
+                    packed.multiply(alpha, a, beside.clone(), beta, c.column_range(beside))?;
+                }
+                let (square, c) = (room.view().t().block(0..len, 0..len), c.column_range(span.clone()));
+                packed.multiply(alpha, a, span, T::zero(), square)?;
+                for (i, kept) in (0..len).map(|i| (i, if upper { i..len } else { 0..i + 1 })) {
+                    let row = c.row(i).part(kept.clone());
+                    row.rescale(beta);
+                    super::axpy(T::one(), square.row(i).part(kept), row);
+                }
             }
-        }
-        Ok(())
-    };
-    // SAFETY: a leaf writes its own block of `c`.
-    unsafe { overlap::split(c, &[a, b], n.div_ceil(LEAF), cost::<T>(LEAF, a.columns(), LEAF), diagonal) }?;
-    // Below the diagonal blocks the triangle is made of squares that double in size.
-    for side in (0..).map(|level| LEAF << level).take_while(|&side| side < n) {
-        let count = (n - side).div_ceil(2 * side);
-        let cost = overlap::shared_cost(c, &[a, b], count, cost::<T>(side, a.columns(), side));
-        let square = |pair: usize| {
-            let (columns, rows) = (block(2 * pair, side, n), block(2 * pair + 1, side, n));
-            gemm(alpha, a.row_range(rows.clone()), b.column_range(columns.clone()), beta, c.block(rows, columns))
+            Ok(())
         };
-        // SAFETY: a square is a block of `c`, which is apart from all else if there is a cost.
-        unsafe { super::for_each_product(count, cost, square) }?;
-    }
-    Ok(())
+        // SAFETY: a band writes its own rows of `c`.
+        unsafe { overlap::split(c, &[a, b], bands, cost::<T>(BAND, a.columns(), n / 2), work) }
+    })
 }
 
 /// `c = alpha a aᵀ + beta c`, or with `b`, `c = alpha a bᵀ + alpha b aᵀ + beta c`: `syrk` and `syr2k`. If `hermitian`

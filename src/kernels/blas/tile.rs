@@ -3,10 +3,10 @@
 //! The left factor is read an element at a time, wherever it lies, and the right factor a register at a time. Each sum
 //! runs in the order of the inner axis, so its bits do not depend on the tile that it falls in.
 
-use super::Real;
 use super::lanes::Lanes;
 #[cfg(target_arch = "x86_64")]
 use super::x86;
+use super::{Matrix, Real};
 use crate::simd::{Simd, dispatch};
 
 /// The size of a cache line, and of the widest register.
@@ -38,7 +38,7 @@ impl<T> Lines<T> {
 
     /// The part from an element on. That starts a strip, or the part ends within its strip.
     #[inline(always)]
-    fn from(&self, row: usize, column: usize) -> Self {
+    pub fn from(&self, row: usize, column: usize) -> Self {
         Self { first: self.address(row, column), row_step: self.row_step, strip_step: self.strip_step }
     }
 }
@@ -86,7 +86,26 @@ pub enum Addend<T> {
     Column(*const T, isize),
 }
 
-/// `c = alpha a b + addend`.
+/// What becomes of each result before it is stored. A NaN stays one.
+#[derive(Clone, Copy)]
+pub enum Activation<T> {
+    /// Nothing.
+    Identity,
+    /// It is raised to this if it is less.
+    Rectifier(T),
+}
+
+impl<T: Real> Activation<T> {
+    /// Applies it to results that did not come from tiles.
+    pub(super) fn apply(self, results: Matrix<'_, T>) {
+        if let Self::Rectifier(floor) = self {
+            let results = results.t_if(!results.prefers_columns());
+            (0..results.columns()).for_each(|j| results.column(j).update(|x| if floor > x { floor } else { x }));
+        }
+    }
+}
+
+/// `c = activation(alpha a b + addend)`.
 pub struct Tiles<'a, T> {
     /// Element `(i, k)` of the left factor is at `a + rows[i] + columns[k]`. The sum may wrap.
     pub a: *const T,
@@ -106,6 +125,8 @@ pub struct Tiles<'a, T> {
     pub alpha: T,
     /// What is added to it.
     pub addend: Addend<T>,
+    /// What is applied to the sum.
+    pub activation: Activation<T>,
 }
 
 impl<T: Real> Tiles<'_, T> {
@@ -127,7 +148,7 @@ impl<T: Real> Tiles<'_, T> {
             // SAFETY: as for `run`.
             row += unsafe {
                 match self.rows.len() - row {
-                    7.. if narrow => self.tile::<S, 8, 1>(simd, row, 0),
+                    7.. if narrow => self.tiles::<S, 8, 1>(simd, row, 0, 1),
                     1 | 2 => self.across::<S, 2>(simd, row),
                     3 | 4 | 7 | 8 => self.across::<S, 4>(simd, row),
                     _ => self.across::<S, TILE_ROWS>(simd, row),
@@ -142,37 +163,49 @@ impl<T: Real> Tiles<'_, T> {
         let len = Lanes::<S, T>::LEN;
         let (many, mut column) = (len == Lines::<T>::WIDTH || cfg!(target_arch = "aarch64"), 0);
         while column < self.width {
-            let registers = match (self.width - column).div_ceil(len) {
-                5 | 6 if len == Lines::<T>::WIDTH => 3,
-                left => left.min(if many { 4 } else { 2 }),
+            let (registers, count) = match ((self.width - column).div_ceil(len), if many { 4 } else { 2 }) {
+                (5 | 6, _) if len == Lines::<T>::WIDTH => (3, 1),
+                (left @ 7.., _) if len == Lines::<T>::WIDTH => (4, (left - 3) / 4),
+                (left, most) if left >= most => (most, left / most),
+                (left, _) => (left, 1),
             };
             // SAFETY: as for `run`.
             unsafe {
                 match registers {
-                    4 if many => self.tile::<S, ROWS, 4>(simd, row, column),
-                    3 if many => self.tile::<S, ROWS, 3>(simd, row, column),
-                    2 => self.tile::<S, ROWS, 2>(simd, row, column),
-                    _ => self.tile::<S, ROWS, 1>(simd, row, column),
+                    4 if many => self.tiles::<S, ROWS, 4>(simd, row, column, count),
+                    3 if many => self.tiles::<S, ROWS, 3>(simd, row, column, count),
+                    2 => self.tiles::<S, ROWS, 2>(simd, row, column, count),
+                    _ => self.tiles::<S, ROWS, 1>(simd, row, column, count),
                 }
             };
-            column += registers * len;
+            column += count * registers * len;
         }
         ROWS
     }
 
-    /// Computes the tile whose corner is at `top` and `left`, and gives `ROWS`. Each shape of tile is a function of its
-    /// own, so that no value of its caller competes for registers.
+    /// Computes `count` tiles side by side, from the corner at `top` and `left` on, and gives `ROWS`. Each shape of
+    /// tile is a function of its own, so that no value of its caller competes for registers.
     #[inline(never)]
-    unsafe fn tile<S: Simd, const ROWS: usize, const REGISTERS: usize>(
+    unsafe fn tiles<S: Simd, const ROWS: usize, const REGISTERS: usize>(
         &self,
         simd: S,
         top: usize,
         left: usize,
+        count: usize,
     ) -> usize {
         simd.vectorize(
             #[inline(always)]
-            // SAFETY: as for `run`.
-            || unsafe { self.finish(simd, top, left, self.sums::<S, ROWS, REGISTERS>(simd, top, left)) },
+            move || {
+                // A tile with too few rows repeats its last.
+                let (mut starts, rows) = ([self.a; ROWS], &self.rows[top..]);
+                for (row, start) in starts.iter_mut().enumerate() {
+                    *start = self.a.wrapping_add(rows[row.min(rows.len() - 1)]);
+                }
+                for left in (0..count).map(|tile| left + tile * REGISTERS * Lanes::<S, T>::LEN) {
+                    // SAFETY: as for `run`.
+                    unsafe { self.finish(simd, top, left, self.sums::<S, ROWS, REGISTERS>(simd, starts, left)) };
+                }
+            },
         );
         ROWS
     }
@@ -181,15 +214,10 @@ impl<T: Real> Tiles<'_, T> {
     unsafe fn sums<S: Simd, const ROWS: usize, const REGISTERS: usize>(
         &self,
         simd: S,
-        top: usize,
+        starts: [*const T; ROWS],
         left: usize,
     ) -> [[Lanes<S, T>; REGISTERS]; ROWS] {
-        let (len, zero, rows) = (Lanes::<S, T>::LEN, Lanes::splat(simd, T::zero()), &self.rows[top..]);
-        // A tile with too few rows repeats its last.
-        let mut starts = [self.a; ROWS];
-        for (row, start) in starts.iter_mut().enumerate() {
-            *start = self.a.wrapping_add(rows[row.min(rows.len() - 1)]);
-        }
+        let (len, zero) = (Lanes::<S, T>::LEN, Lanes::splat(simd, T::zero()));
         let (mut b, mut sums) = (self.b.from(0, left), [[zero; REGISTERS]; ROWS]);
         #[cfg(target_arch = "x86_64")]
         if size_of::<T>() * len >= 32 && ROWS <= TILE_ROWS {
@@ -219,7 +247,7 @@ impl<T: Real> Tiles<'_, T> {
         sums
     }
 
-    /// The epilogue: scales the sums, adds the addend and stores them.
+    /// The epilogue: scales the sums, adds the addend, applies the activation and stores them.
     #[inline(always)]
     unsafe fn finish<S: Simd, const ROWS: usize, const REGISTERS: usize>(
         &self,
@@ -228,36 +256,71 @@ impl<T: Real> Tiles<'_, T> {
         left: usize,
         sums: [[Lanes<S, T>; REGISTERS]; ROWS],
     ) {
-        let (len, rows, c) = (Lanes::<S, T>::LEN, self.rows.len() - top, self.c.from(top, left));
-        let (alpha, last) = (Lanes::splat(simd, self.alpha), self.width - left - (REGISTERS - 1) * len);
+        let (len, zero) = (Lanes::<S, T>::LEN, Lanes::splat(simd, T::zero()));
+        let is_whole = top + ROWS <= self.rows.len() && left + REGISTERS * len <= self.width;
+        if !is_whole || !matches!(self.activation, Activation::Identity) {
+            // A copy, so that the sums of the other tiles never leave their registers.
+            let mut copy = [[zero; REGISTERS]; ROWS];
+            for (row, register) in (0..ROWS * REGISTERS).map(|index| (index / REGISTERS, index % REGISTERS)) {
+                copy[row][register] = sums[row][register];
+            }
+            // SAFETY: as for `run`.
+            return unsafe { self.finish_any(simd, [top, left], copy.as_flattened(), REGISTERS) };
+        }
+        let (alpha, c) = (Lanes::splat(simd, self.alpha), self.c.from(top, left));
         macro_rules! store {
-            (|$row:ident, $column:ident, $count:ident| $addend:expr) => {
+            (|$row:ident, $column:ident| $addend:expr) => {
                 for $row in 0..ROWS {
                     for register in 0..REGISTERS {
-                        if $row < rows {
-                            let ($column, $count) = (register * len, if register + 1 < REGISTERS { len } else { last });
-                            // SAFETY: that many elements of the addend and of `c`.
-                            unsafe {
-                                sums[$row][register]
-                                    .mul_add(alpha, $addend)
-                                    .store_first(c.address($row, $column), $count)
-                            };
-                        }
+                        let $column = register * len;
+                        // SAFETY: a register of the addend and of `c`.
+                        unsafe { sums[$row][register].mul_add(alpha, $addend).store(c.address($row, $column)) };
                     }
                 }
             };
         }
         match self.addend {
+            Addend::None => store!(|row, column| zero),
             Addend::Lines(lines) => {
                 let lines = lines.from(top, left);
-                store!(|row, column, count| Lanes::load_first(simd, lines.address(row, column), count));
+                store!(|row, column| Lanes::load(simd, lines.address(row, column)));
             }
-            other => {
-                let zero = T::zero();
-                let (first, step) =
-                    if let Addend::Column(first, step) = other { (first, step) } else { (&raw const zero, 0) };
-                store!(|row, column, count| Lanes::splat(simd, first.offset((top + row) as isize * step).read()));
+            Addend::Column(first, step) => {
+                store!(|row, column| Lanes::splat(simd, first.offset((top + row) as isize * step).read()));
             }
         }
+    }
+
+    /// [`finish`](Self::finish) for a tile at an edge or with an activation. A row has this many `registers`.
+    #[inline(never)]
+    unsafe fn finish_any<S: Simd>(&self, simd: S, [top, left]: [usize; 2], sums: &[Lanes<S, T>], registers: usize) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (len, alpha) = (Lanes::<S, T>::LEN, Lanes::splat(simd, self.alpha));
+                for (row, sums) in (top..self.rows.len()).zip(sums.chunks(registers)) {
+                    for (column, sum) in (left..self.width).step_by(len).zip(sums) {
+                        let count = self.width - column;
+                        // SAFETY: that many elements of the addend and of `c`, or a register if that has fewer.
+                        unsafe {
+                            let addend = match self.addend {
+                                Addend::None => Lanes::splat(simd, T::zero()),
+                                Addend::Lines(lines) => Lanes::load_first(simd, lines.address(row, column), count),
+                                Addend::Column(first, step) => {
+                                    Lanes::splat(simd, first.offset(row as isize * step).read())
+                                }
+                            };
+                            let result = match self.activation {
+                                Activation::Identity => sum.mul_add(alpha, addend),
+                                Activation::Rectifier(floor) => {
+                                    Lanes::splat(simd, floor).larger(sum.mul_add(alpha, addend))
+                                }
+                            };
+                            result.store_first(self.c.address(row, column), count);
+                        }
+                    }
+                }
+            },
+        );
     }
 }

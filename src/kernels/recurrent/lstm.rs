@@ -1,6 +1,6 @@
 //! Long short-term memory.
 //!
-//! The gates are input, forget, candidate and output, and a step leaves there what their activations are applied to.
+//! A step leaves in the gates what their activations are applied to.
 //! The state is the output and the memory.
 
 use super::{Cell, Differentiable, Retreat, Step, parts, parts_mut};
@@ -15,8 +15,30 @@ pub trait Activation: Copy + Sync {
     fn slopes<T: Float>(self, from: &[T], to: &mut [T]);
 }
 
+/// The order of the gates.
+#[derive(Clone, Copy)]
+pub enum Gates {
+    /// Input, forget, candidate and output.
+    InputFirst,
+    /// Candidate, forget, output and input.
+    CandidateFirst,
+}
+
+impl Gates {
+    /// The input, forget, candidate and output gate among the `quarters`.
+    #[inline(always)]
+    pub fn named<Q>(self, quarters: [Q; 4]) -> [Q; 4] {
+        match (self, quarters) {
+            (Self::InputFirst, quarters) => quarters,
+            (Self::CandidateFirst, [candidate, forget, output, input]) => [input, forget, candidate, output],
+        }
+    }
+}
+
 /// The cell.
 pub struct Lstm<A> {
+    /// The order of the gates.
+    pub order: Gates,
     /// For the input, forget and output gates; for the candidate; and for the memory on its way out.
     pub activations: [A; 3],
     /// The weights with which the input, forget and output gates see the memory, or none.
@@ -41,7 +63,8 @@ impl<A: Activation> Cell for Lstm<A> {
         let previous = &before[output.len()..][..units];
         dispatch!(_simd => {
             gates.iter_mut().zip(recurrent).for_each(|(gate, &recurrent)| *gate = *gate + recurrent);
-            let ([zi, zf, zg, zo], [i, f, g, o, squashed]) = (parts_mut(gates, units), parts_mut(room, units));
+            let [zi, zf, zg, zo] = self.order.named(parts_mut(gates, units));
+            let [i, f, g, o, squashed] = parts_mut(room, units);
             add_products(zi, previous, peepholes[0]);
             add_products(zf, previous, peepholes[1]);
             gate.values(zi, i);
@@ -77,8 +100,8 @@ impl<A: Activation> Differentiable for Lstm<A> {
         let ([_, previous], [_, memory], peepholes) = (parts(before), parts(after), parts::<_, 3>(&self.peepholes));
         let ([i, f, g, o, squashed, slope], [dh, dc]) = (parts_mut(room, units), parts_mut(carried, units));
         // These start as the slopes of the gates.
-        let [di, df, dg, d_o] = parts_mut(recurrent, units);
-        let [zi, zf, zg, zo] = parts(gates);
+        let [di, df, dg, d_o] = self.order.named(parts_mut(recurrent, units));
+        let [zi, zf, zg, zo] = self.order.named(parts(gates));
         for (activation, from, values, slopes) in [
             (gate, zi, &mut *i, &mut *di),
             (gate, zf, f, df),

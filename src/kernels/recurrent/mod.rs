@@ -11,12 +11,16 @@ pub mod sru;
 
 use std::ops::Range;
 
-use super::blas::{self, Matrix, Real, Stack};
+use super::blas::{self, Cut, Dense, Matrix, Packed, Real, Stack};
 use crate::array::Array;
-use crate::buffer::filled;
 use crate::error::Result;
-use crate::iter;
 use crate::math::Float;
+use crate::{iter, runtime};
+
+/// What a cell costs for each gate; see [`runtime::worth_splitting`].
+const COST: usize = 6;
+/// The gradient of the weights is summed over about this many steps of examples at once.
+const SUMMED_ROWS: usize = 256;
 
 /// One step of one example.
 pub struct Step<'a, T> {
@@ -160,21 +164,28 @@ impl Course<'_> {
     fn unroll<T: Float + Real>(&self, cell: &impl Cell, tape: [&Array; 3]) -> Result<()> {
         let [steps, examples, width, len] = self.sizes;
         self.with_slices::<T>(tape, |gates, states, weights| {
-            let (mut recurrent, mut room) = (filled(T::ZERO, examples * width)?, filled(T::ZERO, 3 * width)?);
+            let packed = weights.map(|weights| Packed::new(weights, steps, examples)).transpose()?;
+            let mut recurrent = Dense::zeros(width, examples)?;
             for time in (0..steps).map(|count| self.time(count)) {
                 let [before, after] = self.around(states, time);
-                if let Some(weights) = weights {
+                if let Some((weights, packed)) = weights.zip(packed.as_ref()) {
                     let outputs = Matrix::by_rows(before, [examples, len]).column_range(0..weights.rows());
-                    blas::gemm(T::ONE, outputs, weights, T::ZERO, Matrix::by_rows(&mut recurrent, [examples, width]))?;
+                    packed.multiply(T::ONE, outputs, 0..width, T::ZERO, recurrent.view().t())?;
                 }
-                let gates = gates[time * examples * width..].chunks_mut(width).zip(recurrent.chunks(width));
-                let states = before.chunks(len).zip(after.chunks_mut(len));
-                for (((gates, recurrent), (before, after)), active) in gates.zip(states).zip(self.active) {
-                    match active.contains(&time) {
-                        true => cell.step(Step { gates, recurrent, before, after, room: &mut room }),
-                        false => after.copy_from_slice(before),
+                let (gates, recurrent) =
+                    (&mut gates[time * examples * width..][..examples * width], &*recurrent.values());
+                runtime::split_rows([gates, after], examples, COST * width, |examples, [gates, after]| {
+                    let mut room = Dense::unfilled(width, 3)?;
+                    for ((example, gates), after) in examples.zip(gates.chunks_mut(width)).zip(after.chunks_mut(len)) {
+                        let (recurrent, before) =
+                            (&recurrent[example * width..][..width], &before[example * len..][..len]);
+                        match self.active[example].contains(&time) {
+                            true => cell.step(Step { gates, recurrent, before, after, room: room.values() }),
+                            false => after.copy_from_slice(before),
+                        }
                     }
-                }
+                    Ok(())
+                })?;
             }
             Ok(())
         })
@@ -189,30 +200,64 @@ impl Course<'_> {
         d_weights: &mut [T],
     ) -> Result<()> {
         let [steps, examples, width, len] = self.sizes;
+        let (block, outputs) = (examples * width, incoming.len() / steps);
         self.with_slices::<T>(tape, |gates, states, weights| {
-            let (mut recurrent, mut room) = (filled(T::ZERO, examples * width)?, filled(T::ZERO, 3 * width)?);
-            let outputs = incoming.len() / (steps * examples);
-            for time in (0..steps).rev().map(|count| self.time(count)) {
-                let [before, after] = self.around(states, time);
-                let rows = gates[time * examples * width..].chunks_mut(width).zip(recurrent.chunks_mut(width));
-                for (example, ((gates, recurrent), carried)) in rows.zip(carried.chunks_mut(len)).enumerate() {
-                    if !self.active[example].contains(&time) {
-                        gates.fill(T::ZERO);
-                        recurrent.fill(T::ZERO);
-                        continue;
+            let packed = weights.map(|weights| Packed::new(weights.t(), steps, examples)).transpose()?;
+            let stretches = Cut::new(steps, SUMMED_ROWS.div_ceil(examples));
+            let mut recurrent = Dense::unfilled(width, stretches.size * examples)?;
+            for counts in (0..stretches.count).rev().map(|index| stretches.part(index)) {
+                let earliest = self.time(counts.start).min(self.time(counts.end - 1));
+                for time in counts.clone().rev().map(|count| self.time(count)) {
+                    let shares = &mut recurrent.values()[(time - earliest) * block..][..block];
+                    let tables = [&mut gates[time * block..][..block], shares, carried];
+                    self.retreat(
+                        cell,
+                        time,
+                        tables,
+                        self.around(states, time),
+                        &incoming[time * outputs..][..outputs],
+                    )?;
+                    if let Some((weights, packed)) = weights.zip(packed.as_ref()) {
+                        let (shares, units) = (Matrix::by_rows(shares, [examples, width]), 0..weights.rows());
+                        let carried = Matrix::by_rows(carried, [examples, len]).column_range(units.clone());
+                        packed.multiply(T::ONE, shares, units, T::ONE, carried)?;
                     }
-                    let incoming = &incoming[(time * examples + example) * outputs..][..outputs];
-                    carried.iter_mut().zip(incoming).for_each(|(sum, &term)| *sum += term);
-                    let [before, after] = [&*before, &*after].map(|states| &states[example * len..][..len]);
-                    cell.retreat(Retreat { gates, recurrent, before, after, carried, room: &mut room });
                 }
                 if let Some(weights) = weights {
-                    let outputs = |states| Matrix::by_rows(states, [examples, len]).column_range(0..weights.rows());
-                    let recurrent = Matrix::by_rows(&mut recurrent, [examples, width]);
+                    let (first, rows) = (earliest + usize::from(self.reversed), counts.len() * examples);
+                    let before = Matrix::by_rows(&mut states[first * examples * len..], [rows, len]);
+                    let (outputs, shares) = (before.column_range(0..weights.rows()), recurrent.view().t());
                     let d_weights = Matrix::by_rows(d_weights, [weights.rows(), width]);
-                    blas::gemm(T::ONE, outputs(before).t(), recurrent, T::ONE, d_weights)?;
-                    blas::gemm(T::ONE, recurrent, weights.t(), T::ONE, outputs(carried))?;
+                    blas::gemm(T::ONE, outputs.t(), shares.row_range(0..rows), T::ONE, d_weights)?;
                 }
+            }
+            Ok(())
+        })
+    }
+
+    /// Takes step `time` of each example back. The `tables` are a [`Retreat`]'s `gates`, `recurrent` and `carried`.
+    fn retreat<T: Float + Real>(
+        &self,
+        cell: &impl Differentiable,
+        time: usize,
+        tables: [&mut [T]; 3],
+        states: [&mut [T]; 2],
+        incoming: &[T],
+    ) -> Result<()> {
+        let [_, examples, width, len] = self.sizes;
+        let outputs = incoming.len() / examples;
+        runtime::split_rows(tables, examples, 2 * COST * width, |examples, [gates, recurrent, carried]| {
+            let mut room = Dense::unfilled(width, 3)?;
+            let rows = gates.chunks_mut(width).zip(recurrent.chunks_mut(width)).zip(carried.chunks_mut(len));
+            for (example, ((gates, recurrent), carried)) in examples.zip(rows) {
+                if !self.active[example].contains(&time) {
+                    gates.fill(T::ZERO);
+                    recurrent.fill(T::ZERO);
+                    continue;
+                }
+                carried.iter_mut().zip(&incoming[example * outputs..][..outputs]).for_each(|(sum, &term)| *sum += term);
+                let [before, after] = states.each_ref().map(|states| &states[example * len..][..len]);
+                cell.retreat(Retreat { gates, recurrent, before, after, carried, room: room.values() });
             }
             Ok(())
         })

@@ -9,12 +9,15 @@ use super::planes::Planes;
 use super::pooling::{greater, weakest};
 use super::taps::{correlate, fold};
 use crate::array::Array;
-use crate::buffer::filled;
+use crate::buffer::{filled, reserved};
 use crate::error::Result;
-use crate::kernels::sum::sums;
+use crate::kernels::blas::{Cut, Real, Vector, short};
 use crate::math::Float;
 use crate::runtime;
-use crate::simd::{Simd, dispatch};
+use crate::simd::dispatch;
+
+/// The most terms of a weight's gradient that are summed in the images' own precision.
+const RUN: usize = 4096;
 
 /// A depthwise convolution that has outputs. Its images hold the type that each method is called with.
 pub struct Depthwise {
@@ -80,18 +83,35 @@ impl Depthwise {
         })
     }
 
-    /// Sets `dx` to the gradient that `dy` gives the input.
+    /// Sets `dx` to the gradient that `dy` gives the input. Each phase of its frame is a correlation of `dy` with the
+    /// taps in that phase, reversed.
     pub fn input_gradient<T: Float>(&self, dy: &Array, weights: &[T], dx: &Array) -> Result<()> {
         let (dy, dx) = (Planes::outputs(dy, &self.frame)?, Planes::gradients(dx, &self.frame)?);
+        let (taps, phase_len) = (&self.frame.taps, self.frame.phase_len());
+        // Each grid of `dy` follows this many zeros.
+        let reach = phase_len - self.frame.span;
+        let mut order = reserved(taps.len() * self.multiplier)?;
+        order.extend((0..taps.len() * self.multiplier).map(|index| (index / taps.len(), index % taps.len())));
+        order.sort_unstable_by_key(|&(filter, tap)| (taps[tap] / phase_len, filter, tap));
+        let (mut offsets, mut counts) = (reserved(order.len())?, filled(0, self.frame.len / phase_len)?);
+        for &(filter, tap) in &order {
+            offsets.push(filter * phase_len + reach - taps[tap] % phase_len);
+            counts[taps[tap] / phase_len] += 1;
+        }
         let work = |planes: Range<usize>| {
-            let (mut gradients, mut incoming) = (filled(T::ZERO, self.frame.len)?, filled(T::ZERO, self.frame.span)?);
+            let (mut gradients, mut own) = (filled(T::ZERO, self.frame.len)?, reserved(order.len())?);
+            let mut incoming = filled(T::ZERO, phase_len.saturating_mul(self.multiplier).saturating_add(reach))?;
             for plane in planes {
-                gradients.fill(T::ZERO);
-                for (source, weights) in self.filters(plane, weights) {
-                    dy.load(source, &mut incoming);
-                    dispatch!(simd => for (&tap, &weight) in self.frame.taps.iter().zip(weights) {
-                        add_scaled(simd, weight, &incoming, &mut gradients[tap..]);
-                    });
+                for filter in 0..self.multiplier {
+                    dy.load(plane * self.multiplier + filter, &mut incoming[filter * phase_len + reach..]);
+                }
+                let weights = &weights[plane % self.channels * taps.len()..];
+                own.clear();
+                own.extend(order.iter().map(|&(filter, tap)| weights[filter * self.channels * taps.len() + tap]));
+                let mut first = 0;
+                for (gradients, &count) in gradients.chunks_mut(phase_len).zip(&counts) {
+                    correlate(&incoming, &offsets[first..][..count], &own[first..], gradients);
+                    first += count;
                 }
                 dx.store(plane, &gradients);
             }
@@ -102,7 +122,7 @@ impl Depthwise {
     }
 
     /// Sets `dw` to the gradient that `dy` gives the weights.
-    pub fn weight_gradient<T: Float>(&self, x: &Array, dy: &Array, dw: &mut [T]) -> Result<()> {
+    pub fn weight_gradient<T: Float + Real>(&self, x: &Array, dy: &Array, dw: &mut [T]) -> Result<()> {
         let (x, dy) = (Planes::inputs(x, &self.frame)?, Planes::outputs(dy, &self.frame)?);
         let taps = self.frame.taps.len();
         let work = |first: usize, dw: &mut [T]| {
@@ -112,8 +132,12 @@ impl Depthwise {
                 for plane in (0..self.images).map(|image| image * self.channels + filter % self.channels) {
                     x.load(plane, &mut inputs);
                     dy.load(plane * self.multiplier + filter / self.channels, &mut incoming);
-                    dispatch!(simd => for (total, values) in totals.iter_mut().zip(self.frame.under_taps(&inputs)) {
-                        *total += sums(simd, values, &incoming, |x, dy| [x * dy])[0];
+                    let (inputs, incoming) = (Vector::of(&mut inputs), Vector::of(&mut incoming));
+                    dispatch!(simd => for run in Cut::new(self.frame.span, RUN).parts() {
+                        for (total, tap) in totals.iter_mut().zip(&self.frame.taps) {
+                            let values = inputs.part(tap + run.start..tap + run.end);
+                            *total += short::dot(simd, values, incoming.part(run.clone())).cast::<f64>();
+                        }
                     });
                 }
                 dw.iter_mut().zip(&mut totals).for_each(|(dw, total)| *dw = T::of(std::mem::take(total)));
@@ -125,9 +149,4 @@ impl Depthwise {
             runtime::split_mut_shared(dw, taps, (self.cost() / self.multiplier).saturating_mul(self.images), work)
         }
     }
-}
-
-#[inline(always)]
-fn add_scaled<S: Simd, T: Float>(_: S, factor: T, terms: &[T], sums: &mut [T]) {
-    sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum = term.mul_add::<S>(factor, *sum));
 }

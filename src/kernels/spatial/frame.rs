@@ -111,6 +111,11 @@ impl Frame {
         Self::new(windows, if step == 1 && channels >= MIN_DEPTH { channels.min(DEPTH) } else { 1 })
     }
 
+    /// The length of a phase. They follow each other.
+    pub fn phase_len(&self) -> usize {
+        self.len / self.axes.iter().map(|axis| axis.phases).product::<usize>()
+    }
+
     /// What each tap sees of a frame, as a grid of outputs.
     #[inline(always)]
     pub fn under_taps<'a, T>(&'a self, frame: &'a [T]) -> impl Iterator<Item = &'a [T]> {
@@ -162,7 +167,7 @@ impl Frame {
     /// The cell of each output, in row-major order.
     pub fn output_cells(&self) -> Result<Vec<usize>> {
         let mut cells = reserved(self.windows.iter().map(|window| window.output).product())?;
-        cells.extend(self.outputs().flat_map(|line| line.cell..line.cell + line.len));
+        self.outputs().for_each(|line| cells.extend(line.cell..line.cell + line.len));
         Ok(cells)
     }
 }

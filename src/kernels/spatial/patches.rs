@@ -2,6 +2,7 @@
 //! built: it is [`Indexed`](crate::kernels::blas::Indexed) in the frames of a few images.
 
 use std::ops::Range;
+use std::ptr;
 
 use super::frame::Frame;
 use super::planes::Planes;
@@ -27,6 +28,7 @@ pub struct Patches<'a, T> {
     pub taps: Vec<usize>,
     pub x: Planes<'a, T>,
     planes: usize,
+    /// The offset of each window of an image.
     cells: Vec<usize>,
 }
 
@@ -38,7 +40,8 @@ impl<'a, T: Number> Patches<'a, T> {
         for channel in (0..channels).map(|channel| channel / depth * frame.len + channel % depth) {
             taps.extend(frame.taps.iter().map(|tap| channel + tap));
         }
-        let (x, cells) = (Planes::inputs(x, &frame)?, frame.output_cells()?);
+        let (x, mut cells) = (Planes::inputs(x, &frame)?, frame.output_cells()?);
+        cells.iter_mut().filter(|_| depth > 1).for_each(|cell| *cell *= depth);
         Ok(Self { frame, taps, x, planes: channels.div_ceil(depth), cells })
     }
 
@@ -63,18 +66,12 @@ impl<'a, T: Number> Patches<'a, T> {
         Cut::new(images, (threads * fitting).max(1))
     }
 
-    /// The offset of each window of `images` whose frames lie `step` apart.
-    pub fn windows_apart(&self, images: usize, step: usize) -> Result<Vec<usize>> {
-        let mut windows = reserved(images.saturating_mul(self.cells()))?;
-        for image in 0..images {
-            windows.extend(self.cells.iter().map(|cell| image * step + cell * self.frame.depth));
+    /// Sets `offsets`, which has room, to those of a run of the `windows` of images whose frames lie `step` apart.
+    pub fn locate(&self, windows: Range<usize>, step: usize, offsets: &mut Vec<usize>) {
+        offsets.clear();
+        for (_, image, cells) in self.by_image(windows) {
+            offsets.extend(self.cells[cells].iter().map(|cell| image * step + cell));
         }
-        Ok(windows)
-    }
-
-    /// The offset of each window of `images` whose frames follow each other.
-    pub fn windows(&self, images: usize) -> Result<Vec<usize>> {
-        self.windows_apart(images, self.image_len())
     }
 
     /// Cuts a run of such windows where images end: the first row in the run, the image, and its own windows.
@@ -93,16 +90,33 @@ impl<'a, T: Number> Patches<'a, T> {
         }
     }
 
-    /// Fills `frames`, which hold anything, with the images from `first` on.
+    /// Fills `frames` with the images from `first` on. They hold anything if that is 0, and else earlier images.
     pub fn load_all(&self, first: usize, frames: &mut [T]) -> Result<()> {
-        let work = |plane: usize, frames: &mut [T]| {
-            for (plane, frame) in (first * self.planes + plane..).zip(frames.chunks_mut(self.frame.len)) {
-                frame.fill(T::ZERO);
-                self.x.load(plane, frame);
+        let (len, planes) = (self.frame.len, frames.len() / self.frame.len);
+        // Threads that outnumber the planes share each one.
+        let pieces = runtime::threads_for(4 * frames.len()).div_ceil(planes);
+        let pieces = if pieces > 1 { 4 * pieces } else { 1 };
+        if first == 0 && pieces > 1 {
+            runtime::split_mut(frames, BLOCK, BLOCK, |_, cells| {
+                cells.fill(T::ZERO);
+                Ok(())
+            })?;
+        }
+        let cells = frames.as_mut_ptr();
+        let work = |items: Range<usize>| {
+            for (plane, piece) in items.map(|item| (item / pieces, item % pieces)) {
+                let frame = ptr::slice_from_raw_parts_mut(cells.wrapping_add(plane * len), len);
+                // SAFETY: a frame of `frames`, of which this item has all, or the cells of its own piece.
+                unsafe {
+                    if first == 0 && pieces == 1 {
+                        (*frame).fill(T::ZERO);
+                    }
+                    self.x.load_piece(first * self.planes + plane, [piece, pieces], frame);
+                }
             }
-            Ok(())
         };
-        // SAFETY: the images are only read.
-        unsafe { runtime::split_mut_shared(frames, self.frame.len, 4 * self.frame.len, work) }
+        // SAFETY: the images are only read, and no two items write the same cell.
+        unsafe { runtime::split_shared(planes * pieces, 4 * len / pieces, work) };
+        Ok(())
     }
 }

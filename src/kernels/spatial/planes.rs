@@ -59,7 +59,7 @@ impl<'a, T: Element> Planes<'a, T> {
         let (shape, strides) = (array.shape(), array.layout().strides());
         let offset = |index: [usize; 3]| index.iter().zip(&strides[2..]).map(|(&i, step)| i as isize * step).sum();
         let mut located = reserved(runs.clone().count())?;
-        located.extend(runs.map(|run| (offset(run.index), run.cell, run.len)));
+        runs.for_each(|run| located.push((offset(run.index), run.cell, run.len)));
         let (first, steps) = (array.address()?.cast(), [strides[0], strides[1], strides[4].wrapping_mul(stride as _)]);
         Ok(Self { first, images: shape[0], channels: shape[1], depth, steps, runs: located, len, array })
     }
@@ -97,20 +97,27 @@ impl<'a, T: Element> Planes<'a, T> {
         (plane / groups, first..self.channels.min(first + self.depth))
     }
 
-    /// Calls `visit` with each run of a plane: its first element, their step, its first value in `cells`, its length.
+    /// Calls `visit` with each of `runs` of a plane: its first element, their step, its first value in `cells`, and its
+    /// length.
     #[inline(always)]
-    fn for_each_run(&self, plane: usize, cells: *mut [T], visit: impl Fn(*mut T, isize, *mut T, usize)) {
+    fn for_each_run(
+        &self,
+        plane: usize,
+        runs: &[(isize, usize, usize)],
+        cells: *mut [T],
+        visit: impl Fn(*mut T, isize, *mut T, usize),
+    ) {
         assert!(cells.len() >= self.len);
         let ((image, channels), [image_step, channel_step, step]) = (self.locate(plane), self.steps);
         let first = self.first.wrapping_offset(image as isize * image_step + channels.start as isize * channel_step);
         let values = |cell: usize| cells.cast::<T>().wrapping_add(cell * self.depth);
         if self.depth == 1 {
-            for &(offset, cell, len) in &self.runs {
+            for &(offset, cell, len) in runs {
                 visit(first.wrapping_offset(offset), step, values(cell), len);
             }
             return;
         }
-        for &(offset, cell, len) in &self.runs {
+        for &(offset, cell, len) in runs {
             for k in 0..len {
                 visit(
                     first.wrapping_offset(offset + k as isize * step),
@@ -124,9 +131,21 @@ impl<'a, T: Element> Planes<'a, T> {
 
     /// Copies a plane to its cells, and leaves the others as they are.
     pub fn load(&self, plane: usize, cells: &mut [T]) {
+        // SAFETY: the cells are borrowed uniquely.
+        unsafe { self.load_piece(plane, [0, 1], cells) }
+    }
+
+    /// [`load`](Self::load) for one `piece` of this many, which have no cell in common.
+    ///
+    /// # Safety
+    /// `cells` are writable, and nothing else uses those of the piece meanwhile.
+    #[inline(always)]
+    pub unsafe fn load_piece(&self, plane: usize, [piece, pieces]: [usize; 2], cells: *mut [T]) {
+        let runs = &self.runs[self.runs.len() * piece / pieces..self.runs.len() * (piece + 1) / pieces];
         // SAFETY: a run of a checked array, and of the cells.
         self.for_each_run(
             plane,
+            runs,
             cells,
             #[inline(always)]
             |elements, step, values, len| unsafe { copy(elements, step, values, 1, len) },
@@ -137,6 +156,7 @@ impl<'a, T: Element> Planes<'a, T> {
     pub fn store(&self, plane: usize, cells: &[T]) {
         self.for_each_run(
             plane,
+            &self.runs,
             std::ptr::from_ref(cells).cast_mut(),
             #[inline(always)]
             |elements, step, values, len| {
@@ -152,6 +172,7 @@ impl<T: Number> Planes<'_, T> {
     pub fn add(&self, plane: usize, cells: &mut [T]) {
         self.for_each_run(
             plane,
+            &self.runs,
             cells,
             #[inline(always)]
             |elements, step, values, len| {

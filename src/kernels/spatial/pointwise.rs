@@ -4,7 +4,7 @@ use super::Windows;
 use crate::array::{Aliasing, Array};
 use crate::error::Result;
 use crate::iter;
-use crate::kernels::blas::{self, Real, Stack};
+use crate::kernels::blas::{self, Activation, Real, Stack};
 use crate::kernels::matmul::Product;
 use crate::layout::Span;
 
@@ -47,7 +47,7 @@ pub fn forward<T: Real>(x: &Array, weights: &Array, bias: Option<&Array>, y: &Ar
         let apart = is_apart(x) && is_apart(weights) && is_apart(&bias) && y.layout().is_injective();
         let (x, y) = (Stack::<T>::new(x)?, Stack::new(y)?);
         let (weights, bias) = (Stack::new(weights)?.matrix(0), Stack::new(&bias)?.matrix(0));
-        let product = |image| blas::gemm_onto(weights, x.matrix(image), bias, y.matrix(image));
+        let product = |image| blas::gemm_onto([weights, x.matrix(image)], bias, Activation::Identity, y.matrix(image));
         let cost = if apart { blas::cost::<T>(filters, channels, cells).max(1) } else { 0 };
         // SAFETY: a product writes its own image of `y`, which is apart from all else if there is a cost.
         unsafe { blas::for_each_product(images, cost, product) }

@@ -6,9 +6,9 @@ use super::Windows;
 use super::frame::Frame;
 use super::patches::{BLOCK, FILTER_BYTES, Patches};
 use crate::array::Array;
-use crate::buffer::filled;
+use crate::buffer::{filled, reserved};
 use crate::error::Result;
-use crate::kernels::blas::{self, Cut, Dense, Indexed, Matrix, Real, Stack, Start, Strips};
+use crate::kernels::blas::{self, Axis, Cut, Dense, Indexed, Matrix, Overheads, Real, Stack, Start, Strips};
 use crate::math::Float;
 use crate::{iter, runtime};
 
@@ -16,7 +16,7 @@ use crate::{iter, runtime};
 const TASKS: usize = 64;
 const SHARE: usize = 4;
 /// Below this many tasks, a share may be one block.
-const FEW_TASKS: usize = 8;
+const FEW_TASKS: usize = 16;
 
 /// Sets `dw`, row-major, to the gradient that `dy` gives the weights of a convolution of `x`.
 pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array, dw: &mut [T]) -> Result<()> {
@@ -25,21 +25,26 @@ pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array,
     let (cells, plane_taps) = (patches.cells(), frame.depth * frame.taps.len());
     // A block is all windows of a group of images, or a part of those of one.
     let (groups, parts) = (Cut::new(images, (BLOCK / cells).max(1)), Cut::new(cells, BLOCK));
-    let (blocks, slabs) = (groups.count * parts.count, Cut::new(patches.planes(), (BLOCK / plane_taps).max(1)));
-    let width = filters.div_ceil(filters.div_ceil(FILTER_BYTES / size_of::<T>())).next_multiple_of(Strips::<T>::WIDTH);
-    let across = Cut { len: filters, size: width.min(filters), count: filters.div_ceil(width) };
+    let blocks = groups.count * parts.count;
     // A task takes a slab of the channels and some filters through a share of the blocks.
-    let pieces = slabs.count * across.count;
+    let channels = Axis { len: patches.planes(), unit: 1, most: (BLOCK / plane_taps).max(1) };
+    let columns = Axis { len: filters, unit: Strips::<T>::WIDTH, most: FILTER_BYTES / size_of::<T>() };
+    let pieces = channels.len.div_ceil(channels.most) * columns.len.div_ceil(columns.most);
     let shares = TASKS.div_ceil(pieces).min((blocks / SHARE).max(FEW_TASKS.div_ceil(pieces)));
     let shares = Cut::new(blocks, blocks.div_ceil(shares));
+    // Sums depend on the shares alone, so the rest of the cut follows the threads.
+    let cost = blas::cost::<T>(images * cells, patches.taps.len(), filters + 8);
+    let overheads = Overheads { left: blas::lanes::<T>(), right: (3 * blas::lanes::<T>()).div_ceil(plane_taps) };
+    let [slabs, across] = blas::grid([channels, columns], overheads, shares.count, runtime::threads_for(cost));
 
     let mut partial = Dense::unfilled(if shares.count > 1 { dw.len() } else { 0 }, shares.count)?;
     let room = if shares.count > 1 { partial.values() } else { &mut *dw };
     let totals = Matrix::by_rows(room, [shares.count * filters, patches.taps.len()]);
     let (dy, slab_len) = (iter::reshape(dy, &[images, filters, cells])?, slabs.size * frame.len);
-    let (dy, offsets) = (Stack::new(&dy)?, patches.windows_apart(groups.size, slab_len)?);
+    let dy = Stack::new(&dy)?;
     let work = |tasks: Range<usize>| {
         let (mut frames, mut loaded) = (filled(T::ZERO, groups.size.saturating_mul(slab_len))?, None);
+        let mut windows = reserved(groups.size * parts.size)?;
         let mut incoming = Strips::unfilled(groups.size * parts.size, across.size)?;
         let mut sums = Strips::unfilled(slabs.size * plane_taps, across.size)?;
         for task in tasks {
@@ -55,8 +60,8 @@ pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array,
                 for (place, image) in images.clone().enumerate() {
                     incoming.load(place * part.len(), dy.matrix(image).block(columns.clone(), part.clone()).t());
                 }
-                let windows = &offsets[part.start..][..images.len() * part.len()];
-                let transposed = Indexed { values: &frames, rows: &patches.taps[..taps.len()], columns: windows };
+                patches.locate(part.start..part.start + images.len() * part.len(), slab_len, &mut windows);
+                let transposed = Indexed { values: &frames, rows: &patches.taps[..taps.len()], columns: &windows };
                 let start = if index > blocks.start { Start::Own } else { Start::Zeros };
                 sums.multiply(transposed, &incoming, [0, 0], columns.len(), start);
             }
@@ -64,9 +69,9 @@ pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array,
         }
         Ok(())
     };
-    let (tasks, cost) = (pieces * shares.count, blas::cost::<T>(images * cells, patches.taps.len(), filters + 8));
+    let cost = blas::cost::<T>(shares.size * groups.size * parts.size, slabs.size * plane_taps, across.size + 8);
     // SAFETY: a task writes only its own block of `totals`.
-    unsafe { runtime::try_split_shared(tasks, cost / tasks, work) }?;
+    unsafe { runtime::try_split_shared(slabs.count * across.count * shares.count, cost, work) }?;
     if shares.count == 1 {
         return Ok(());
     }

@@ -64,10 +64,13 @@ pub fn forward<T: Float + Real>(
     let threads = runtime::threads_for(blas::cost::<T>(POINTS * filters, channels, images * frame.span));
     let waves = patches.waves(images, threads);
     let [down, across] = blas::grid(
-        Axis { len: filters, unit: blas::TILE_ROWS, most: FILTERS },
-        Axis { len: frame.span, unit: Strips::<T>::WIDTH, most: TILE_BYTES / size_of::<T>() },
+        [
+            Axis { len: filters, unit: blas::TILE_ROWS, most: FILTERS },
+            Axis { len: frame.span, unit: Strips::<T>::WIDTH, most: TILE_BYTES / size_of::<T>() },
+        ],
         Overheads { left: blas::lanes::<T>(), right: blas::lanes::<T>() },
-        threads.div_ceil(waves.size),
+        waves.size,
+        threads,
     );
     // The last register of an image reaches past its frames.
     let mut frames = Dense::unfilled(waves.size * patches.image_len() + Strips::<T>::WIDTH, 1)?;
@@ -78,6 +81,7 @@ pub fn forward<T: Float + Real>(
         let y = Stack::<T>::new(y)?;
         waves.parts().try_for_each(|wave| {
             let (loaded, slack) = frames.values().split_at_mut(wave.len() * patches.image_len());
+            // Only the last wave is shorter, so this spoils no frame that is used again.
             slack[..Strips::<T>::WIDTH].fill(T::ZERO);
             patches.load_all(wave.start, loaded)?;
             let frames = &*frames.values();

@@ -22,7 +22,12 @@ pub const OPS: &[Op] = &[Op::new(
 
 fn hash(array: &Array) -> Result<i64> {
     fn fold<T: Copy>(values: &[T], word: impl Fn(T) -> i64) -> i64 {
-        values.iter().fold(1, |hash, &value| hash.wrapping_mul(31).wrapping_add(word(value)))
+        let extend = |hash: i64, values: &[T]| {
+            values.iter().fold(hash, |hash, &value| hash.wrapping_mul(31).wrapping_add(word(value)))
+        };
+        // Runs are hashed on their own, so that one need not wait for another.
+        let (runs, rest) = values.as_chunks::<8>();
+        extend(runs.iter().fold(1, |hash, run| hash.wrapping_mul(31i64.pow(8)).wrapping_add(extend(0, run))), rest)
     }
     match array.dtype() {
         DType::Utf8 => array.read_strings(|strings| Ok(fold(strings, |string| fold(string, i64::from)))),

@@ -1,14 +1,14 @@
 //! Biases and dense layers.
 
-use num_complex::Complex;
-
 use super::floating;
 use crate::array::Array;
+use crate::dtype::with_dtype;
 use crate::error::{Result, ensure};
 use crate::iter;
-use crate::kernels::matmul::Product;
+use crate::kernels::blas::Activation::{Identity, Rectifier};
+use crate::kernels::matmul::{self, Product};
 use crate::layout::{Axes, Dims, Order};
-use crate::ops::elementwise::activation::RELU;
+use crate::math::Number;
 use crate::ops::elementwise::arithmetic::Add;
 use crate::ops::named::Op;
 use crate::ops::named::gradient::{check_incoming, incoming, like_each};
@@ -98,11 +98,11 @@ fn dense_shapes(call: &Call<'_>) -> Result<Outlines> {
 fn dense<const RECTIFIED: bool>(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let (x, bias) = (&call.inputs[0], &call.inputs[2]);
     let w = iter::cast(&oriented(call, &call.inputs[1]), x.dtype())?;
-    let steps = Steps::of(x.dtype());
-    iter::write_in(&outputs[0], steps.dtype, |z| {
-        iter::copy(&iter::reshape(bias, &[bias.len()])?, z)?;
-        Product { beta: Complex::ONE, ..Product::new(x.clone(), w) }.write(z)?;
-        if RECTIFIED { steps.write(&RELU::FORMULA, &[z, &steps.scalar(call.float_or(0, 0.0))?], z) } else { Ok(()) }
+    let (dtype, floor) = (x.dtype().compute(), call.float_or(0, 0.0));
+    iter::write_in(&outputs[0], dtype, |z| {
+        with_dtype!(floats, dtype, T => {
+            matmul::dense([x, &w, bias], if RECTIFIED { Rectifier(T::of(floor)) } else { Identity }, z)
+        })
     })
 }
 

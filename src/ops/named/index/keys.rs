@@ -34,8 +34,8 @@ pub fn keys(array: &Array) -> Result<Vec<u64>> {
     }
 }
 
-/// Walks the rows along the last axis of `x` in row-major order, a block at a time: whole rows, or a part of a long one.
-/// `visit` gets the row and the column of the block's first key, and the keys.
+/// Walks the rows along the last axis of `x` in row-major order, a block at a time: whole rows, or a part of a long
+/// one. `visit` gets the row and the column of the block's first key, and the keys.
 pub fn scan(x: &Array, mut visit: impl FnMut(usize, usize, &[u64]) -> Result<()>) -> Result<()> {
     if x.is_empty() {
         return Ok(());

@@ -10,7 +10,8 @@ use crate::{iter, runtime};
 
 pub const OPS: &[Op] = &[Op::new(
     "cross",
-    "The cross products of the vectors along the last axis, of size 3, of two inputs of one shape, in the dtype of the first.",
+    "The cross products of the vectors along the last axis, of size 3, of two inputs of one shape, in the dtype of \
+     the first.",
     shape,
     |call, outputs| with_dtype!(numbers, call.inputs[0].dtype().compute(), T => cross::<T>(call.inputs, &outputs[0])),
 )

@@ -12,7 +12,7 @@ use crate::buffer::filled;
 use crate::dtype::{DType, Scalar};
 use crate::error::Result;
 use crate::iter;
-use crate::kernels::recurrent::lstm::Lstm;
+use crate::kernels::recurrent::lstm::{Gates, Lstm};
 use crate::layout::{Axes, Order, Span};
 use crate::ops::named::Op;
 use crate::ops::named::network::operands::add;
@@ -25,7 +25,9 @@ pub const OPS: &[Op] = &[
          bias, lengths, the first output, the first memory and peepholes. b5 to b7 ask for every output, the last one \
          and the last memory. i0 is the layout (TNS, NTS, NST, TNS), i1 the direction (forward, backward, or both: \
          added, joined, stacked as T2NS), and i2 to i4 are the activations of gates, candidate and memory, numbered as \
-         `LSTMActivations`. t0, unless it is 0, clips the memory; the activations' constants follow.",
+         `LSTMActivations`. t0, unless it is 0, clips the memory; the activations' constants follow. With \
+         exactly ten booleans, b8 orders the gates g, f, o and i, as DL4J does, and b9 adds an output: the gates of \
+         each step before their activations.",
         |call| Layer::sequence(call)?.outlines(),
         |call, outputs| Layer::sequence(call)?.forward(outputs),
     )
@@ -34,7 +36,8 @@ pub const OPS: &[Op] = &[
     .ints(5),
     Op::new(
         "lstmLayer_bp",
-        "The gradients of `lstmLayer`'s inputs, from those and the gradient of each output, which may be a scalar.",
+        "The gradients of `lstmLayer`'s inputs, from those and the gradient of each output, which may be a scalar. \
+         With b9 the gates follow, and spare it the forward products.",
         |call| Layer::sequence(call)?.gradients(),
         |call, outputs| Layer::sequence(call)?.backward(outputs),
     )
@@ -73,7 +76,7 @@ pub(super) fn limit(clip: f64) -> f64 {
 /// A pass that no gradient needs takes about this many values at a time; but at least enough rows of x to repay the
 /// packing of the weights.
 const STRETCH_VALUES: usize = 1 << 18;
-const STRETCH_ROWS: usize = 256;
+const STRETCH_ROWS: usize = 1024;
 
 /// One direction on its way through `x`.
 struct Sweep<'a> {
@@ -107,15 +110,21 @@ impl Sweep<'_> {
         starts.map(move |start| Span::run(start, len.min(steps - start)))
     }
 
-    /// Takes the next `steps`.
-    fn advance(&self, steps: Span) -> Result<Pass> {
+    /// Takes the next `steps`. If their `gates` are known, that takes no product.
+    fn advance(&self, steps: Span, gates: Option<&Array>) -> Result<Pass> {
         let (x, len) = (&self.x.sliced(0, steps)?, self.state.shape()[1]);
         let mut pass = Pass::new(self.state.dtype(), x, [2 * len, len], self.reversed)?;
         pass.restrict(self.active.iter().cloned(), steps.start);
-        pass.feed(0, x, &self.weights[0], self.bias.as_ref())?;
-        pass.connect(&self.weights[1])?;
         iter::copy(&self.state, &pass.first(0..len)?)?;
-        pass.unroll(&self.cell)?;
+        if let Some(gates) = gates {
+            iter::copy(gates, &pass.gates(0..2 * len)?)?;
+            pass.unroll(&self.cell)?;
+            pass.connect(&self.weights[1])?;
+        } else {
+            pass.feed(0, x, &self.weights[0], self.bias.as_ref())?;
+            pass.connect(&self.weights[1])?;
+            pass.unroll(&self.cell)?;
+        }
         iter::copy(&pass.last(0..len)?, &self.state).map(|()| pass)
     }
 }
@@ -148,7 +157,7 @@ impl Layer<'_> {
             x,
             weights: [weights(1)?, weights(2)?],
             bias: self.optional(inputs, BIAS, direction)?,
-            cell: Lstm { activations: self.activations, peepholes, limit, projection: None },
+            cell: Lstm { order: self.order, activations: self.activations, peepholes, limit, projection: None },
             active,
             reversed: backward || direction == 1,
             state,
@@ -157,21 +166,25 @@ impl Layer<'_> {
     }
 
     fn forward(&self, outputs: &[Array]) -> Result<()> {
+        let gates = outputs.last().filter(|_| self.keeps_gates);
         match self.results(outputs) {
             // The sum of the directions is rounded once.
             [Some(sequence), output, memory] if self.direction == Direction::Added => {
-                iter::write_in(sequence, self.dtype(), |sums| self.forward_to([Some(sums), output, memory]))
+                iter::write_in(sequence, self.dtype(), |sums| self.forward_to([Some(sums), output, memory], gates))
             }
-            results => self.forward_to(results),
+            results => self.forward_to(results, gates),
         }
     }
 
-    fn forward_to(&self, [sequence, output, memory]: [Option<&Array>; 3]) -> Result<()> {
+    fn forward_to(&self, [sequence, output, memory]: [Option<&Array>; 3], gates: Option<&Array>) -> Result<()> {
         let x = self.arranged(&self.call.inputs[0])?;
         for direction in 0..self.directions() {
             let sweep = self.sweep(&x, direction)?;
             for stretch in sweep.stretches() {
-                let pass = sweep.advance(stretch)?;
+                let pass = sweep.advance(stretch, None)?;
+                if let Some(gates) = gates {
+                    iter::copy(&pass.gates(0..4 * self.units)?, &gates.sliced(0, stretch)?)?;
+                }
                 let Some(sequence) = sequence else { continue };
                 let target = self.sequence_share(sequence, direction)?.sliced(0, stretch)?;
                 if self.direction == Direction::Added && direction == 1 {
@@ -196,7 +209,7 @@ impl Layer<'_> {
         let dx = Array::zeros(self.dtype(), x.shape(), Order::C)?;
         for direction in 0..self.directions() {
             let sweep = self.sweep(&x, direction)?;
-            let pass = sweep.advance(Span::run(0, x.shape()[0]))?;
+            let pass = sweep.advance(Span::run(0, x.shape()[0]), self.kept_gates()?)?;
             let (carried, halves) = (pass.blank_state()?, [0..units, units..2 * units]);
             for (state, columns) in [output, memory].into_iter().zip(halves.clone()) {
                 state.map_or(Ok(()), |state| iter::copy(&self.share(state, direction)?, &part(&carried, columns)?))?;
@@ -212,7 +225,7 @@ impl Layer<'_> {
                     .map_or(Ok(()), |first| store(&part(&carried, columns)?, &first))?;
             }
             self.optional(outputs, PEEPHOLES, direction)?
-                .map_or(Ok(()), |sums| peephole_gradients(&pass, units, &sums))?;
+                .map_or(Ok(()), |sums| peephole_gradients(&pass, self.order, units, &sums))?;
         }
         self.places[LENGTHS].map_or(Ok(()), |place| iter::fill(&outputs[place], Scalar::Int(0)))?;
         iter::copy(&dx, &self.arranged(&outputs[0])?)
@@ -224,9 +237,10 @@ fn store(state: &Array, output: &Array) -> Result<()> {
     iter::copy(&iter::reshape(state, output.shape())?, output)
 }
 
-fn peephole_gradients(pass: &Pass, units: usize, sums: &Array) -> Result<()> {
+fn peephole_gradients(pass: &Pass, order: Gates, units: usize, sums: &Array) -> Result<()> {
     // The output gate sees the new memory, and the other two the previous one.
-    [(0, false), (1, false), (3, true)].into_iter().enumerate().try_for_each(|(place, (gate, after))| {
+    let [input, forget, _, output] = order.named([0, 1, 2, 3]);
+    [(input, false), (forget, false), (output, true)].into_iter().enumerate().try_for_each(|(place, (gate, after))| {
         let inputs = &[&pass.gates(gate * units..(gate + 1) * units)?, &pass.states(after, units..2 * units)?];
         let (axes, output) = (Axes::matching(3, |axis| axis < 2), &sums.sliced(0, Span::run(place * units, units))?);
         Steps::of(sums.dtype()).write_reduced(DOT, inputs, axes, output)

@@ -4,7 +4,8 @@ use super::activation::Activation;
 use super::pass::{entry, one_step, part};
 use crate::array::Array;
 use crate::error::{Result, ensure};
-use crate::layout::{Dims, Layout};
+use crate::kernels::recurrent::lstm::Gates;
+use crate::layout::{Dims, Layout, Order};
 use crate::ops::named::network::operands::{expect_shape, gradients, result_dtype, sizes};
 use crate::ops::{Call, Outlines};
 
@@ -37,6 +38,9 @@ pub struct Layer<'a> {
     pub places: [Option<usize>; 5],
     /// Whether every output, the last output and the last memory are wanted.
     wanted: [bool; 3],
+    pub order: Gates,
+    /// Whether the gates of every step are the last output, and the last input of the gradient.
+    pub keeps_gates: bool,
     pub activations: [Activation; 3],
     pub units: usize,
 }
@@ -52,7 +56,15 @@ impl<'a> Layer<'a> {
             ([0, 1, 2, 3, 4].map(|k| call.bool_or(k, false)), [5, 6, 7].map(|k| call.bool_or(k, false)));
         ensure!(wanted.contains(&true), Argument, "none of b5, b6 and b7 asks for an output");
         let direction = [Forward, Backward, Added, Joined, Stacked][direction as usize];
-        Self::new(call, Some(LAYOUTS[layout as usize]), direction, given, wanted, &call.ints[2..])
+        let layer = Self::new(call, Some(LAYOUTS[layout as usize]), direction, given, wanted, &call.ints[2..])?;
+        let Some(&[candidate_first, keeps_gates]) = call.bools.get(8..) else { return Ok(layer) };
+        let is_plain = layer.directions() == 1 && !given[PEEPHOLES];
+        ensure!(is_plain || !keeps_gates, Argument, "only one direction without peepholes can keep its gates");
+        Ok(Self {
+            order: if candidate_first { Gates::CandidateFirst } else { Gates::InputFirst },
+            keeps_gates,
+            ..layer
+        })
     }
 
     pub fn step(call: &Call<'a>, with_memory: bool) -> Result<Self> {
@@ -77,7 +89,17 @@ impl<'a> Layer<'a> {
         ensure!(*clip >= 0.0, Argument, "the memory cannot be clipped to {clip}");
         let units = call.inputs[1].shape().last().map_or(0, |gates| gates / 4);
         let activations = Activation::parse(activations, constants)?;
-        let layer = Self { call: *call, layout, direction, places, wanted, activations, units };
+        let layer = Self {
+            call: *call,
+            layout,
+            direction,
+            places,
+            wanted,
+            order: Gates::InputFirst,
+            keeps_gates: false,
+            activations,
+            units,
+        };
         layer.check().map(|()| layer)
     }
 
@@ -152,7 +174,25 @@ impl<'a> Layer<'a> {
 
     pub fn outlines(&self) -> Result<Outlines> {
         let (dtype, order) = (result_dtype(&self.call, 0)?, self.call.inputs[0].layout().order());
-        self.result_shapes()?.map(|shape| Ok(Array::outline(dtype, Layout::dense(&shape, order)?))).collect()
+        let gates =
+            self.gates_shape()?.map(|shape| Ok(Array::outline(dtype.compute(), Layout::dense(&shape, Order::C)?)));
+        self.result_shapes()?
+            .map(|shape| Ok(Array::outline(dtype, Layout::dense(&shape, order)?)))
+            .chain(gates)
+            .collect()
+    }
+
+    /// `[time, example, gate]`, if they are kept.
+    fn gates_shape(&self) -> Result<Option<[usize; 3]>> {
+        let x = self.arranged(&self.call.inputs[0])?;
+        Ok(self.keeps_gates.then(|| [x.shape()[0], x.shape()[1], 4 * self.units]))
+    }
+
+    /// The gates that the gradient is given.
+    pub fn kept_gates(&self) -> Result<Option<&'a Array>> {
+        let Some(shape) = self.gates_shape()? else { return Ok(None) };
+        let gates = self.call.input(self.count() + self.result_shapes()?.count())?;
+        expect_shape(gates, "the gates", &shape).map(|()| Some(gates))
     }
 
     /// The number of the forward op's inputs.
@@ -167,6 +207,7 @@ impl<'a> Layer<'a> {
                 expect_shape(incoming, &format!("input {place}"), &shape)?;
             }
         }
+        self.kept_gates()?;
         gradients(&self.call.inputs[..self.count()], result_dtype(&self.call, 0)?)
     }
 

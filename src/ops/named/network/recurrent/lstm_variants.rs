@@ -7,7 +7,7 @@ use crate::array::Array;
 use crate::buffer::reserved;
 use crate::error::{Result, ensure};
 use crate::iter::{self, Params};
-use crate::kernels::recurrent::lstm::Lstm;
+use crate::kernels::recurrent::lstm::{Gates, Lstm};
 use crate::layout::{Dims, Layout, Order, Span};
 use crate::ops::elementwise::activation::Sigmoid;
 use crate::ops::elementwise::transcendental::Tanh;
@@ -104,7 +104,13 @@ fn projected(call: &Call<'_>, outputs: &[Array]) -> Result<()> {
     let peepholes = if call.ints[0] != 0 { iter::to_vec(&inputs[5])? } else { Vec::new() };
     let projection =
         if call.ints[1] != 0 { Some((iter::to_vec(&inputs[6])?, limit(call.floats[1].abs()))) } else { None };
-    pass.unroll(&Lstm { activations: Activation::USUAL, peepholes, limit: limit(call.floats[0]), projection })?;
+    pass.unroll(&Lstm {
+        order: Gates::InputFirst,
+        activations: Activation::USUAL,
+        peepholes,
+        limit: limit(call.floats[0]),
+        projection,
+    })?;
     pass.emit(0, &one_step(&outputs[0])?)?;
     pass.emit(width, &one_step(&outputs[1])?)
 }
@@ -183,6 +189,7 @@ impl<'a> Block<'a> {
             peepholes.extend(iter::to_vec::<f64>(weights)?);
         }
         pass.unroll(&Lstm {
+            order: Gates::InputFirst,
             activations: Activation::USUAL,
             peepholes,
             limit: limit(self.call.floats[1]),

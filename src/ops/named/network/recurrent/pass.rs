@@ -7,10 +7,12 @@ use crate::buffer::filled;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::{Result, ensure};
 use crate::iter;
+use crate::kernels::blas::Activation::Identity;
+use crate::kernels::matmul;
 use crate::kernels::recurrent::{Cell, Differentiable, Tape};
 use crate::layout::{Axes, Dims, Order, Span};
 use crate::ops::Call;
-use crate::ops::named::network::operands::{add, expect_vector, multiply, sum_along};
+use crate::ops::named::network::operands::{expect_vector, multiply, sum_along};
 
 /// The view of `columns` of the last axis.
 pub fn part(array: &Array, columns: Range<usize>) -> Result<Array> {
@@ -87,8 +89,8 @@ impl Pass {
     /// Sets the gates from `start` on to `x weights + bias`.
     pub fn feed(&self, start: usize, x: &Array, weights: &Array, bias: Option<&Array>) -> Result<()> {
         let gates = as_rows(&self.gates(start..start + weights.shape()[1])?)?;
-        multiply(self.dtype, 1.0, &as_rows(x)?, weights, &gates)?;
-        bias.map_or(Ok(()), |bias| add(bias, &gates))
+        let Some(bias) = bias else { return multiply(self.dtype, 1.0, &as_rows(x)?, weights, &gates) };
+        with_dtype!(floats, self.dtype, T => matmul::dense::<T>([&as_rows(x)?, weights, bias], Identity, &gates))
     }
 
     /// Gives the previous output a share of the gates.

@@ -56,7 +56,8 @@ pub const OPS: &[Op] = &[
         Layer::dense::<2>,
         "Correlates x with floating weights and adds a bias, if there is one. The integer arguments are the kernel \
          (below 1: the weights'), stride, padding and dilation, each down and across; the mode (0 valid, 1 same, \
-         2 causal); the layout (0 NCHW, 1 NHWC); and the weight format (0 HWIO, 1 OIHW, 2 OHWI)."
+         2 causal); the layout (0 NCHW, 1 NHWC); and the weight format (0 HWIO, 1 OIHW, 2 OHWI). If b0, \
+         x may have g times the weights' input channels, and then the channels form g groups."
     )
     .ints(9),
     backward!("conv2d_bp", Layer::dense::<2>, last, "The gradients of `conv2d`'s inputs, from those and dy.").ints(9),

@@ -7,7 +7,7 @@ use crate::error::{Result, ensure, fail};
 use crate::iter;
 use crate::kernels::spatial::depthwise::Depthwise;
 use crate::kernels::spatial::{Slide, Windows, convolution, pointwise, weight_gradient};
-use crate::layout::Dims;
+use crate::layout::{Dims, Span};
 use crate::ops::named::network::operands::add_along;
 
 /// How weights connect channels.
@@ -15,6 +15,8 @@ use crate::ops::named::network::operands::add_along;
 pub enum Kind {
     /// Every output channel sees every input channel.
     Dense,
+    /// The channels form as many groups as it takes to cover the input's, and each group is dense.
+    Grouped,
     /// The input gradient of a dense convolution, whose input is this one's output.
     Transposed,
     /// Every input channel has its own output channels.
@@ -42,6 +44,7 @@ pub struct Filter {
     channel_axes: [usize; 2],
     /// `[output channel or multiplier, input channel, depth, height, width]`.
     weights: Array,
+    groups: usize,
     windows: Windows,
     /// The shape of the result.
     pub output: Dims,
@@ -66,8 +69,10 @@ impl Filter {
             slide.kernel = size as i64;
         }
         let [outputs, inputs] = [arranged.shape()[0], arranged.shape()[1]];
+        let groups = if kind == Kind::Grouped { (channels / inputs.max(1)).max(1) } else { 1 };
+        ensure!(outputs % groups == 0, Shape, "the weights, {weights}, do not divide into {groups} groups");
         let (taken, given) = match kind {
-            Kind::Dense => (inputs, outputs),
+            Kind::Dense | Kind::Grouped => (groups * inputs, outputs),
             Kind::Transposed => (outputs, inputs),
             Kind::Depthwise => (inputs, inputs * outputs),
         };
@@ -79,12 +84,12 @@ impl Filter {
         let transposed = kind == Kind::Transposed;
         let windows = windows(&slides, sizes, if transposed { Slide::giving } else { Slide::over })?;
         let output = form.shape(images, given, windows.map(|axis| if transposed { axis.input } else { axis.output }));
-        Ok(Self { kind, form, channel_axes, weights: arranged, windows, output })
+        Ok(Self { kind, form, channel_axes, weights: arranged, groups, windows, output })
     }
 
     /// Sets `y` to the filtered `x` plus a `bias` for each channel, computed in `dtype`.
     pub fn forward(&self, dtype: DType, x: &Array, bias: Option<&Array>, y: &Array) -> Result<()> {
-        let fuses = self.kind == Kind::Dense && !x.is_empty();
+        let fuses = matches!(self.kind, Kind::Dense | Kind::Grouped) && !x.is_empty();
         self.apply(self.kind != Kind::Transposed, dtype, x, bias.filter(|_| fuses), y)?;
         bias.filter(|_| !fuses).map_or(Ok(()), |bias| add_along(bias, self.form.channel_axis(), y))
     }
@@ -137,12 +142,26 @@ impl Filter {
         let (x, dy) = if self.kind == Kind::Transposed { (dy, x) } else { (x, dy) };
         let (x, dy) = (iter::cast(&self.form.images(x)?, dtype)?, iter::cast(&self.form.images(dy)?, dtype)?);
         let dw = self.form.view(dw, self.channel_axes)?;
+        if self.groups == 1 {
+            return self.group_gradient(dtype, &x, &dy, &dw);
+        }
+        (0..self.groups).try_for_each(|group| {
+            let share = |array: &Array, axis: usize| {
+                let len = array.shape()[axis] / self.groups;
+                array.sliced(axis, Span::run(group * len, len))
+            };
+            self.group_gradient(dtype, &share(&x, 1)?, &share(&dy, 1)?, &share(&dw, 0)?)
+        })
+    }
+
+    /// [`weight_gradient`](Self::weight_gradient) for the arranged arrays of one group.
+    fn group_gradient(&self, dtype: DType, x: &Array, dy: &Array, dw: &Array) -> Result<()> {
         let [images, outputs, inputs] = [x.shape()[0], dw.shape()[0], dw.shape()[1]];
-        if let Some(seen) = self.sampled(&x)? {
-            return iter::write_as(&dw, &[outputs, inputs], |dw| pointwise::weight_gradient(&seen, &dy, dw));
+        if let Some(seen) = self.sampled(x)? {
+            return iter::write_as(dw, &[outputs, inputs], |dw| pointwise::weight_gradient(&seen, dy, dw));
         }
         let (kind, windows) = (self.kind, self.windows);
-        with_dtype!(floats, dtype, T => iter::write_beside(&dw, [&x, &dy], |dw: &mut [T], [x, dy]| match kind {
+        with_dtype!(floats, dtype, T => iter::write_beside(dw, [x, dy], |dw: &mut [T], [x, dy]| match kind {
             Kind::Depthwise => Depthwise::new(windows, images, inputs, outputs)?.weight_gradient(x, dy, dw),
             _ => weight_gradient(windows, x, dy, dw),
         }))
@@ -150,6 +169,10 @@ impl Filter {
 
     /// What the windows see of `images`, if the convolution is a plain matrix product of that.
     fn sampled(&self, images: &Array) -> Result<Option<Array>> {
-        if self.kind == Kind::Depthwise { Ok(None) } else { pointwise::sampled(self.windows, images) }
+        if self.kind == Kind::Depthwise || self.groups > 1 {
+            Ok(None)
+        } else {
+            pointwise::sampled(self.windows, images)
+        }
     }
 }

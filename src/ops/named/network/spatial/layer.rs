@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::arguments::{Form, slides};
-use super::filter::Kind::{self, Dense, Depthwise, Transposed};
+use super::filter::Kind::{self, Dense, Depthwise, Grouped, Transposed};
 use super::filter::{Filter, Settings};
 use crate::array::Array;
 use crate::dtype::DType;
@@ -50,7 +50,7 @@ impl<'a> Layer<'a> {
     }
 
     pub fn dense<const AXES: usize>(call: &Call<'_>, inputs: &'a [Array]) -> Result<Self> {
-        Self::new(&[settings(call, Dense, AXES)?], inputs)
+        Self::new(&[settings(call, if call.bool_or(0, false) { Grouped } else { Dense }, AXES)?], inputs)
     }
 
     pub fn transposed<const AXES: usize>(call: &Call<'_>, inputs: &'a [Array]) -> Result<Self> {
