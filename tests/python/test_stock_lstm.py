@@ -14,7 +14,7 @@ OFF = "-Dorg.eclipse.deeplearning4j.helpers.disable=true"
 # is trained twice and then run makes (3, 2).
 CALLS = {
     r"activation subclass|.* (capped relu|hard tanh|scaled elu)": (0, 0),
-    r"(cell|gates|at zero) .*|two slopes": (1, 1),
+    r"(cell|gates|at zero) .*|two slopes|changed .*": (1, 1),
     r"(mask|unmasked gradient) (gaps|halves|late)": (0, 0),
     r"unmasked gradient (padded|unused)": (1, 0),
     r"(mask|unmasked gradient) .*": (1, 1),
@@ -23,11 +23,10 @@ CALLS = {
     r"last step .*|(plain|dropout|noise|frozen with gradients)( padded)?": (6, 4),
     r"frozen( padded)?": (6, 0),
     r"(joined|multiplied)( padded)?": (9, 6),
-    r"truncated to 6": (5, 4),
-    r"truncated to 11": (3, 2),
+    r"truncated to .*": (5, 4),
     r"back 12( padded)?": (2, 1),
-    r"back 3( padded)?|runs of steps|state after padding": (2, 0),
-    r"single steps|sizes 2 3 100": (0, 0),
+    r"back 3( padded)?|single steps|state after padding": (2, 0),
+    r"runs of steps": (3, 0),
     r"sizes .*": (2, 1),
 }
 

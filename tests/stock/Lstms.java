@@ -84,6 +84,7 @@ final class Lstms {
             lstms.masks();
             lstms.wrappers();
             lstms.truncations();
+            lstms.changes();
             lstms.steps();
             lstms.sizes();
         }
@@ -192,6 +193,24 @@ final class Lstms {
                     return new INDArray[] {dx, net.getFlattenedGradients(), state.get("prevAct"), state.get("prevMem")};
                 });
             }
+        }
+    }
+
+    /** The gradient follows what the operands hold when it is taken, and not what they held in the forward pass. */
+    private void changes() {
+        for (String changed : List.of("nothing", "x", "W", "RW", "b")) {
+            add("changed " + changed, samples -> {
+                MultiLayerNetwork net = network(lstm().build());
+                net.initGradientsView();
+                RecurrentLayer layer = (RecurrentLayer) net.getLayer(0);
+                layer.activate(series(samples, FEATURES, STEPS), true, LayerWorkspaceMgr.noWorkspaces());
+                if (!changed.equals("nothing")) {
+                    (changed.equals("x") ? layer.input() : layer.getParam(changed)).putScalar(1, 2.0);
+                }
+                INDArray dy = series(samples, UNITS, STEPS);
+                INDArray dx = layer.backpropGradient(dy, LayerWorkspaceMgr.noWorkspaces()).getSecond();
+                return new INDArray[] {dx, net.getFlattenedGradients()};
+            });
         }
     }
 

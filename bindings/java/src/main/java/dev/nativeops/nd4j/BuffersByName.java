@@ -53,7 +53,9 @@ public abstract class BuffersByName extends DefaultDataBufferFactory {
     @Override public DataBuffer createDouble(long n, boolean z, MemoryWorkspace w) { return create(DOUBLE, n, z, w); }
     @Override public DataBuffer createFloat(long n, boolean z, MemoryWorkspace w) { return create(FLOAT, n, z, w); }
     @Override public DataBuffer createHalf(long n, boolean z, MemoryWorkspace w) { return create(FLOAT16, n, z, w); }
-    @Override public DataBuffer createBFloat16(long n, boolean z, MemoryWorkspace w) { return create(BFLOAT16, n, z, w); }
+    @Override public DataBuffer createBFloat16(long n, boolean z, MemoryWorkspace w) {
+        return create(BFLOAT16, n, z, w);
+    }
     @Override public DataBuffer createLong(long n, boolean z, MemoryWorkspace w) { return create(INT64, n, z, w); }
     @Override public DataBuffer createInt(long n, boolean z, MemoryWorkspace w) { return create(INT32, n, z, w); }
     @Override public DataBuffer createShort(long n, boolean z, MemoryWorkspace w) { return create(INT16, n, z, w); }

@@ -65,7 +65,8 @@ abstract class ConditionalArray extends ExactArray {
     @Override
     public INDArray putWhere(INDArray comparands, INDArray put, Condition condition) {
         return isSpecial(condition)
-                ? putWhereWithMask(cond(condition), put.castTo(dataType())) : super.putWhere(comparands, put, condition);
+                ? putWhereWithMask(cond(condition), put.castTo(dataType()))
+                : super.putWhere(comparands, put, condition);
     }
 
     @Override

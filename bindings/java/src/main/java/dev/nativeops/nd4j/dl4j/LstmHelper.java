@@ -21,13 +21,13 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 
 /**
- * Runs an LSTM layer as one op each way, with the results of the plain layer. It keeps nothing between calls: the layer
- * calls {@link #activate} again just before {@link #backpropGradient}, and hands over what that returned.
+ * Runs an LSTM layer as one op each way, with the results of the plain layer. The layer calls {@link #activate} again
+ * just before {@link #backpropGradient}, and hands over what that returned.
  */
 public class LstmHelper implements LSTMHelper {
-    private static final long FEW_WEIGHTS = 1 << 15;
-
     private final DataType type;
+    /** From a training pass until its gradient or the next pass; else null. */
+    private KeptGates kept;
 
     protected LstmHelper(DataType type) {
         this.type = type;
@@ -59,8 +59,7 @@ public class LstmHelper implements LSTMHelper {
             boolean peepholes, LayerWorkspaceMgr workspaces) {
         long examples = x.size(0), units = recurrentWeights.size(0), steps = x.size(2);
         IActivation cell = ((LSTM) layer).layerConf().getActivationFn();
-        if (!repays(steps, weights.length() + recurrentWeights.length()) || !forwards
-                || !checkSupported(gates, cell, peepholes)
+        if (!forwards || !checkSupported(gates, cell, peepholes)
                 || !fits(output, examples, units) || !fits(memory, examples, units)) {
             return null;
         }
@@ -76,12 +75,19 @@ public class LstmHelper implements LSTMHelper {
         pass.mask = mask;
         pass.prevAct = output;
         pass.prevMemCell = memory;
+        INDArray keptGates = null;
         if (!forBackprop) {
+            forget();
+            if (training) {
+                kept = new KeptGates(pass.padding, x, weights, recurrentWeights, bias, output, memory);
+                keptGates = kept.gates;
+            }
             pass.fwdPassOutput = series(workspaces, ArrayType.ACTIVATIONS, examples, units, steps);
         } else if (isForWholeGradient()) {
             return pass;
         }
-        INDArray[] last = pass.ops.forward(x, pass.padding, new INDArray[] {output, memory}, pass.fwdPassOutput);
+        INDArray[] first = {output, memory};
+        INDArray[] last = pass.ops.forward(x, pass.padding, first, pass.fwdPassOutput, keptGates);
         if (!pass.padding.isEmpty()) {
             // The op keeps the state through the padding, where the layer zeroes it.
             INDArray unpadded = mask.getColumn(steps - 1, true);
@@ -91,11 +97,6 @@ public class LstmHelper implements LSTMHelper {
         pass.lastAct = last[0];
         pass.lastMemCell = last[1];
         return pass;
-    }
-
-    /** Whether this many steps save more than it costs to copy the weights into the op's order of gates. */
-    private static boolean repays(long steps, long weights) {
-        return steps >= (weights <= FEW_WEIGHTS ? 3 : 8);
     }
 
     /**
@@ -119,6 +120,7 @@ public class LstmHelper implements LSTMHelper {
         long steps = x.size(2);
         if (truncated && truncatedSteps < steps || !fits(dy, x.size(0), recurrentWeights.size(0), steps)
                 || !pass.padding.isZeroIn(dy)) {
+            forget();
             // Only the plain layer stops early, or takes a gradient back through the padding. It needs its own pass.
             FwdPassReturn plain = LSTMHelpers.activateHelper(pass.layer, conf, gates, x, recurrentWeights, weights,
                     pass.bias, true, pass.prevAct, pass.prevMemCell, true, forwards, weightsKey, pass.mask, peepholes,
@@ -128,13 +130,24 @@ public class LstmHelper implements LSTMHelper {
                     peepholes, null, workspaces, false);
         }
         INDArray dx = series(workspaces, ArrayType.ACTIVATION_GRAD, x.shape());
-        pass.ops.backward(x, pass.padding, new INDArray[] {pass.prevAct, pass.prevMemCell}, dy, dx,
+        INDArray[] first = {pass.prevAct, pass.prevMemCell};
+        boolean known = kept != null
+                && kept.isFor(pass.padding, x, weights, recurrentWeights, pass.bias, first[0], first[1]);
+        pass.ops.backward(x, pass.padding, first, known ? kept.gates : null, dy, dx,
                 new INDArray[] {views.get(weightsKey), views.get(recurrentWeightsKey), views.get(biasKey)});
+        forget();
         Gradient gradient = new DefaultGradient();
         for (String key : List.of(weightsKey, recurrentWeightsKey, biasKey)) {
             gradient.setGradientFor(key, views.get(key));
         }
         return new Pair<>(gradient, dx);
+    }
+
+    private void forget() {
+        if (kept != null) {
+            kept.close();
+            kept = null;
+        }
     }
 
     private boolean fits(INDArray array, long... shape) {
@@ -148,6 +161,6 @@ public class LstmHelper implements LSTMHelper {
 
     @Override
     public Map<String, Long> helperMemoryUse() {
-        return Map.of();
+        return kept == null ? Map.of() : Map.of("gates", kept.gates.length() * type.width());
     }
 }

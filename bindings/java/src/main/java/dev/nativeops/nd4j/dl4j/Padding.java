@@ -51,6 +51,10 @@ final class Padding {
         return true;
     }
 
+    boolean isSameAs(Padding other) {
+        return steps == other.steps && Arrays.equals(lengths, other.lengths);
+    }
+
     INDArray lengths() {
         return Nd4j.createFromArray(lengths);
     }
