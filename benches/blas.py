@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 import nativeops as nd
+import peak
 from results import Filter, Group, Result
 from timing import Values, race
 
@@ -38,6 +39,8 @@ class Call:
     reset: Callable[[], None] | None = None
     # Whether `reset` is needed before every call, and not only before the one that is checked.
     destructive: bool = False
+    # Those of a product, in float32's worth.
+    operations: int = 0
 
 
 class Library:
@@ -70,7 +73,8 @@ def gemm(kind: str, ops: str, m: int, k: int, n: int) -> Call:
     a, b, c = sample(kind, m, k), sample(kind, k, n, seed=1), sample(kind, m, n)
     x, y = (np.ascontiguousarray(z.T if op == "T" else z) for z, op in zip((a, b), ops, strict=True))
     arguments = [ROW, *map(TRANSPOSE.get, ops), m, n, k, 1.0, x, x.shape[1], y, y.shape[1], 0.0, c, n]
-    return Call(f"{kind}gemm", arguments, lambda _: distance(c, a @ b), partial(c.fill, np.nan))
+    operations = m * k * n * c.itemsize // 2
+    return Call(f"{kind}gemm", arguments, lambda _: distance(c, a @ b), partial(c.fill, np.nan), False, operations)
 
 
 def gemv(kind: str, op: str, n: int) -> Call:
@@ -144,10 +148,21 @@ FACTORISATIONS = {name: (100, 1000) for name in ("getrf", "potrf", "geqrf")} | {
 }
 
 
-def rows(make: Callable[..., Call], *choices: Any) -> list[tuple[str, Callable[[], Call]]]:
+# The products of an encoder, an LSTM, ResNet-50 and MobileNetV2, forward and backward.
+LAYERS = {
+    "NN": [
+        *[(128, 384, 384), (128, 384, 1536), (512, 1536, 384), (128, 128, 32), (32, 512, 2048), (1600, 512, 2048)],
+        *[(256, 64, 3136), (128, 512, 784), (1024, 256, 196), (512, 2048, 49), (96, 16, 12544), (8, 2048, 1000)],
+    ],
+    "NT": [(128, 32, 128), (512, 384, 1536), (32, 2048, 512), (256, 3136, 64)],
+    "TN": [(384, 512, 1536), (512, 32, 2048), (256, 1024, 196)],
+}
+
+
+def rows(make: Callable[..., Call], *choices: Any, kinds: str = "sd") -> list[tuple[str, Callable[[], Call]]]:
     """A row for each precision and each combination of `choices`. A tuple stands for several arguments."""
     made: list[tuple[str, Callable[[], Call]]] = []
-    for kind, *chosen in itertools.product("sd", *choices):
+    for kind, *chosen in itertools.product(kinds, *choices):
         parts = [part if isinstance(part, tuple) else (part,) for part in chosen]
         label = " ".join("x".join(map(str, part)) for part in parts)
         name = kind + label if make is factorisation else f"{kind}{make.__name__} {label}"
@@ -159,11 +174,13 @@ def groups() -> Iterator[tuple[Group, int, list[tuple[str, Callable[[], Call]]]]
     """Each group with its thread count and its rows."""
     small = [(n, n, n) for n in (8, 16, 32, 64, 128)] + [(32, 128, 512), (64, 784, 256), (4096, 500, 50), (1, 784, 256)]
     lengths, threads = [1_000, 100_000, 4_000_000], nd.threads()
-    large = rows(gemm, ["NN", "NT", "TN", "TT"], [(1024,) * 3, (2000,) * 3])
+    large = rows(gemm, ["NN", "NT", "TN", "TT"], [(side,) * 3 for side in (512, 1024, 2000)])
+    layers = [row for ops, sizes in LAYERS.items() for row in rows(gemm, [ops], sizes, kinds="s")]
     vectors = rows(gemv, "NT", [128, 1000, 3000]) + rows(dot, lengths) + rows(axpy, lengths)
     triangles = rows(syrk, "NT", [256, 1024]) + rows(trsm, ["left", "right"], [256, 1024])
     factorisations = [row for name, sizes in FACTORISATIONS.items() for row in rows(factorisation, [name], sizes)]
     yield Group("large gemm", "OpenBLAS", "In every transposition."), threads, large
+    yield Group("layer gemm", "OpenBLAS", "The shapes in full-size networks, labelled m×k×n."), threads, layers
     yield Group("small gemm", "OpenBLAS", "Labelled m×k×n."), threads, rows(gemm, ["NN"], small)
     yield Group("BLAS vectors", "OpenBLAS", "Memory bounds both libraries here."), threads, vectors
     yield Group("BLAS triangles", "OpenBLAS", "Square matrices."), threads, triangles
@@ -201,6 +218,8 @@ def results(wanted: Filter) -> Iterator[Result]:
             library.set_threads(threads)
         for name, make in named:
             if wanted(group, name):
-                ours, theirs = measure(make(), libraries)
-                yield Result(group, name, ours, theirs)
+                call = make()
+                ours, theirs = measure(call, libraries)
+                ideal = call.operations / peak.float32(threads) if call.operations else None
+                yield Result(group, name, ours, theirs, ideal=ideal)
     nd.set_threads(usual)

@@ -21,7 +21,8 @@ def mean(results: list[Result]) -> float:
 
 def line(result: Result) -> str:
     figures = " | ".join(amount(value, result.unit) for value in (result.ours, result.theirs))
-    return f"| {result.row} | {figures} | {result.ratio:.2f} |"
+    share = f" {result.ideal / result.ours:.0%} |" if result.ideal else ""
+    return f"| {result.row} | {figures} | {result.ratio:.2f} |{share}"
 
 
 def summary(groups: Grouped) -> str:
@@ -41,5 +42,7 @@ def page(setting: str, groups: Grouped) -> str:
     ]
     for group, results in groups.items():
         head = [f"| Row | nativeops | {group.peer} | Ratio |", "|---|---:|---:|---:|"]
+        if results[0].ideal:
+            head = [f"{head[0]} Of the peak |", f"{head[1]}---:|"]
         parts += [f"## {group.name}", group.about, "\n".join([*head, *map(line, results)])]
     return "\n\n".join(parts) + "\n"

@@ -24,6 +24,8 @@ class Result:
     theirs: float
     # "s" for seconds or "B" for bytes.
     unit: str = "s"
+    # For a product: the seconds that it would take at the processor's peak.
+    ideal: float | None = None
 
     @property
     def ratio(self) -> float:
