@@ -15,8 +15,8 @@ TURNS, SECONDS_PER_TURN = 5, 0.2
 GROUP = Group(
     "busy core",
     "one thread",
-    "Our two threads, while another process spins on one of their cores, may be 20% slower than our one. A time is "
-    "the median of five turns' means.",
+    "Our two threads, while another process spins on one of their cores, against our one. A time is the "
+    "median of five turns' means.",
 )
 
 

@@ -17,7 +17,7 @@ LARGE = Group("large files", "NumPy", "The files stay in the page cache.")
 OTHERS = Group(
     "files",
     "NumPy",
-    "To save over a file, nativeops writes a new one and renames it, so that a failure never leaves half a file.",
+    "A save by nativeops waits until the disk has the file, and NumPy's does not.",
 )
 
 
