@@ -75,7 +75,8 @@ fn write_check(header: &str, out: &Path) {
     let mut facts = Vec::new();
     let mut inside = None;
     for line in header.lines().map(str::trim) {
-        if let Some((name, _)) = line.strip_prefix("#define ND_").and_then(|rest| rest.split_once(' ')) {
+        let constant = line.strip_prefix("#define ND_").and_then(|rest| rest.split_once(' '));
+        if let Some((name, _)) = constant.filter(|(name, _)| !name.contains('(')) {
             facts.push((format!("ND_{name}"), format!("ND_{name}")));
         } else if let Some(name) = line.strip_prefix("typedef struct ").and_then(|rest| rest.strip_suffix(" {")) {
             facts.push((format!("sizeof({name})"), format!("size_of::<{name}>()")));

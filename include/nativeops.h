@@ -32,10 +32,50 @@ typedef struct OpaqueRandomGenerator OpaqueRandomGenerator;
 struct DLManagedTensor;
 struct DLManagedTensorVersioned;
 
+/* The named arguments of nd_call, in C: (nd_param[]){ND_INTS("axis", 0, 1), ND_INT("keepdims", true)}. */
+#ifndef __cplusplus
+#define ND_INT(name, value) {name, ND_PARAM_INT, 0, value, 0, NULL}
+#define ND_FLOAT(name, value) {name, ND_PARAM_FLOAT, 0, 0, value, NULL}
+#define ND_TEXT(name, value) {name, ND_PARAM_TEXT, 0, 0, 0, value}
+#define ND_LIST(name, kind, type, ...) {name, kind, sizeof((type[]){__VA_ARGS__}) / 8, 0, 0, (type[]){__VA_ARGS__}}
+#define ND_INTS(name, ...) ND_LIST(name, ND_PARAM_INTS, int64_t, __VA_ARGS__)
+#define ND_FLOATS(name, ...) ND_LIST(name, ND_PARAM_FLOATS, double, __VA_ARGS__)
+#endif
+
 /**
  * The highest rank of an array.
  */
 #define ND_MAX_RANK 32
+
+/**
+ * An `nd_param` whose `integer` holds an integer, a truth value or an `nd_dtype`.
+ */
+#define ND_PARAM_INT 0
+
+/**
+ * An `nd_param` whose `integer` holds the bits of a `uint64_t`.
+ */
+#define ND_PARAM_UNSIGNED 1
+
+/**
+ * An `nd_param` whose `real` holds a float.
+ */
+#define ND_PARAM_FLOAT 2
+
+/**
+ * An `nd_param` whose `data` is `count` values of `int64_t`.
+ */
+#define ND_PARAM_INTS 3
+
+/**
+ * An `nd_param` whose `data` is `count` values of `double`.
+ */
+#define ND_PARAM_FLOATS 4
+
+/**
+ * An `nd_param` whose `data` is a C string, such as the word for a choice.
+ */
+#define ND_PARAM_TEXT 5
 
 /**
  * A flag of a packed call: an output that is not given is the input with the same number.
@@ -154,7 +194,37 @@ typedef struct nd_info {
 } nd_info;
 
 /**
- * The arguments of an op, besides its arrays. Zero the struct and set what the op needs; the op reference says
+ * A named argument of `nd_call`. In C, write one with `ND_INT`, `ND_FLOAT`, `ND_INTS`, `ND_FLOATS` or `ND_TEXT`.
+ */
+typedef struct nd_param {
+  /**
+   * The parameter's name in the op reference.
+   */
+  const char *name;
+  /**
+   * One of the `ND_PARAM_` codes, which says which of the other fields count.
+   */
+  int32_t kind;
+  /**
+   * The length of a list.
+   */
+  int32_t count;
+  /**
+   * An integer.
+   */
+  int64_t integer;
+  /**
+   * A float.
+   */
+  double real;
+  /**
+   * A list or a text.
+   */
+  const void *data;
+} nd_param;
+
+/**
+ * The arguments of one of ND4J's ops, besides its arrays. Zero the struct and set what the op needs; the op reference says
  * what each means.
  */
 typedef struct nd_args {
@@ -522,6 +592,13 @@ nd_status nd_full(nd_dtype dtype, int32_t rank, const int64_t *shape, double val
 nd_status nd_from_data(const void *data, nd_dtype dtype, int32_t rank, const int64_t *shape, struct nd_array **out);
 
 /**
+ * A new array of rank 0 with the element at `value`, which stands for a literal of the caller's language. As in
+ * NumPy 2, beside another array it takes that one's dtype, unless it is of a higher kind: so `x * 2.0` keeps float32.
+ * An integer that the other dtype cannot hold is an error, except in comparisons and floating functions.
+ */
+nd_status nd_literal(const void *value, nd_dtype dtype, struct nd_array **out);
+
+/**
  * A new string array with copies of `strings`, which are in row-major order. `lengths` gives their lengths in
  * bytes; if it is null, each ends at its NUL.
  */
@@ -668,8 +745,64 @@ nd_status nd_print(const struct nd_array *array, FILE *stream);
 nd_status nd_format(const struct nd_array *array, char *text, size_t capacity, size_t *length);
 
 /**
- * Runs the op called `op`: one of ND4J's named ops ("add", "matmul"), a short name ("exp", "sum"), or a numbered
- * op with its family ("transform_strict.Mish"). `args` may be null.
+ * Runs the op called `op`, such as "sum" or "conv2d", with named parameters. The op reference lists them; an unknown
+ * one is an error that does too. Ops mean what they do in NumPy, and promote as it does. An optional input may be
+ * null, or left off the end.
+ *
+ * Each of `outputs` is either **null, to be given a new array**, or an array of the result's shape to write into.
+ * That may be a view, one of the inputs, or of another dtype, but not of a lower kind. Results past `output_count`
+ * are dropped, and slots past the last result stay null. After an error no output has changed.
+ *
+ * If `error` is not null, a failed call writes its message there, cut to `error_size` bytes with the NUL. That serves
+ * callers whose threads migrate between calls, as Go's do.
+ */
+nd_status nd_call(const char *op,
+                  const struct nd_array *const *inputs,
+                  int32_t input_count,
+                  const struct nd_param *params,
+                  int32_t param_count,
+                  struct nd_array **outputs,
+                  int32_t output_count,
+                  char *error,
+                  size_t error_size);
+
+/**
+ * Stores how many outputs `nd_call` would give for this call.
+ */
+nd_status nd_call_output_count(const char *op,
+                               const struct nd_array *const *inputs,
+                               int32_t input_count,
+                               const struct nd_param *params,
+                               int32_t param_count,
+                               int32_t *count);
+
+/**
+ * Calls `body(context)` and returns its status. If that is an error, it also writes the message of the call that
+ * failed in `body` to `error`, as `nd_call` does. So a caller whose threads migrate gets any function's message.
+ */
+nd_status nd_capture(nd_status (*body)(void *context), void *context, char *error, size_t error_size);
+
+/**
+ * `x symbol y` as NumPy computes it. The symbols are `+ - / // * ** % @ & | ^ << >> == != < <= > >=`, and with a null
+ * `y`, `-` and `~`. Each is an op of `nd_call`, and `*out` is its output. Integer division by zero is an error.
+ */
+nd_status nd_operator(const char *symbol, const struct nd_array *x, const struct nd_array *y, struct nd_array **out);
+
+/**
+ * What is declared about every op, for generating bindings and the op reference. The library owns the text. Each line
+ * is fields between tabs, of which the first is its kind:
+ *
+ * - "op", "function" or "method": the signature, how many parameters are positional, the Rust type, the formula.
+ * - "parameter", of the op before it: the name, the kind, the default in JSON or nothing, the Rust type, a note.
+ * - "named", an op of `nd_exec`: the name, synonyms, the typed op, how many inputs it needs, whether it changes
+ *   input 0, and where the parameters are.
+ * - "numbered": the name, the family and number, the short name, the constants.
+ */
+const char *nd_op_declarations(void);
+
+/**
+ * Runs an op of ND4J's catalogue, with ND4J's meaning: a named op ("add", "matmul"), a numbered op with its family
+ * ("transform_strict.Mish"), or the short name of one ("exp", "sum"). `args` may be null.
  *
  * Each of `outputs` is either **null, to be given a new array**, or an array of the result's shape to write into,
  * which may be a view, have another dtype, or be one of the inputs. Results past `output_count` are dropped, and
@@ -692,19 +825,19 @@ nd_status nd_output_count(const char *op,
                           int32_t *count);
 
 /**
- * `nd_exec` for one input and one output. `*out` is null or the array to write into.
+ * `nd_call` for a function of one input; or `nd_exec`, if no function has that name. `*out` is null or the array to
+ * write into, of any dtype.
  */
 nd_status nd_unary(const char *op, const struct nd_array *x, struct nd_array **out);
 
 /**
- * `nd_exec` for two inputs and one output. `*out` is null or the array to write into. Elementwise ops broadcast as
- * in NumPy, and the result has the dtype of `x`.
+ * `nd_unary` for two inputs.
  */
 nd_status nd_binary(const char *op, const struct nd_array *x, const struct nd_array *y, struct nd_array **out);
 
 /**
- * `nd_exec` for a reduction such as "sum", "mean", "max", "var" or "argmax" along `axes`; no axes means all.
- * With `keep_dims` the reduced axes stay, with size 1. `*out` is null or the array to write into.
+ * `nd_unary` for a reduction such as "sum", "mean", "max", "var" or "argmax" along `axes`; no axes means all.
+ * With `keep_dims` the reduced axes stay, with size 1.
  */
 nd_status nd_reduce(const char *op,
                     const struct nd_array *x,
@@ -723,16 +856,6 @@ void nd_seed(int64_t seed);
  * Every name that `nd_exec` knows, sorted, each on a line of its own. The library owns the text.
  */
 const char *nd_op_names(void);
-
-/**
- * `x symbol y` as NumPy computes it. The symbols are `+ - / // * ** % @ & | ^ << >> == != < <= > >=`, and with a null
- * `y`, `-` and `~`. `*out` is null or the array to write into, whose dtype may be narrower but not of a lower kind.
- *
- * Unlike the ops, operators promote: int32 + float32 is float64, and `/` of integers is too. An operand of rank 0
- * beside one of higher rank counts as a literal, and takes the other's dtype if that is of its kind and holds it.
- * Integer division by zero is an error.
- */
-nd_status nd_operator(const char *symbol, const struct nd_array *x, const struct nd_array *y, struct nd_array **out);
 
 /**
  * Loads a .npy file, a .npz that holds one array, or what Java's `Nd4j.write` wrote. The content tells the format,

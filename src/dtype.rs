@@ -10,12 +10,13 @@ pub use num_complex::Complex;
 use crate::error::{Result, error};
 
 /// The type of an array's elements. The discriminants are ND4J's dtype codes; it has none for complex types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(u8)]
 #[expect(missing_docs, reason = "the names say it")]
 pub enum DType {
     Bool = 1,
     F16 = 3,
+    #[default]
     F32 = 5,
     F64 = 6,
     I8 = 7,
@@ -233,6 +234,29 @@ pub enum Scalar {
     Int(i64),
     /// An unsigned integer.
     Unsigned(u64),
+}
+
+impl Scalar {
+    /// The value without its fraction, in a type that holds every integer dtype and their differences.
+    pub fn wide(self) -> i128 {
+        match self {
+            Self::Float(value) => (value as i64).into(),
+            Self::Int(value) => value.into(),
+            Self::Unsigned(value) => value.into(),
+        }
+    }
+}
+
+impl Default for Scalar {
+    fn default() -> Self {
+        Self::Int(0)
+    }
+}
+
+impl fmt::Display for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::Float(value) = self { value.fmt(f) } else { self.wide().fmt(f) }
+    }
 }
 
 /// Evaluates `body` with `T` bound to the Rust type of `dtype`, or `otherwise` if the dtype is not in the class:

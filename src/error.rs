@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-/// What went wrong, coarsely. Each kind has its own `nd_status`.
+/// What went wrong, coarsely. The discriminants are the `nd_status` codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
     /// A value that no call could accept: a null pointer, an unknown op, an index out of range.
-    Argument,
+    Argument = 1,
     /// Ranks, sizes or strides that do not fit together, or do not fit their storage.
     Shape,
     /// An element type that the call does not take.

@@ -49,11 +49,15 @@ pub mod ops;
 pub mod io;
 
 #[doc(hidden)]
+pub mod nd4j;
+
+#[doc(hidden)]
 pub mod ffi;
 
 mod api;
 
-pub use api::{NdArray, Op, Operand, Value, load_all, op_names, save_npz, set_threads};
+pub use api::functions::*;
+pub use api::{AxisList, NdArray, Op, Operand, Value, load_all, op_names, run, save_npz, set_threads};
 #[doc(inline)]
 pub use dtype::{Complex, DType, bf16, f16};
 #[doc(inline)]

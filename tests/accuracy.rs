@@ -19,7 +19,7 @@ const FUNCTIONS: &[(&Formula, Exact, f64)] = &[
     (&Expm1::FORMULA, f64::exp_m1, 3.0),
     (&Log1p::FORMULA, f64::ln_1p, 3.0),
     (&Sin::FORMULA, f64::sin, 3.0),
-    (&Cosine::FORMULA, f64::cos, 3.0),
+    (&Cos::FORMULA, f64::cos, 3.0),
     (&Erf::FORMULA, libm::erf, 3.0),
     (&Tan::FORMULA, f64::tan, 4.0),
     (&ASin::FORMULA, f64::asin, 4.0),

@@ -15,6 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["iter"],
     &["kernels"],
     &["ops", "io"],
+    &["nd4j"],
     &["api", "ffi"],
 ];
 
@@ -55,7 +56,9 @@ fn modules_import_only_from_below() {
 
 #[test]
 fn ops_io_and_the_api_forbid_unsafe_code() {
-    for text in [include_str!("../src/ops/mod.rs"), include_str!("../src/io/mod.rs")] {
+    for text in
+        [include_str!("../src/ops/mod.rs"), include_str!("../src/io/mod.rs"), include_str!("../src/nd4j/mod.rs")]
+    {
         assert!(text.contains("#![forbid(unsafe_code)]"));
     }
     // The API only declares that threads may share its arrays.

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use nativeops::array::{Aliasing, Array};
 use nativeops::layout::{Layout, Order};
 use nativeops::math::random::Generator;
-use nativeops::ops::{self, Call, Outputs, registry};
+use nativeops::nd4j::{self, Call, Positional, registry};
+use nativeops::ops::{Goal, Outputs};
 use nativeops::runtime::settings;
 use nativeops::{DType, Error, ErrorKind, Result, iter};
 
@@ -83,22 +84,22 @@ pub fn op(data: &[u8]) -> Result<()> {
     let dtypes = source.list(3, |source| DType::ALL[source.below(DType::ALL.len())]);
     let inputs = (0..source.below(20)).map(|_| operands.any()).collect::<Result<Vec<_>>>()?;
     let generator = &Cell::new(Generator::from_seed(1));
-    let call = Call { inputs: &inputs, ints: &ints, floats: &floats, bools: &bools, dtypes: &dtypes, generator };
+    let lists = Positional { ints: &ints, floats: &floats, bools: &bools, dtypes: &dtypes };
 
     let mut supplied = Vec::new();
     if supply >= 2 {
-        for wanted in ops::output_shapes(op, &call)?.iter().take(16) {
+        for wanted in op.submit(&Call::new(&inputs, lists, generator, Goal::Shapes))?.iter().take(16) {
             let dtype = if supply == 3 { operands.dtype() } else { wanted.dtype() };
             supplied.push(Some(if supply >= 4 { operands.any()? } else { operands.shaped(dtype, wanted.shape())? }));
         }
     }
     let before = operands.storages.iter().map(content).collect::<Result<Vec<_>>>()?;
     settings::set_element_threshold(if splits { 16 } else { 1 << 15 });
-    let outcome =
-        ops::execute(op, &call, Outputs { supplied: &supplied, in_place: supply == 1, any_shape: supply == 5 });
+    let outputs = Outputs { supplied: &supplied, any_shape: supply == 5, ..Outputs::default() };
+    let outcome = op.submit(&Call::new(&inputs, lists, generator, nd4j::goal(outputs, &inputs, supply == 1)));
 
     let may_change = |storage: &Array| match &outcome {
-        Ok(_) if op.name() == registry::CHANGES_ITS_INPUT => true,
+        Ok(_) if op.changes_input() => true,
         Ok(outputs) => outputs.iter().any(|output| output.aliasing(storage) != Aliasing::Disjoint),
         Err(error) => error.kind() == ErrorKind::Memory,
     };

@@ -3,14 +3,16 @@
 #![deny(unsafe_code)]
 
 mod array;
+mod call;
 mod files;
+pub mod functions;
 mod op;
 mod operators;
 
 pub use array::{NdArray, Value};
+pub use call::{AxisList, Operand, run};
 pub use files::{load_all, save_npz};
 pub use op::{Op, op_names};
-pub use operators::Operand;
 
 use crate::error::Result;
 use crate::runtime::settings;

@@ -1,4 +1,4 @@
-//! Ops by name.
+//! The ops of ND4J's catalogue, by name.
 
 use std::cell::Cell;
 
@@ -7,10 +7,13 @@ use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, error};
 use crate::iter;
-use crate::math::random::Generator;
-use crate::ops::{self, Call, Outputs, registry};
+use crate::math::random::{Generator, THREAD_GENERATOR};
+use crate::nd4j::{Call, Positional, registry};
+use crate::ops::by_name::{self, Operands};
+use crate::ops::parameter::{Arguments, Value};
+use crate::ops::{Goal, Outputs};
 
-/// An op with its arguments. `docs/ops.md` lists the names, and what each argument means.
+/// An op of ND4J's catalogue, with its positional arguments and ND4J's meaning. `docs/ops.md` lists them.
 ///
 /// ```
 /// use nativeops::{NdArray, Op};
@@ -30,10 +33,6 @@ pub struct Op<'a> {
     bools: &'a [bool],
     dtypes: &'a [DType],
     seed: Option<i64>,
-}
-
-thread_local! {
-    static UNSEEDED: Cell<Generator> = Cell::default();
 }
 
 impl<'a> Op<'a> {
@@ -86,13 +85,15 @@ impl<'a> Op<'a> {
         let Self { ints, floats, bools, dtypes, .. } = self;
         let op = registry::by_name(self.name)?;
         let mut inputs: Vec<Array> = inputs.iter().map(|input| input.0.clone()).collect();
-        if let Some(first) = inputs.first_mut().filter(|_| op.name() == registry::CHANGES_ITS_INPUT) {
+        if let Some(first) = inputs.first_mut().filter(|_| op.changes_input()) {
             *first = iter::duplicate(first, first.dtype(), first.layout().order())?;
         }
         let run = |generator: &Cell<Generator>| {
-            ops::execute(op, &Call { inputs: &inputs, ints, floats, bools, dtypes, generator }, Outputs::default())
+            let lists = Positional { ints, floats, bools, dtypes };
+            op.submit(&Call::new(&inputs, lists, generator, Goal::Run(Outputs::default())))
         };
-        let outputs = self.seed.map_or_else(|| UNSEEDED.with(run), |seed| run(&Generator::from_seed(seed).into()))?;
+        let outputs =
+            self.seed.map_or_else(|| THREAD_GENERATOR.with(run), |seed| run(&Generator::from_seed(seed).into()))?;
         Ok(outputs.into_iter().map(NdArray).collect())
     }
 }
@@ -105,9 +106,16 @@ pub fn op_names() -> Vec<&'static str> {
 }
 
 impl NdArray {
-    /// The op called `name` on this array alone, such as "exp" or "softmax".
+    /// The function called `name` with `arguments`; or if there is none, `op`.
+    fn run_either(&self, name: &str, arguments: &[(&str, Value<'_>)], op: Op<'_>) -> Result<Self> {
+        let Some(typed) = by_name::find(name).filter(|op| op.positional.is_some()) else { return op.run(&[self]) };
+        let operands = Operands { arrays: &mut [self.0.clone()], literals: &[] };
+        Ok(Self(by_name::call(typed, operands, &Arguments(arguments), Goal::Run(Outputs::default()))?.swap_remove(0)))
+    }
+
+    /// The function called `name`, such as "exp" or "softmax", of this array; or if there is none, ND4J's op.
     pub fn apply(&self, name: &str) -> Result<Self> {
-        Op::named(name).run(&[self])
+        self.run_either(name, &[], Op::named(name))
     }
 
     /// A reduction such as "sum", "mean", "max" or "argmax" along `axes`. No axes means all.
@@ -118,6 +126,7 @@ impl NdArray {
     /// # nativeops::Result::Ok(())
     /// ```
     pub fn reduce(&self, name: &str, axes: &[i64]) -> Result<Self> {
-        Op::named(name).ints(axes).run(&[self])
+        let arguments = [("axis", Value::Ints(axes))];
+        self.run_either(name, &arguments[..axes.len().min(1)], Op::named(name).ints(axes))
     }
 }

@@ -2,27 +2,9 @@
 
 use std::ops;
 
-use super::{NdArray, Value};
+use super::{NdArray, Operand, call};
 use crate::error::Result;
-use crate::ops::operators::{binary, unary};
-
-/// What can stand on the right of an operator: a reference to an array, or a single [`Value`].
-pub trait Operand {
-    #[doc(hidden)]
-    fn into_array(self) -> Result<NdArray>;
-}
-
-impl Operand for &NdArray {
-    fn into_array(self) -> Result<NdArray> {
-        Ok(self.clone())
-    }
-}
-
-impl<T: Value> Operand for T {
-    fn into_array(self) -> Result<NdArray> {
-        NdArray::new(&[self], &[])
-    }
-}
+use crate::ops::operators::operator;
 
 impl NdArray {
     /// `self symbol other`, broadcast and promoted as in NumPy. The symbols are
@@ -40,7 +22,7 @@ impl NdArray {
     /// # nativeops::Result::Ok(())
     /// ```
     pub fn operator(&self, symbol: &str, other: impl Operand) -> Result<Self> {
-        binary(symbol, &self.0, &other.into_array()?.0, None).map(Self)
+        call::by_declaration(operator(symbol, true)?, &[&self, &other])
     }
 
     /// The product of vectors, matrices or stacks of matrices.
@@ -69,7 +51,7 @@ macro_rules! operators {
             type Output = Result<NdArray>;
 
             fn $method(self) -> Self::Output {
-                unary($symbol, &self.0, None).map(NdArray)
+                call::by_declaration(operator($symbol, false)?, &[&self])
             }
         })*
     };

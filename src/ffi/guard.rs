@@ -7,7 +7,6 @@ use std::ptr;
 
 use once_cell::race::OnceBox;
 
-use super::nd::status::{ND_OK, nd_status, status_of};
 use crate::error::{Error, Result, error};
 
 thread_local! {
@@ -61,8 +60,8 @@ pub fn guard<T: Fallback>(function: &str, body: impl FnOnce() -> Result<T>) -> T
 
 /// [`attempt`] for an export that returns an `nd_status`.
 #[inline(always)]
-pub fn status(function: &str, body: impl FnOnce() -> Result<()>) -> nd_status {
-    attempt(function, body).map_or_else(|error| status_of(error.kind()), |()| ND_OK)
+pub fn status(function: &str, body: impl FnOnce() -> Result<()>) -> i32 {
+    attempt(function, body).map_or_else(|error| error.kind() as i32, |()| 0)
 }
 
 /// The body of an export that returns a text which the library owns: `make` runs at first use, and `cache` keeps it.

@@ -31,3 +31,13 @@ typedef struct OpaqueRandomGenerator OpaqueRandomGenerator;
 /* DLPack's tensors. Include dlpack.h, before or after this header, to look inside them. */
 struct DLManagedTensor;
 struct DLManagedTensorVersioned;
+
+/* The named arguments of nd_call, in C: (nd_param[]){ND_INTS("axis", 0, 1), ND_INT("keepdims", true)}. */
+#ifndef __cplusplus
+#define ND_INT(name, value) {name, ND_PARAM_INT, 0, value, 0, NULL}
+#define ND_FLOAT(name, value) {name, ND_PARAM_FLOAT, 0, 0, value, NULL}
+#define ND_TEXT(name, value) {name, ND_PARAM_TEXT, 0, 0, 0, value}
+#define ND_LIST(name, kind, type, ...) {name, kind, sizeof((type[]){__VA_ARGS__}) / 8, 0, 0, (type[]){__VA_ARGS__}}
+#define ND_INTS(name, ...) ND_LIST(name, ND_PARAM_INTS, int64_t, __VA_ARGS__)
+#define ND_FLOATS(name, ...) ND_LIST(name, ND_PARAM_FLOATS, double, __VA_ARGS__)
+#endif

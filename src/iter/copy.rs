@@ -2,7 +2,6 @@
 
 use bytemuck::bytes_of_mut;
 
-use super::map::check_conversion;
 use super::plane::transfer;
 use super::tiling::{Operand, Tiling};
 use crate::array::{Aliasing, Array};
@@ -10,6 +9,7 @@ use crate::buffer::Fill;
 use crate::dtype::{DType, Scalar};
 use crate::error::{Result, ensure};
 use crate::layout::{Dims, Layout, Order};
+use crate::math::cast::check_conversion;
 use crate::math::cast::converter;
 use crate::{runtime, stats};
 

@@ -238,3 +238,11 @@ pub fn map_rows<T: Element, const N: usize>(
         })
     })
 }
+
+/// Sets `output` to `values`, in row-major order.
+pub fn store(values: &[i64], output: &Array) -> Result<()> {
+    write([], output, |[]: [&[i64]; 0], target: &mut [i64]| {
+        target.copy_from_slice(values);
+        Ok(())
+    })
+}

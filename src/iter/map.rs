@@ -12,7 +12,7 @@ use super::tiling::{Operand, Tiling};
 use super::walk::OPERANDS;
 use crate::array::{Aliasing, Array};
 use crate::error::Result;
-use crate::math::cast::converter;
+use crate::math::cast::check_conversion;
 
 /// Sets each element of `output` to `kernel` of the `inputs`, which are broadcast to its shape.
 /// Operands of other dtypes than the kernel's are converted on the way.
@@ -85,10 +85,6 @@ fn map_tiles(kernel: &Kernel, params: &Params, inputs: &[&Array], output: &Array
             unsafe { transfer(ready[0], planes[0], rows, columns, scratch) };
         }
     })
-}
-
-pub(super) fn check_conversion(from: crate::dtype::DType, to: crate::dtype::DType) -> Result<()> {
-    if from == to { Ok(()) } else { converter(from, to).map(drop) }
 }
 
 /// Which operands pass through scratch blocks, and the form that the kernel then gets.

@@ -18,7 +18,7 @@ mod walk;
 
 pub use copy::{cast, copy, duplicate, fill, reshape, temporary, write_as, write_in};
 pub use dense::{
-    element, item, map_rows, read, read_beside, read_bytes, read_pair, scalar, to_vec, transform_slices, update,
+    element, item, map_rows, read, read_beside, read_bytes, read_pair, scalar, store, to_vec, transform_slices, update,
     update_beside, write, write_beside,
 };
 pub use map::map;

@@ -11,7 +11,6 @@ use std::slice;
 use bytemuck::cast_slice_mut;
 
 use super::copy::write_back;
-use super::map::check_conversion;
 use super::plane::{Plane, SHORT, transfer};
 use super::scratch::{CAPACITY, Scratch};
 use super::tiling::Operand;
@@ -22,6 +21,7 @@ use crate::dtype::{DType, Element, Scalar, with_dtype};
 use crate::error::{Result, ensure};
 use crate::layout::{Axes, Order};
 use crate::math::Cast;
+use crate::math::cast::check_conversion;
 use crate::runtime;
 
 /// The most accumulators of a tile, and so the most columns of one that goes across.

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::copy::cast;
-use super::map::check_conversion;
 use super::walk::{Axis, Cursor, Nest, points, simplify};
 use crate::array::{Aliasing, Array};
 use crate::buffer::{filled, reserved};
 use crate::error::{Result, ensure, fail};
 use crate::layout::{Axes, Dims, Layout};
+use crate::math::cast::check_conversion;
 use crate::simd::transpose::{Lane, with_lane};
 use crate::{runtime, stats};
 

@@ -1,6 +1,6 @@
 //! Elementwise arithmetic on complex numbers.
 
-use crate::dtype::{Complex, DType, Element};
+use crate::dtype::{Bool, Complex, DType, Element};
 use crate::iter::{Kernel, Run};
 use crate::math::Cast;
 
@@ -41,6 +41,14 @@ pub const SUBTRACT: Kernels = kernels!(3, |x, y| -> Complex<T> { x - y });
 pub const MULTIPLY: Kernels = kernels!(6, |x, y| -> Complex<T> { x * y });
 /// `x / y`, which overflows only if the result does.
 pub const DIVIDE: Kernels = kernels!(30, |x, y| -> Complex<T> { convert(quotient(convert(x), convert(y))) });
+/// `-x`.
+pub const NEGATIVE: Kernels = kernels!(2, |x| -> Complex<T> { -x });
+/// `x`.
+pub const POSITIVE: Kernels = kernels!(2, |x| -> Complex<T> { x });
+/// `x == y`.
+pub const EQUAL: Kernels = kernels!(2, |x, y| -> Bool { (x == y).into() });
+/// `x != y`.
+pub const UNEQUAL: Kernels = kernels!(2, |x, y| -> Bool { (x != y).into() });
 /// The conjugate.
 pub const CONJUGATE: Kernels = kernels!(2, |x| -> Complex<T> { x.conj() });
 /// The magnitude, which overflows only if the result does.

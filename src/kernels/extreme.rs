@@ -1,4 +1,4 @@
-//! The greatest or least element or magnitude, and its position. NaN is skipped, unless there is nothing else.
+//! The greatest or least element or magnitude, and its position.
 
 use std::marker::PhantomData;
 
@@ -12,19 +12,34 @@ use crate::simd::Simd;
 /// Elements that one step of a search looks at: several vectors, so that their comparisons overlap.
 const BLOCK: usize = 32;
 
+/// What becomes of NaN.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Nan {
+    /// It is the answer only if there is nothing else.
+    Skipped,
+    /// It wins if it is the first element, as it does in a loop that starts from that element.
+    Leads,
+    /// The first one wins. Not for magnitudes.
+    Wins,
+}
+
 /// Looks for the greatest (`MAX`) or least of the elements or their magnitudes, and gives that value.
 pub struct Extreme<T, const MAX: bool, const MAGNITUDE: bool> {
-    /// A NaN wins if it is the first element, as it does in a loop that starts from that element.
-    leading_nan_wins: bool,
+    nan: Nan,
     input: PhantomData<T>,
 }
 
 impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Extreme<T, MAX, MAGNITUDE> {
     const WORST: T = if MAX { T::LOWEST } else { T::HIGHEST };
 
-    /// `leading_nan_wins`: a NaN is the answer if it is the first element.
-    pub fn new(leading_nan_wins: bool) -> Self {
-        Self { leading_nan_wins: leading_nan_wins && T::IS_FLOAT, input: PhantomData }
+    /// A search that treats NaN so.
+    pub fn new(nan: Nan) -> Self {
+        Self { nan: if T::IS_FLOAT { nan } else { Nan::Skipped }, input: PhantomData }
+    }
+
+    #[inline(always)]
+    fn any_nan_wins(&self) -> bool {
+        T::IS_FLOAT && !MAGNITUDE && self.nan == Nan::Wins
     }
 
     #[inline(always)]
@@ -49,31 +64,42 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Extreme<T, MAX, MAGNITUD
         if best.is_nan() | Self::beats(key, best) { key } else { best }
     }
 
+    /// [`better`](Self::better) where a NaN `key` wins.
+    #[inline(always)]
+    fn better_or_nan(best: T, key: T) -> T {
+        if key.is_nan() { key } else { Self::better(best, key) }
+    }
+
     /// The best key of `x`, or the worst possible if there is only NaN.
     #[inline(always)]
     pub fn of(x: &[T]) -> T {
+        Self::fold(x, Self::better)
+    }
+
+    #[inline(always)]
+    fn fold(x: &[T], better: impl Fn(T, T) -> T) -> T {
         // Integers vectorise as they are. Floats need their lanes spelt out, and the last block overlaps the others.
         let Some(last) = x.last_chunk::<BLOCK>().filter(|_| T::IS_FLOAT) else {
             return x.iter().fold(
                 Self::WORST,
                 #[inline(always)]
-                |best, &x| Self::better(best, Self::key(x)),
+                |best, &x| better(best, Self::key(x)),
             );
         };
         let mut lanes = [Self::WORST; BLOCK];
         for block in x.as_chunks::<BLOCK>().0 {
             for lane in 0..BLOCK {
-                lanes[lane] = Self::better(lanes[lane], Self::key(block[lane]));
+                lanes[lane] = better(lanes[lane], Self::key(block[lane]));
             }
         }
         for lane in 0..BLOCK {
-            lanes[lane] = Self::better(lanes[lane], Self::key(last[lane]));
+            lanes[lane] = better(lanes[lane], Self::key(last[lane]));
         }
         let mut width = BLOCK;
         while width > 1 {
             width /= 2;
             for lane in 0..width {
-                lanes[lane] = Self::better(lanes[lane], lanes[lane + width]);
+                lanes[lane] = better(lanes[lane], lanes[lane + width]);
             }
         }
         lanes[0]
@@ -82,7 +108,7 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Extreme<T, MAX, MAGNITUD
     /// Whether `x`, the first element of its side of `tile`, wins for being NaN.
     #[inline(always)]
     fn leads(&self, x: T, tile: &Tile) -> bool {
-        self.leading_nan_wins && tile.position(0) == 0 && x.is_nan()
+        self.nan == Nan::Leads && tile.position(0) == 0 && x.is_nan()
     }
 }
 
@@ -92,17 +118,21 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Extreme<T,
     type Output = T;
 
     fn positional(&self) -> bool {
-        self.leading_nan_wins
+        self.nan == Nan::Leads
     }
 
     fn start(&self) -> T {
-        if T::IS_FLOAT && !self.leading_nan_wins { T::of(f64::NAN) } else { Self::WORST }
+        if T::IS_FLOAT && self.nan == Nan::Skipped { T::of(f64::NAN) } else { Self::WORST }
     }
 
     /// If a leading NaN wins, only the first part of a slice can be NaN, and that part is always `a`.
     #[inline(always)]
     fn merge(&self, a: T, b: T) -> T {
-        if self.leading_nan_wins { Self::better(a, b) } else { Self::better_number(a, b) }
+        match self.nan {
+            Nan::Skipped => Self::better_number(a, b),
+            Nan::Leads => Self::better(a, b),
+            Nan::Wins => Self::better_or_nan(a, b),
+        }
     }
 
     fn finish(&self, state: T, _: usize) -> T {
@@ -111,6 +141,9 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Extreme<T,
 
     #[inline(always)]
     fn along<S: Simd>(&self, _: S, state: T, x: &[T], _: &[T], tile: &Tile) -> T {
+        if self.any_nan_wins() {
+            return Self::better_or_nan(state, Self::fold(x, Self::better_or_nan));
+        }
         match Self::of(x) {
             _ if self.leads(x[0], tile) => x[0],
             best if best == Self::WORST && x.iter().all(|x| x.is_nan()) => state,
@@ -120,7 +153,14 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Extreme<T,
 
     #[inline(always)]
     fn across<S: Simd>(&self, _: S, states: &mut [T], tile: &Tile) {
-        if self.leading_nan_wins {
+        if self.any_nan_wins() {
+            return sweep(
+                states,
+                tile,
+                #[inline(always)]
+                |best, x, _| Self::better_or_nan(best, x),
+            );
+        } else if self.nan == Nan::Leads {
             let first = states.iter_mut().zip(tile.row::<T>(0).0);
             first.filter(|(_, x)| self.leads(**x, tile)).for_each(|(state, &x)| *state = x);
         } else if T::IS_FLOAT {
@@ -209,6 +249,9 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Position<E
     #[inline(always)]
     fn merge(&self, a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
         let ((best, place), (key, position)) = (unpack::<T>(a), unpack::<T>(b));
+        if self.0.any_nan_wins() && key.is_nan() {
+            return if best.is_nan() && place < position { a } else { b };
+        }
         if Extreme::<T, MAX, MAGNITUDE>::beats(key, best) || (key == best && position < place) { b } else { a }
     }
 
@@ -222,14 +265,17 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Position<E
         if self.0.leads(x[0], tile) {
             return pack(x[0], 0);
         }
-        let best = Extreme::<T, MAX, MAGNITUDE>::of(x);
+        let best = match self.0.any_nan_wins() {
+            true => Extreme::<T, MAX, MAGNITUDE>::fold(x, Extreme::<T, MAX, MAGNITUDE>::better_or_nan),
+            false => Extreme::<T, MAX, MAGNITUDE>::of(x),
+        };
         if self.merge(state, pack(best, tile.position(0) as u64)) == state {
             return state;
         }
         let index = find(
             x,
             #[inline(always)]
-            |x| Extreme::<T, MAX, MAGNITUDE>::key(x) == best,
+            |x| (Extreme::<T, MAX, MAGNITUDE>::key(x) == best) | (x.is_nan() & best.is_nan()),
         );
         index.map_or(state, |index| self.merge(state, pack(best, tile.position(index) as u64)))
     }
@@ -238,13 +284,14 @@ impl<T: Number, const MAX: bool, const MAGNITUDE: bool> Reduction for Position<E
     fn across<S: Simd>(&self, _: S, states: &mut [[u64; 2]], tile: &Tile) {
         let (key, beats) = (Extreme::<T, MAX, MAGNITUDE>::key, Extreme::<T, MAX, MAGNITUDE>::beats);
         let (mut keys, mut rows) = ([Extreme::<T, MAX, MAGNITUDE>::WORST; MAX_COLUMNS], [u32::MAX; MAX_COLUMNS]);
+        let nan_wins = self.0.any_nan_wins();
         sweep_pairs(
             &mut keys[..states.len()],
             &mut rows,
             tile,
             #[inline(always)]
             |(best, place), (x, _), (row, _)| {
-                let wins = beats(key(x), best);
+                let wins = beats(key(x), best) | (nan_wins & x.is_nan() & !best.is_nan());
                 (if wins { key(x) } else { best }, if wins { row as u32 } else { place })
             },
         );

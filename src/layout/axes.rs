@@ -37,6 +37,18 @@ impl Axes {
         Ok(Self { bits: 1 << resolve_axis(axis, rank)?, rank })
     }
 
+    /// The set that `list` names, each axis once; or without a list, every axis.
+    pub fn chosen(list: Option<&[i64]>, rank: usize) -> Result<Self> {
+        let Some(list) = list else { return Ok(Self::all(rank)) };
+        let mut bits = 0;
+        for &axis in list {
+            let bit = Self::one(axis, rank)?.bits;
+            ensure!(bits & bit == 0, Argument, "axis {axis} is given twice");
+            bits |= bit;
+        }
+        Ok(Self { bits, rank })
+    }
+
     /// The set that an ND4J axis list names. Order and repeats do not matter. An empty list and
     /// [`ALL_AXES`] mean every axis, and so do 0 and -1 for rank 0.
     pub fn parse(list: &[i64], rank: usize) -> Result<Self> {

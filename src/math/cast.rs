@@ -234,3 +234,8 @@ fn truncate_small<T: Cast>(from: &[T], to: &mut [i32]) -> bool {
     }
     if size_of::<T>() == size_of::<f32>() { truncate!(f32, u32) } else { truncate!(f64, u64) }
 }
+
+/// Fails unless there is a conversion.
+pub fn check_conversion(from: DType, to: DType) -> Result<()> {
+    if from == to { Ok(()) } else { converter(from, to).map(drop) }
+}

@@ -2,6 +2,7 @@
 //!
 //! The hash is weak and a unit value has only 23 bits, even as a double. Both are kept: seeded programs depend on them.
 
+use std::cell::Cell;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::sampling::Stream;
@@ -19,7 +20,19 @@ impl Default for Generator {
     }
 }
 
+thread_local! {
+    /// What random ops draw from when their caller has no generator of its own.
+    pub static THREAD_GENERATOR: Cell<Generator> = Cell::default();
+}
+
 impl Generator {
+    /// The thread's generator as it is now. That then moves on, so the next call draws other values.
+    pub fn fresh() -> Self {
+        let mut next = THREAD_GENERATOR.get();
+        next.advance(1);
+        THREAD_GENERATOR.replace(next)
+    }
+
     /// The generator with these states. A root of 0 means the time in milliseconds, and a node of 0 a fixed value.
     pub fn new(root: i64, node: i64) -> Self {
         let now = || SystemTime::now().duration_since(UNIX_EPOCH).map_or(1, |time| time.as_millis() as i64);

@@ -1,36 +1,41 @@
 //! Runs any op: checks the call, settles the outputs and their overlap with the inputs, then starts the kernel.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
-use super::{Call, Outlines};
+use super::strings::Numbered;
+use super::{Declared, Outlines, promotion};
 use crate::array::{Aliasing, Array};
 use crate::buffer::Fill;
-use crate::dtype::DType;
+use crate::dtype::{DType, Scalar};
 use crate::error::{Result, Within, ensure, error};
 use crate::math::cast::converter;
 use crate::runtime::settings;
 use crate::{iter, os};
 
-/// An op that can be run from a [`Call`].
-pub trait Operation: Sync {
-    /// The name that errors start with.
-    fn name(&self) -> &'static str;
-
-    /// Checks the call, and gives the dtype, shape and order of each output.
-    fn shapes(&self, call: &Call<'_>) -> Result<Outlines>;
+/// The shape rule and the run of a declared op. Both may index as many inputs as the declaration demands.
+pub trait Operation: Declared {
+    /// Checks the parameters and `inputs`, which may be outlines, and gives the dtype, shape and order of each output.
+    fn shapes(&self, inputs: &[Array]) -> Result<Outlines>;
 
     /// Computes the outputs, which have the shapes that [`shapes`](Self::shapes) gave, but any strides, any content,
     /// and perhaps another dtype. An error leaves them untouched.
-    fn run(&self, call: &Call<'_>, outputs: &[Array]) -> Result<()>;
-
-    /// Whether [`run`](Self::run) copes with inputs that overlap outputs, as a single call of a driver does.
-    /// If not, the executor copies such inputs first.
-    fn handles_overlap(&self) -> bool;
+    fn run(&self, inputs: &[Array], outputs: &[Array]) -> Result<()>;
 
     /// Whether the result depends on what the outputs hold. If so, those that are not supplied start as zeros.
-    fn reads_outputs(&self, _call: &Call<'_>) -> bool {
+    fn reads_outputs(&self) -> bool {
         false
     }
+}
+
+/// What a caller wants of an op.
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    /// Only the outlines of its outputs.
+    Shapes,
+    /// The outputs themselves.
+    Run(Outputs<'a>),
 }
 
 /// The outputs that a caller supplies.
@@ -38,71 +43,103 @@ pub trait Operation: Sync {
 pub struct Outputs<'a> {
     /// Output `i`, or `None` to have it allocated; so are those past the end.
     pub supplied: &'a [Option<Array>],
-    /// An output that is not supplied is the input with the same number.
-    pub in_place: bool,
+    /// What stands in for an output that is not supplied. Those that the op has no use for are passed over.
+    pub fallbacks: &'a [Array],
+    /// Which of the supplied outputs hold anything, but stand for zeros.
+    pub blank: &'a [bool],
     /// An output need only have the right number of elements.
     pub any_shape: bool,
+    /// An output may not be of a lower kind than the result, as an integer is than a float.
+    pub same_kind: bool,
 }
 
-/// The outputs that `op` would give.
-pub fn output_shapes(op: &dyn Operation, call: &Call<'_>) -> Result<Outlines> {
-    op.shapes(call).within(op.name())
-}
-
-/// Runs `op` and returns all of its outputs.
-pub fn execute(op: &dyn Operation, call: &Call<'_>, outputs: Outputs<'_>) -> Result<Outlines> {
-    run(op, call, outputs).within(op.name())
-}
-
-fn run(op: &dyn Operation, call: &Call<'_>, given: Outputs<'_>) -> Result<Outlines> {
-    let mut outputs = op.shapes(call)?;
-    let supplied = given.supplied.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-    // ND4J lists every input of an in-place call as an output too.
-    let most = if given.in_place { outputs.len().max(call.inputs.len()) } else { outputs.len() };
-    ensure!(supplied <= most, Argument, "{supplied} outputs were given, but there are {}", outputs.len());
-    let fill = if op.reads_outputs(call) { Fill::Zeros } else { Fill::Any };
-    for (index, output) in outputs.iter_mut().enumerate() {
-        let in_place = call.inputs.get(index).filter(|_| given.in_place);
-        *output = match given.supplied.get(index).and_then(Option::as_ref).or(in_place) {
-            Some(supplied) => {
-                fit(supplied, output, given.any_shape || given.in_place).within(format_args!("output {index}"))?
-            }
-            None => Array::allocate(output.dtype(), output.layout().clone(), fill)?,
-        };
+impl<'a> Outputs<'a> {
+    /// The array that output `index` is to be written to, unless that is a new one.
+    pub fn get(&self, index: usize) -> Option<&'a Array> {
+        self.supplied.get(index).and_then(Option::as_ref).or(self.fallbacks.get(index))
     }
+}
+
+/// The outlines of the outputs that `op` would give.
+pub fn output_shapes(op: &dyn Operation, inputs: &[Array]) -> Result<Outlines> {
+    op.declaration().check_inputs(inputs)?;
+    match Numbered::of(inputs, moved(op)) {
+        None => op.shapes(inputs),
+        Some(numbered) => numbered?.outlines(op),
+    }
+}
+
+/// The one way to run an op. Gives all of its outputs, or their outlines.
+pub fn execute(op: &dyn Operation, inputs: &[Array], goal: Goal<'_>) -> Result<Outlines> {
+    execute_outlined(op, inputs, output_shapes(op, inputs)?, goal)
+}
+
+/// The second half of [`execute`], for a caller that has checked the call and has the `outputs`' outlines.
+pub fn execute_outlined(
+    op: &dyn Operation,
+    inputs: &[Array],
+    mut outputs: Outlines,
+    goal: Goal<'_>,
+) -> Result<Outlines> {
+    let Goal::Run(given) = goal else { return Ok(outputs) };
+    settle(&mut outputs, given, op.reads_outputs())?;
     if settings::tracing() {
-        os::report(format_args!("{} {:?} -> {outputs:?}", op.name(), call.inputs));
+        os::report(format_args!("{} {inputs:?} -> {outputs:?}", op.name()));
     }
-
+    let run = |inputs: &[Array]| match Numbered::of(inputs, moved(op)) {
+        None => op.run(inputs, &outputs),
+        Some(numbered) => numbered?.run(op, &outputs),
+    };
     let overlaps = |input: &Array| outputs.iter().any(|output| input.aliasing(output) != Aliasing::Disjoint);
-    if op.handles_overlap() || !call.inputs.iter().any(overlaps) {
-        op.run(call, &outputs)?;
+    if op.declaration().handles_overlap || !inputs.iter().any(overlaps) {
+        run(inputs)?;
     } else {
         let apart = |input: &Array| match overlaps(input) {
             true => iter::temporary(input, input.dtype(), input.layout().order()),
             false => Ok(input.clone()),
         };
-        let inputs = call.inputs.iter().map(apart).collect::<Result<SmallVec<[Array; 2]>>>()?;
-        op.run(&Call { inputs: &inputs, ..*call }, &outputs)?;
+        run(&inputs.iter().map(apart).collect::<Result<SmallVec<[Array; 2]>>>()?)?;
     }
     Ok(outputs)
 }
 
+fn moved(op: &dyn Operation) -> &Range<usize> {
+    &op.declaration().moved
+}
+
+/// Replaces each outline with the array that was given for it, or with a new one.
+fn settle(outputs: &mut [Array], given: Outputs<'_>, are_read: bool) -> Result<()> {
+    let supplied = given.supplied.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+    let most = outputs.len().max(given.fallbacks.len());
+    ensure!(supplied <= most, Argument, "{supplied} outputs were given, but there are {}", outputs.len());
+    for (index, output) in outputs.iter_mut().enumerate() {
+        *output = match given.get(index) {
+            Some(array) => fit(array, output, given).within(format_args!("output {index}"))?,
+            None if are_read => Array::allocate(output.dtype(), output.layout().clone(), Fill::Zeros)?,
+            None => Array::allocate(output.dtype(), output.layout().clone(), Fill::Any)?,
+        };
+    }
+    let mut blanks = outputs.iter().zip(given.blank).filter(|&(_, &blank)| blank && are_read);
+    blanks.try_for_each(|(output, _)| iter::fill(output, Scalar::Int(0)))
+}
+
 /// `supplied` as the output that `wanted` outlines.
-fn fit(supplied: &Array, wanted: &Array, any_shape: bool) -> Result<Array> {
+fn fit(supplied: &Array, wanted: &Array, given: Outputs<'_>) -> Result<Array> {
     let refusal = || error!(Shape, "the result has shape {:?}, but the array given is {supplied}", wanted.shape());
     if supplied.dtype() != DType::Utf8 {
         supplied.address_for_writing()?;
     }
     // An op with several outputs would find this out only after writing some.
     if supplied.dtype() != wanted.dtype() {
+        let holds = !given.same_kind || promotion::kind(supplied.dtype()) >= promotion::kind(wanted.dtype());
+        ensure!(holds, DType, "the result is {}, which a {} array cannot hold", wanted.dtype(), supplied.dtype());
         converter(wanted.dtype(), supplied.dtype())?;
     }
     if supplied.layout().same_shape(wanted.layout()) {
         Ok(supplied.clone())
     } else if supplied.is_empty() && wanted.is_empty() {
         Ok(Array::outline(supplied.dtype(), wanted.layout().clone()))
-    } else if any_shape && supplied.len() == wanted.len() {
+    } else if given.any_shape && supplied.len() == wanted.len() {
         supplied.reshaped(wanted.shape())?.ok_or_else(refusal)
     } else {
         Err(refusal())

@@ -3,7 +3,8 @@
 use super::elementwise::Formula;
 use super::elementwise::arithmetic::Divide;
 use super::elementwise::selection::Unit;
-use super::reduction::{self, Job, Reducer};
+pub use super::reduction::{DOT, MEAN, NORM, NORM_MAX, SQUARED_NORM, SUM};
+use super::reduction::{Job, Reducer};
 use crate::array::Array;
 use crate::buffer::Fill;
 use crate::dtype::{DType, refused, with_dtype};
@@ -11,19 +12,6 @@ use crate::error::Result;
 use crate::iter::{self, Params};
 use crate::layout::{Axes, Dims, Layout, Order, broadcast_shapes};
 use crate::math::Float;
-
-/// The sum.
-pub const SUM: &Reducer = reduction::named("Sum");
-/// The mean.
-pub const MEAN: &Reducer = reduction::named("Mean");
-/// The sum of squares.
-pub const SQUARED_NORM: &Reducer = reduction::named("SquaredNorm");
-/// The Euclidean norm.
-pub const NORM: &Reducer = reduction::named("Norm2");
-/// The sum of the products of two arrays of one shape.
-pub const DOT: &Reducer = reduction::named("Dot");
-/// The greatest magnitude.
-pub const NORM_MAX: &Reducer = reduction::named("NormMax");
 
 /// Runs formulas and reducers in one dtype, with one set of constants.
 #[derive(Clone, Copy)]

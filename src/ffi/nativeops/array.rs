@@ -12,8 +12,9 @@ use crate::ffi::pointers::{buffer_array, count, described, list, raw_array, raw_
 use crate::iter;
 use crate::layout::Order;
 use crate::layout::tad::TadPack;
-use crate::ops::tads::{self, Tads};
-use crate::ops::{self, Call, Outputs, ensemble, inspect, registry};
+use crate::nd4j::tads::{self, Tads};
+use crate::nd4j::{Call, Positional, ensemble, inspect, registry};
+use crate::ops::{Goal, Outputs};
 
 /// What `each` makes of the numbers of `len` arrays. An error names the number.
 fn per_array<T>(len: usize, each: impl Fn(usize) -> Result<T>) -> Result<List<T>> {
@@ -83,9 +84,9 @@ pub unsafe extern "C" fn specialConcat(
         let (data, shapes) = (list(data, num_arrays, "data")?, list(input_shape_info, num_arrays, "inputShapeInfo")?);
         let inputs = &per_array(data.len(), |index| raw_array(data[index], shapes[index].cast(), "data"))?;
         let supplied = &[Some(raw_array(results, result_shape_info, "results")?)];
-        let (ints, generator) = (&[dimension.into()], &Cell::default());
-        let call = Call { inputs, ints, floats: &[], bools: &[], dtypes: &[], generator };
-        ops::execute(registry::by_name("concat")?, &call, Outputs { supplied, ..Outputs::default() }).map(drop)
+        let lists = Positional { ints: &[dimension.into()], ..Positional::default() };
+        let goal = Goal::Run(Outputs { supplied, ..Outputs::default() });
+        registry::by_name("concat")?.submit(&Call::new(inputs, lists, &Cell::default(), goal)).map(drop)
     });
 }
 

@@ -8,7 +8,7 @@ use crate::error::{Result, error};
 use crate::ffi::guard::guard;
 use crate::ffi::pointers::list;
 use crate::layout::intern::Entry;
-use crate::ops::constant::Constant;
+use crate::nd4j::constant::Constant;
 
 /// Cached constant values.
 pub struct OpaqueConstantDataBuffer(());

@@ -13,7 +13,9 @@ use crate::ffi::guard::guard;
 use crate::ffi::handles::{CBool, OpaqueDataBuffer, OpaqueRandomGenerator};
 use crate::ffi::lists::{List, collected, converted, reserve};
 use crate::ffi::pointers::{borrow, borrow_mut, boxed, count, described, list, release};
-use crate::ops::{self, Call, Operation, Outputs};
+use crate::nd4j::registry::Entry;
+use crate::nd4j::{self, Call, Positional};
+use crate::ops::Outputs;
 
 /// The most inputs, and the most outputs, of one call.
 const MAX_ARRAYS: usize = 1 << 24;
@@ -56,7 +58,7 @@ impl Slots {
 }
 
 impl OpaqueContext {
-    pub(super) fn execute(&self, op: &dyn Operation) -> Result<()> {
+    pub(super) fn execute(&self, op: Entry) -> Result<()> {
         let gather = || {
             let missing = |index| error!(Argument, "input {index} was never set");
             let inputs = self.inputs.pin("input")?.into_iter().enumerate();
@@ -65,15 +67,9 @@ impl OpaqueContext {
             Ok((inputs, self.outputs.pin("output")?, collected(dtypes)?))
         };
         let (inputs, supplied, dtypes) = &gather().within(op.name())?;
-        let call = Call {
-            inputs,
-            ints: &self.ints,
-            floats: &self.floats,
-            bools: &self.bools,
-            dtypes,
-            generator: &self.generator.0,
-        };
-        ops::execute(op, &call, Outputs { supplied, in_place: self.in_place, any_shape: self.any_shape }).map(drop)
+        let lists = Positional { ints: &self.ints, floats: &self.floats, bools: &self.bools, dtypes };
+        let outputs = Outputs { supplied, any_shape: self.any_shape, ..Outputs::default() };
+        op.submit(&Call::new(inputs, lists, &self.generator.0, nd4j::goal(outputs, inputs, self.in_place))).map(drop)
     }
 }
 

@@ -15,7 +15,8 @@ use crate::ffi::lists::{List, collected};
 use crate::ffi::nd::exec::nd_args;
 use crate::ffi::pointers::{borrow, boxed, described, list, raw_view, release};
 use crate::layout::shape_info::{self, Words};
-use crate::ops::{self, Outputs, registry};
+use crate::nd4j::{self, registry};
+use crate::ops::{Goal, Outputs};
 
 /// ND4J's status for a call that failed its checks. Java tells no failure from another.
 const VALIDATION_FAILED: i32 = 20;
@@ -48,9 +49,9 @@ unsafe fn shape_list(
 ) -> Result<*mut OpaqueShapeList> {
     let op = registry::by_hash(hash)?;
     // SAFETY: `shapes` lists `count` shapeInfos, and `data` is null or lists the arrays that they describe.
-    let inputs = unsafe { arrays(data, shapes, count, "an input") }.within(op.name)?;
+    let inputs = unsafe { arrays(data, shapes, count, "an input") }.within(op.name())?;
     // SAFETY: each list in `args` is null or as long as its count.
-    let outlines = unsafe { args.with_call(&inputs, &Cell::default(), |call| ops::output_shapes(op, call)) }?;
+    let outlines = unsafe { args.submit(op, &inputs, &Cell::default(), Goal::Shapes) }?;
     let shapes = collected(outlines.iter().map(|output| Ok(shape_info::encode(output.dtype(), output.layout()))))?;
     Ok(boxed(OpaqueShapeList(shapes)))
 }
@@ -116,11 +117,11 @@ pub unsafe extern "C" fn execCustomOp(
     // SAFETY: each list is null or as long as its count, and each buffer holds what its shapeInfo describes.
     let run = || unsafe {
         let op = registry::by_hash(op_hash_code)?;
-        let inputs = arrays(input_buffers, input_shapes, num_input, "an input").within(op.name)?;
-        let outputs = arrays(output_buffers, output_shapes, num_outputs, "an output").within(op.name)?;
+        let inputs = arrays(input_buffers, input_shapes, num_input, "an input").within(op.name())?;
+        let outputs = arrays(output_buffers, output_shapes, num_outputs, "an output").within(op.name())?;
         let supplied = collected(outputs.into_iter().map(|output| Ok(Some(output))))?;
-        let outputs = Outputs { supplied: &supplied, in_place: is_inplace != 0, any_shape: false };
-        args.with_call(&inputs, &Cell::default(), |call| ops::execute(op, call, outputs))
+        let outputs = Outputs { supplied: &supplied, ..Outputs::default() };
+        args.submit(op, &inputs, &Cell::default(), nd4j::goal(outputs, &inputs, is_inplace != 0))
     };
     attempt("execCustomOp", run).map_or(VALIDATION_FAILED, |_| 0)
 }

@@ -8,35 +8,49 @@ use crate::ffi::handles::OpaqueDataBuffer;
 use crate::ffi::pointers::buffer_array;
 use crate::iter;
 use crate::math::Cast;
-use crate::ops::Extras;
+use crate::nd4j::numbered::Extras;
 
-/// The body of an exec function: pins the arrays, each given as `name(buffer, shapeInfo)`, and evaluates `call`.
-/// With `or quickly`, it first tries an expression in which the same names are [`Flat`](crate::array::Flat)s.
+/// The body of an exec function: pins the inputs and the output, each given as `name(buffer, shapeInfo)`, and runs the
+/// [`NumberedCall`](crate::nd4j::numbered::NumberedCall), with any further fields as given. With `quickly` in front, it
+/// first tries the short cut for small elementwise ops.
 macro_rules! exec {
-    ($function:literal, $($array:ident($buffer:expr, $shape:expr)),+; $extras:ident($params:expr) => $call:expr) => {
-        // SAFETY: each handle, here and in `$call`, is null or live, each shape null or a shapeInfo, and `$params`
-        // null or the constants that the op reads.
-        $crate::ffi::guard::guard($function, || unsafe {
-            $(let mut array = $crate::array::Array::default();
-            $crate::ffi::pointers::load_array(&mut array, $buffer, $shape, stringify!($array))?;
-            let $array = &array;)+
-            $crate::ffi::nativeops::exec_args::with_extras($params, |$extras| $call)
-        })
-    };
     (
-        $function:literal, $($array:ident($buffer:expr, $shape:expr)),+; $extras:ident($params:expr) => $call:block
-        or quickly $quick:expr
+        quickly $function:literal, $family:ident $number:ident, $($x:ident($x_buffer:expr, $x_shape:expr)),+
+        => $z:ident($z_buffer:expr, $z_shape:expr), $params:expr
     ) => {{
+        use $crate::ffi::pointers::flat;
         let quickly = || {
             $(let mut pin = None;
-            // SAFETY: `$buffer` is null or a live handle, and `$shape` null or a shapeInfo.
-            let $array = unsafe { $crate::ffi::pointers::flat($buffer, $shape, &mut pin) }?;)+
-            $quick
+            // SAFETY: the buffer is null or a live handle, and the shape null or a shapeInfo.
+            let $x = unsafe { flat($x_buffer, $x_shape, &mut pin) }?;)+
+            let mut pin = None;
+            // SAFETY: as above.
+            let $z = unsafe { flat($z_buffer, $z_shape, &mut pin) }?;
+            $crate::nd4j::numbered::flat($crate::nd4j::numbered::Family::$family, $number, &[$($x),+], $z)
         };
         if $crate::ffi::guard::attempt($function, || Ok(quickly())).is_ok_and(|done: Option<()>| done.is_none()) {
-            exec!($function, $($array($buffer, $shape)),+; $extras($params) => $call);
+            exec!($function, $family $number, $($x($x_buffer, $x_shape)),+ => $z($z_buffer, $z_shape), $params);
         }
     }};
+    (
+        $function:literal, $family:ident $number:ident, $($x:ident($x_buffer:expr, $x_shape:expr)),*
+        => $z:ident($z_buffer:expr, $z_shape:expr), $params:expr $(, $field:ident: $value:expr)*
+    ) => {
+        // SAFETY: each handle, here and in a further field, is null or live, each shape null or a shapeInfo, and
+        // `$params` null or the constants that the op reads.
+        $crate::ffi::guard::guard($function, || unsafe {
+            use $crate::nd4j::numbered::{Family, NumberedCall};
+            $(let mut array = $crate::array::Array::default();
+            $crate::ffi::pointers::load_array(&mut array, $x_buffer, $x_shape, stringify!($x))?;
+            let $x = &array;)*
+            let mut output = $crate::array::Array::default();
+            $crate::ffi::pointers::load_array(&mut output, $z_buffer, $z_shape, stringify!($z))?;
+            $crate::ffi::nativeops::exec_args::with_extras($params, |extras| {
+                let inputs = &[$($x),*];
+                NumberedCall { $($field: $value,)* ..NumberedCall::new(Family::$family, $number, inputs, &output, extras) }.run()
+            })
+        })
+    };
 }
 
 pub(super) use exec;

@@ -6,7 +6,6 @@ use super::exec_args::{axes, exec};
 use crate::error::fail;
 use crate::ffi::guard::guard;
 use crate::ffi::handles::OpaqueDataBuffer;
-use crate::ops::{Family, numbered};
 
 /// z = op(x), where z has the dtype of x, as `extraParams` does. In every exec function `opNum` numbers the op within
 /// its family (see `getAllOperations`), `extraParams` holds the constants that the op needs or is null, an empty
@@ -24,9 +23,7 @@ pub unsafe extern "C" fn execTransformSame(
     _device_z_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execTransformSame", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::transform(Family::TransformSame, op_num, x, z, extras)
-    } or quickly numbered::flat(Family::TransformSame, op_num, &[x], z));
+    exec!(quickly "execTransformSame", TransformSame op_num, x(x, x_shape) => z(z, z_shape), extra_params);
 }
 
 /// z = op(x) for a floating z, whose dtype x is converted to and `extraParams` has.
@@ -42,9 +39,7 @@ pub unsafe extern "C" fn execTransformFloat(
     _device_z_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execTransformFloat", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::transform(Family::TransformFloat, op_num, x, z, extras)
-    } or quickly numbered::flat(Family::TransformFloat, op_num, &[x], z));
+    exec!(quickly "execTransformFloat", TransformFloat op_num, x(x, x_shape) => z(z, z_shape), extra_params);
 }
 
 /// z = op(x) for a floating x, whose dtype z and `extraParams` have.
@@ -60,9 +55,7 @@ pub unsafe extern "C" fn execTransformStrict(
     _device_z_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execTransformStrict", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::transform(Family::TransformStrict, op_num, x, z, extras)
-    } or quickly numbered::flat(Family::TransformStrict, op_num, &[x], z));
+    exec!(quickly "execTransformStrict", TransformStrict op_num, x(x, x_shape) => z(z, z_shape), extra_params);
 }
 
 /// z = op(x) for a bool z. `extraParams` has the dtype of x.
@@ -78,9 +71,7 @@ pub unsafe extern "C" fn execTransformBool(
     _device_z_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execTransformBool", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::transform(Family::TransformBool, op_num, x, z, extras)
-    } or quickly numbered::flat(Family::TransformBool, op_num, &[x], z));
+    exec!(quickly "execTransformBool", TransformBool op_num, x(x, x_shape) => z(z, z_shape), extra_params);
 }
 
 /// z = x, converted between any two dtypes.
@@ -96,9 +87,7 @@ pub unsafe extern "C" fn execTransformAny(
     _device_z_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execTransformAny", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::transform(Family::TransformAny, op_num, x, z, extras)
-    } or quickly numbered::flat(Family::TransformAny, op_num, &[x], z));
+    exec!(quickly "execTransformAny", TransformAny op_num, x(x, x_shape) => z(z, z_shape), extra_params);
 }
 
 /// z = op(x, y), computed in the dtype of x. An operand whose length is not that of z is broadcast to it.
@@ -118,9 +107,7 @@ pub unsafe extern "C" fn execPairwiseTransform(
     _device_z_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execPairwiseTransform", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::pairwise(Family::Pairwise, op_num, x, y, z, extras)
-    } or quickly numbered::flat(Family::Pairwise, op_num, &[x, y], z));
+    exec!(quickly "execPairwiseTransform", Pairwise op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params);
 }
 
 /// `execPairwiseTransform` for a bool z. y and `extraParams` have the dtype of x.
@@ -139,9 +126,7 @@ pub unsafe extern "C" fn execPairwiseTransformBool(
     _device_z_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execPairwiseTransformBool", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::pairwise(Family::PairwiseBool, op_num, x, y, z, extras)
-    } or quickly numbered::flat(Family::PairwiseBool, op_num, &[x, y], z));
+    exec!(quickly "execPairwiseTransformBool", PairwiseBool op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params);
 }
 
 /// z = op(x, y) for a y of one element. All three and `extraParams` have one dtype.
@@ -160,9 +145,7 @@ pub unsafe extern "C" fn execScalar(
     _device_y_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execScalar", x(x, x_shape), z(z, z_shape), y(y, y_shape); extras(extra_params) => {
-        numbered::scalar(Family::Scalar, op_num, x, y, z, extras)
-    } or quickly numbered::flat(Family::Scalar, op_num, &[x, y], z));
+    exec!(quickly "execScalar", Scalar op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params);
 }
 
 /// `execScalar` for a bool z.
@@ -181,9 +164,7 @@ pub unsafe extern "C" fn execScalarBool(
     _device_y_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execScalarBool", x(x, x_shape), z(z, z_shape), y(y, y_shape); extras(extra_params) => {
-        numbered::scalar(Family::ScalarBool, op_num, x, y, z, extras)
-    } or quickly numbered::flat(Family::ScalarBool, op_num, &[x, y], z));
+    exec!(quickly "execScalarBool", ScalarBool op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params);
 }
 
 /// `execScalar` where TAD k along the dimensions uses element k of y. The TAD pointers are ignored and may be null.
@@ -209,9 +190,8 @@ pub unsafe extern "C" fn execScalarTad(
     _tad_shape_info_z: *const i64,
     _tad_offsets_z: *const i64,
 ) {
-    exec!("execScalarTad", x(x, x_shape), z(z, z_shape), y(y, y_shape); extras(extra_params) => {
-        numbered::scalar_per_slice(Family::Scalar, op_num, [x, y, z], &axes(dimensions, dimensions_shape)?, extras)
-    });
+    exec!("execScalarTad", Scalar op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?));
 }
 
 /// `execScalarTad` for a bool z. `extraParams` has the dtype of x.
@@ -237,9 +217,8 @@ pub unsafe extern "C" fn execScalarBoolTad(
     _tad_shape_info_z: *const i64,
     _tad_offsets_z: *const i64,
 ) {
-    exec!("execScalarBoolTad", x(x, x_shape), z(z, z_shape), y(y, y_shape); extras(extra_params) => {
-        numbered::scalar_per_slice(Family::ScalarBool, op_num, [x, y, z], &axes(dimensions, dimensions_shape)?, extras)
-    });
+    exec!("execScalarBoolTad", ScalarBool op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?));
 }
 
 /// z = op(x, y), where every TAD of x along the dimensions meets the whole of y. It is computed in the dtype of x.
@@ -260,9 +239,8 @@ pub unsafe extern "C" fn execBroadcast(
     dimensions_shape: *const i64,
     _device_dimensions_shape: *const i64,
 ) {
-    exec!("execBroadcast", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(std::ptr::null_mut()) => {
-        numbered::broadcast(Family::Broadcast, op_num, [x, y, z], &axes(dimensions, dimensions_shape)?, extras)
-    });
+    exec!("execBroadcast", Broadcast op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), std::ptr::null_mut(),
+        axes: Some(&axes(dimensions, dimensions_shape)?));
 }
 
 /// `execBroadcast` for a bool z. `extraParams` has the dtype of x.
@@ -284,9 +262,8 @@ pub unsafe extern "C" fn execBroadcastBool(
     dimensions_shape: *const i64,
     _device_dimensions_shape: *const i64,
 ) {
-    exec!("execBroadcastBool", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::broadcast(Family::BroadcastBool, op_num, [x, y, z], &axes(dimensions, dimensions_shape)?, extras)
-    });
+    exec!("execBroadcastBool", BroadcastBool op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?));
 }
 
 /// Sets the error: ND4J has no aggregate ops left, and its own function does nothing.

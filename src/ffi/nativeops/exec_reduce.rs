@@ -4,8 +4,6 @@ use std::ffi::c_void;
 
 use super::exec_args::{axes, exec};
 use crate::ffi::handles::{CBool, OpaqueDataBuffer};
-use crate::ops::Family;
-use crate::ops::numbered::{self, Pairing};
 
 /// Reduces all of x to a floating z, whose dtype `extraParams` has.
 #[unsafe(no_mangle)]
@@ -20,9 +18,7 @@ pub unsafe extern "C" fn execReduceFloat(
     z_shape: *const i64,
     _device_z_shape: *const i64,
 ) {
-    exec!("execReduceFloat", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::ReduceFloat, op_num, x, &[], z, extras, false)
-    });
+    exec!("execReduceFloat", ReduceFloat op_num, x(x, x_shape) => z(z, z_shape), extra_params);
 }
 
 /// `execReduceFloat` for each TAD along the dimensions. In every reduction, the result for TAD k goes to row-major
@@ -43,9 +39,8 @@ pub unsafe extern "C" fn execReduceFloat2(
     dimensions_shape: *const i64,
     _device_dimensions_shape: *const i64,
 ) {
-    exec!("execReduceFloat2", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::ReduceFloat, op_num, x, &axes(dimensions, dimensions_shape)?, z, extras, false)
-    });
+    exec!("execReduceFloat2", ReduceFloat op_num, x(x, x_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?));
 }
 
 /// Reduces all of x to a z of the same dtype.
@@ -61,9 +56,7 @@ pub unsafe extern "C" fn execReduceSame(
     z_shape: *const i64,
     _device_z_shape: *const i64,
 ) {
-    exec!("execReduceSame", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::ReduceSame, op_num, x, &[], z, extras, false)
-    });
+    exec!("execReduceSame", ReduceSame op_num, x(x, x_shape) => z(z, z_shape), extra_params);
 }
 
 /// `execReduceSame` for each TAD along the dimensions.
@@ -82,9 +75,8 @@ pub unsafe extern "C" fn execReduceSame2(
     dimensions_shape: *const i64,
     _device_dimensions_shape: *const i64,
 ) {
-    exec!("execReduceSame2", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::ReduceSame, op_num, x, &axes(dimensions, dimensions_shape)?, z, extras, false)
-    });
+    exec!("execReduceSame2", ReduceSame op_num, x(x, x_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?));
 }
 
 /// Reduces all of x to a bool z.
@@ -100,9 +92,7 @@ pub unsafe extern "C" fn execReduceBool(
     z_shape: *const i64,
     _device_z_shape: *const i64,
 ) {
-    exec!("execReduceBool", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::ReduceBool, op_num, x, &[], z, extras, false)
-    });
+    exec!("execReduceBool", ReduceBool op_num, x(x, x_shape) => z(z, z_shape), extra_params);
 }
 
 /// `execReduceBool` for each TAD along the dimensions.
@@ -121,9 +111,8 @@ pub unsafe extern "C" fn execReduceBool2(
     dimensions_shape: *const i64,
     _device_dimensions_shape: *const i64,
 ) {
-    exec!("execReduceBool2", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::ReduceBool, op_num, x, &axes(dimensions, dimensions_shape)?, z, extras, false)
-    });
+    exec!("execReduceBool2", ReduceBool op_num, x(x, x_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?));
 }
 
 /// Reduces all of x to an int64 z. `extraParams` has the dtype of x.
@@ -139,9 +128,7 @@ pub unsafe extern "C" fn execReduceLong(
     z_shape: *const i64,
     _device_z_shape: *const i64,
 ) {
-    exec!("execReduceLong", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::ReduceLong, op_num, x, &[], z, extras, false)
-    });
+    exec!("execReduceLong", ReduceLong op_num, x(x, x_shape) => z(z, z_shape), extra_params);
 }
 
 /// `execReduceLong` for each TAD along the dimensions.
@@ -160,9 +147,8 @@ pub unsafe extern "C" fn execReduceLong2(
     dimensions_shape: *const i64,
     _device_dimensions_shape: *const i64,
 ) {
-    exec!("execReduceLong2", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::ReduceLong, op_num, x, &axes(dimensions, dimensions_shape)?, z, extras, false)
-    });
+    exec!("execReduceLong2", ReduceLong op_num, x(x, x_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?));
 }
 
 /// Finds a row-major position in all of x, as int64 or int32. `extraParams` has the dtype of x.
@@ -178,9 +164,7 @@ pub unsafe extern "C" fn execIndexReduceScalar(
     z_shape: *const i64,
     _device_z_shape: *const i64,
 ) {
-    exec!("execIndexReduceScalar", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::IndexReduce, op_num, x, &[], z, extras, false)
-    });
+    exec!("execIndexReduceScalar", IndexReduce op_num, x(x, x_shape) => z(z, z_shape), extra_params);
 }
 
 /// `execIndexReduceScalar` for each TAD along the dimensions.
@@ -199,9 +183,8 @@ pub unsafe extern "C" fn execIndexReduce(
     dimensions_shape: *const i64,
     _device_dimensions_shape: *const i64,
 ) {
-    exec!("execIndexReduce", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::IndexReduce, op_num, x, &axes(dimensions, dimensions_shape)?, z, extras, false)
-    });
+    exec!("execIndexReduce", IndexReduce op_num, x(x, x_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?));
 }
 
 /// The variance (op 0) or standard deviation (op 1) of all of x, to a floating z. `biasCorrected` divides by n - 1.
@@ -218,9 +201,8 @@ pub unsafe extern "C" fn execSummaryStatsScalar(
     _device_z_shape: *const i64,
     bias_corrected: CBool,
 ) {
-    exec!("execSummaryStatsScalar", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::SummaryStats, op_num, x, &[], z, extras, bias_corrected != 0)
-    });
+    exec!("execSummaryStatsScalar", SummaryStats op_num, x(x, x_shape) => z(z, z_shape), extra_params,
+        option: bias_corrected != 0);
 }
 
 /// The same as `execSummaryStatsScalar`.
@@ -237,9 +219,8 @@ pub unsafe extern "C" fn execSummaryStats(
     _device_z_shape: *const i64,
     bias_corrected: CBool,
 ) {
-    exec!("execSummaryStats", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce(Family::SummaryStats, op_num, x, &[], z, extras, bias_corrected != 0)
-    });
+    exec!("execSummaryStats", SummaryStats op_num, x(x, x_shape) => z(z, z_shape), extra_params,
+        option: bias_corrected != 0);
 }
 
 /// `execSummaryStatsScalar` for each TAD along the dimensions. The TAD pointers are ignored and may be null.
@@ -261,10 +242,8 @@ pub unsafe extern "C" fn execSummaryStatsTad(
     _tad_shape_info: *const i64,
     _tad_offsets: *const i64,
 ) {
-    exec!("execSummaryStatsTad", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        let axes = axes(dimensions, dimensions_shape)?;
-        numbered::reduce(Family::SummaryStats, op_num, x, &axes, z, extras, bias_corrected != 0)
-    });
+    exec!("execSummaryStatsTad", SummaryStats op_num, x(x, x_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?), option: bias_corrected != 0);
 }
 
 /// Reduces x and y, which have the same length, to a floating z, whose dtype `extraParams` has. Op 4 takes its
@@ -284,9 +263,7 @@ pub unsafe extern "C" fn execReduce3Scalar(
     z_shape: *const i64,
     _device_z_shape: *const i64,
 ) {
-    exec!("execReduce3Scalar", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce_pair(op_num, x, y, Pairing::Whole, z, extras)
-    });
+    exec!("execReduce3Scalar", Reduce3 op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params);
 }
 
 /// The same as `execReduce3Scalar`.
@@ -305,9 +282,7 @@ pub unsafe extern "C" fn execReduce3(
     z_shape: *const i64,
     _device_z_shape: *const i64,
 ) {
-    exec!("execReduce3", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce_pair(op_num, x, y, Pairing::Whole, z, extras)
-    });
+    exec!("execReduce3", Reduce3 op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params);
 }
 
 /// `execReduce3Scalar` for TAD k of both arrays; or, if their lengths differ, for the shorter array and each TAD of
@@ -334,9 +309,8 @@ pub unsafe extern "C" fn execReduce3Tad(
     _y_tad_only_shape_info: *const i64,
     _y_tad_offsets: *const i64,
 ) {
-    exec!("execReduce3Tad", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce_pair(op_num, x, y, Pairing::Slices(&axes(dimensions, dimensions_shape)?), z, extras)
-    });
+    exec!("execReduce3Tad", Reduce3 op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?));
 }
 
 /// `execReduce3Scalar` for every TAD of x and every TAD of y: z is [TADs of x, TADs of y]. The TAD pointers are
@@ -363,7 +337,6 @@ pub unsafe extern "C" fn execReduce3All(
     _y_tad_shape: *const i64,
     _y_offsets: *const i64,
 ) {
-    exec!("execReduce3All", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::reduce_pair(op_num, x, y, Pairing::AllPairs(&axes(dimensions, dimensions_shape)?), z, extras)
-    });
+    exec!("execReduce3All", Reduce3 op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params,
+        axes: Some(&axes(dimensions, dimensions_shape)?), option: true);
 }

@@ -9,7 +9,6 @@ use crate::ffi::guard::guard;
 use crate::ffi::handles::{OpaqueDataBuffer, OpaqueRandomGenerator};
 use crate::ffi::pointers::{borrow, boxed, release};
 use crate::math::random::Generator;
-use crate::ops::numbered;
 
 unsafe fn generator<'a>(handle: *mut OpaqueRandomGenerator) -> Result<&'a Cell<Generator>> {
     // SAFETY: `handle` is null or a live generator that no other thread is using.
@@ -165,9 +164,8 @@ pub unsafe extern "C" fn execRandom(
     _device_z_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execRandom", z(z, z_shape); extras(extra_params) => {
-        numbered::random(op_num, generator(state.cast())?, &[], z, extras)
-    });
+    exec!("execRandom", Random op_num, => z(z, z_shape), extra_params,
+        generator: Some(generator(state.cast())?));
 }
 
 /// `execRandom` for an op that reads x, which may be z.
@@ -184,9 +182,8 @@ pub unsafe extern "C" fn execRandom2(
     _device_z_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execRandom2", x(x, x_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::random(op_num, generator(state.cast())?, std::slice::from_ref(x), z, extras)
-    });
+    exec!("execRandom2", Random op_num, x(x, x_shape) => z(z, z_shape), extra_params,
+        generator: Some(generator(state.cast())?));
 }
 
 /// `execRandom` for an op that reads x and y. The normal and binomial ops take y for means or probabilities, unless
@@ -207,7 +204,6 @@ pub unsafe extern "C" fn execRandom3(
     _device_z_shape: *const i64,
     extra_params: *mut c_void,
 ) {
-    exec!("execRandom3", x(x, x_shape), y(y, y_shape), z(z, z_shape); extras(extra_params) => {
-        numbered::random(op_num, generator(state.cast())?, &[x.clone(), y.clone()], z, extras)
-    });
+    exec!("execRandom3", Random op_num, x(x, x_shape), y(y, y_shape) => z(z, z_shape), extra_params,
+        generator: Some(generator(state.cast())?));
 }

@@ -9,7 +9,7 @@ use crate::ffi::guard::guard;
 use crate::ffi::handles::CBool;
 use crate::ffi::pointers::{borrow, count, described, list, list_mut, shape_words};
 use crate::layout::{Order, shape_info};
-use crate::ops::coordinates::{self, Overflow};
+use crate::nd4j::coordinates::{self, Overflow};
 
 /// A cached shapeInfo. The handle is the address of the words themselves.
 pub struct OpaqueConstantShapeBuffer(#[expect(dead_code, reason = "only its address is used")] i64);

@@ -15,12 +15,22 @@ use crate::{buffer, iter};
 
 /// An n-dimensional array: a dtype, a shape and strides over shared memory. Every array that a function
 /// gives you, views included, is freed with `nd_free`; the memory goes with its last user.
-pub struct nd_array(pub(crate) ArrayHandle);
+pub struct nd_array {
+    pub(in crate::ffi) handle: ArrayHandle,
+    /// See `nd_literal`.
+    pub(in crate::ffi) is_literal: bool,
+}
+
+impl nd_array {
+    pub(in crate::ffi) fn new(handle: ArrayHandle) -> Self {
+        Self { handle, is_literal: false }
+    }
+}
 
 /// The array behind a handle, for the length of a call.
 pub(in crate::ffi) unsafe fn pinned(array: *const nd_array, name: &str) -> Result<Array> {
     // SAFETY: `array` is null or a live handle.
-    unsafe { borrow(array, name) }?.0.pin().within(name)
+    unsafe { borrow(array, name) }?.handle.pin().within(name)
 }
 
 /// The body of an export that gives a new handle through `out`, and null if it fails.
@@ -41,7 +51,7 @@ unsafe fn give_handle(
     // SAFETY: `out` is null or writable.
     status(function, || unsafe {
         store(out, "out", ptr::null_mut())?;
-        store(out, "out", boxed(nd_array(make()?)))
+        store(out, "out", boxed(nd_array::new(make()?)))
     })
 }
 
@@ -103,6 +113,22 @@ pub unsafe extern "C" fn nd_from_data(
             iter::duplicate(&source.pin()?, source.dtype, Order::C)
         })
     }
+}
+
+/// A new array of rank 0 with the element at `value`, which stands for a literal of the caller's language. As in
+/// NumPy 2, beside another array it takes that one's dtype, unless it is of a higher kind: so `x * 2.0` keeps float32.
+/// An integer that the other dtype cannot hold is an error, except in comparisons and floating functions.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nd_literal(value: *const c_void, dtype: nd_dtype, out: *mut *mut nd_array) -> nd_status {
+    // SAFETY: `value` is null or one element, and `out` null or writable.
+    status("nd_literal", || unsafe {
+        store(out, "out", ptr::null_mut())?;
+        let dtype = DType::from_code(dtype)?;
+        ensure!(dtype != DType::Utf8, DType, "a literal cannot be a string");
+        let source = ArrayHandle::wrap(value.cast_mut().cast(), dtype, Layout::scalar(), None)?;
+        let handle = iter::duplicate(&source.pin()?, dtype, Order::C)?.handle()?;
+        store(out, "out", boxed(nd_array { handle, is_literal: true }))
+    })
 }
 
 /// A new string array with copies of `strings`, which are in row-major order. `lengths` gives their lengths in
@@ -202,7 +228,7 @@ pub unsafe extern "C" fn nd_as_buffer(
 ) -> nd_status {
     // SAFETY: `array` is null or a live handle, and `buffer` and `shape_info` null or writable.
     status("nd_as_buffer", || unsafe {
-        let handle = &borrow(array, "array")?.0;
+        let handle = &borrow(array, "array")?.handle;
         let words = shape_info::intern(&shape_info::encode(handle.dtype, &handle.layout))?;
         check(buffer, "buffer").and_then(|()| check(shape_info, "shape_info"))?;
         store(buffer, "buffer", OpaqueDataBuffer::borrowed(&handle.buffer))?;
@@ -239,7 +265,7 @@ pub struct nd_info {
 pub unsafe extern "C" fn nd_describe(array: *const nd_array, info: *mut nd_info) -> nd_status {
     // SAFETY: `array` is null or a live handle, and `info` null or writable.
     status("nd_describe", || unsafe {
-        let (ArrayHandle { dtype, layout, .. }, pinned) = (&borrow(array, "array")?.0, pinned(array, "array")?);
+        let (ArrayHandle { dtype, layout, .. }, pinned) = (&borrow(array, "array")?.handle, pinned(array, "array")?);
         let described = nd_info {
             dtype: dtype.code(),
             rank: layout.rank() as i32,

@@ -10,9 +10,9 @@ pub mod view;
 
 pub mod print;
 
-pub mod exec;
+pub mod call;
 
-pub mod operator;
+pub mod exec;
 
 pub mod file;
 

@@ -29,18 +29,8 @@ pub const ND_ERROR_FORMAT: nd_status = 7;
 /// A bug in this library.
 pub const ND_ERROR_INTERNAL: nd_status = 8;
 
-pub(in crate::ffi) fn status_of(kind: ErrorKind) -> nd_status {
-    match kind {
-        ErrorKind::Argument => ND_ERROR_ARGUMENT,
-        ErrorKind::Shape => ND_ERROR_SHAPE,
-        ErrorKind::DType => ND_ERROR_DTYPE,
-        ErrorKind::Unsupported => ND_ERROR_UNSUPPORTED,
-        ErrorKind::Memory => ND_ERROR_MEMORY,
-        ErrorKind::Io => ND_ERROR_IO,
-        ErrorKind::Format => ND_ERROR_FORMAT,
-        ErrorKind::Internal => ND_ERROR_INTERNAL,
-    }
-}
+const _: () =
+    assert!(ErrorKind::Argument as i32 == ND_ERROR_ARGUMENT && ErrorKind::Internal as i32 == ND_ERROR_INTERNAL);
 
 /// An element type. The codes are ND4J's, so the NativeOps functions take them too.
 pub type nd_dtype = i32;

@@ -172,5 +172,11 @@ pub unsafe extern "C" fn nd_cast(array: *const nd_array, dtype: nd_dtype, out: *
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nd_assign(target: *mut nd_array, source: *const nd_array) -> nd_status {
     // SAFETY: `source` and `target` are null or live handles.
-    status("nd_assign", || unsafe { iter::copy(&pinned(source, "source")?, &pinned(target, "target")?) })
+    status("nd_assign", || unsafe {
+        let (values, target) = (pinned(source, "source")?, pinned(target, "target")?);
+        if crate::ffi::pointers::borrow(source, "source")?.is_literal {
+            crate::ops::promotion::ensure_holds(target.dtype(), &values)?;
+        }
+        iter::copy(&values, &target)
+    })
 }

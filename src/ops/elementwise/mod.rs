@@ -1,5 +1,4 @@
-//! Elementwise arithmetic. Each function is one [`Formula`], which serves every family that has it, the named ops
-//! and the calls by name. The files beside this one list them with `formulas!`.
+//! Elementwise arithmetic. Each function is one [`Formula`]; the files beside this one list them with `formulas!`.
 
 pub mod activation;
 pub mod arithmetic;
@@ -10,63 +9,44 @@ pub mod losses;
 pub mod selection;
 pub mod transcendental;
 
+use std::fmt;
+
 use smallvec::SmallVec;
 
-use super::{Call, Extras, Family, Operation, Outlines, Signature, reduction};
+use super::reduction;
 use crate::array::Array;
 use crate::dtype::{DType, refused};
 use crate::error::{Result, ensure};
 use crate::iter::{self, Kernel, Params};
 
-const LISTS: &[&[&Formula]] = &[
-    activation::ALL,
-    arithmetic::ALL,
-    bits::ALL,
-    comparison::ALL,
-    gradients::ALL,
-    losses::ALL,
-    selection::ALL,
-    transcendental::ALL,
-];
-
-/// Every formula.
-pub fn all() -> impl Iterator<Item = &'static Formula> {
-    LISTS.iter().copied().flatten().copied()
+/// Which constants an op reads.
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    /// Their names. A leading underscore marks one that only holds a place.
+    pub names: &'static [&'static str],
+    /// Whether the mode of a [`Condition`](crate::math::Condition) follows them.
+    pub condition: bool,
+    /// Whether they may be left out, and are then 0.
+    pub optional: bool,
 }
 
-/// The formula that `family` has under `number`.
-#[inline]
-pub fn numbered(family: Family, number: i32) -> Result<&'static Formula> {
-    static TABLE: [[Option<&Formula>; 64]; Family::COUNT] = {
-        let (mut table, mut list) = ([[None; 64]; Family::COUNT], 0);
-        while list < LISTS.len() {
-            let mut formulas = LISTS[list];
-            while let [formula, rest @ ..] = formulas {
-                let mut numbers = formula.numbers;
-                while let [(family, number, _), others @ ..] = numbers {
-                    assert!(
-                        table[*family as usize][*number as usize].replace(*formula).is_none(),
-                        "a number is used twice"
-                    );
-                    numbers = others;
-                }
-                formulas = rest;
-            }
-            list += 1;
-        }
-        table
-    };
-    TABLE[family as usize].get(number as usize).copied().flatten().ok_or_else(|| family.unknown(number))
+impl Signature {
+    /// These constants, all of them required.
+    pub const fn of(names: &'static [&'static str]) -> Self {
+        Self { names, condition: false, optional: false }
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.names.iter().map(|&name| if name.starts_with('_') { "unused" } else { name });
+        f.write_str(&names.chain(self.condition.then_some("mode")).collect::<Vec<_>>().join(", "))
+    }
 }
 
 /// All there is to say about an elementwise function.
 pub struct Formula {
-    /// ND4J's name.
     pub name: &'static str,
-    /// The name for `nd_exec`, if it has a short one.
-    pub short_name: Option<&'static str>,
-    /// Its number, and its name there, in each family that has it.
-    pub numbers: &'static [(Family, i32, &'static str)],
     /// The names of its inputs.
     pub inputs: &'static [&'static str],
     /// Its constants.
@@ -78,26 +58,32 @@ pub struct Formula {
 
 impl Formula {
     /// For `formulas!`.
-    pub(in crate::ops) const fn new(
+    pub(crate) const fn new(
         name: &'static str,
-        numbers: &'static [(Family, i32, &'static str)],
         inputs: &'static [&'static str],
         signature: Signature,
         kernel: fn(DType) -> Option<&'static Kernel>,
     ) -> Self {
-        Self { name, short_name: None, numbers, inputs, signature, divisor: None, kernel }
+        Self { name, inputs, signature, divisor: None, kernel }
     }
 
-    const fn called(self, short_name: &'static str) -> Self {
-        Self { short_name: Some(short_name), ..self }
-    }
-
-    const fn divides_by(self, input: usize) -> Self {
+    pub(crate) const fn divides_by(self, input: usize) -> Self {
         Self { divisor: Some(input), ..self }
     }
 
-    const fn optional(self) -> Self {
+    pub(crate) const fn optional(self) -> Self {
         Self { signature: Signature { optional: true, ..self.signature }, ..self }
+    }
+
+    /// Whether it can be computed in `dtype`.
+    pub fn takes(&self, dtype: DType) -> bool {
+        (self.kernel)(dtype.compute()).is_some()
+    }
+
+    /// The dtype of its result, if it is computed in `dtype`.
+    pub fn gives(&self, dtype: DType) -> Result<DType> {
+        let kernel = (self.kernel)(dtype.compute()).ok_or_else(|| refused(dtype))?;
+        Ok(if kernel.output == DType::Bool { DType::Bool } else { dtype })
     }
 
     /// Whether no input of `dtype` has to be searched for zeros.
@@ -139,57 +125,24 @@ impl Formula {
         }
         iter::map(kernel, params, &inputs.iter().collect::<SmallVec<[&Array; 2]>>(), output)
     }
-
-    /// The dtype that a call by name computes in: its first input's, or the default float if the formula needs one.
-    fn dtype_for(&self, call: &Call<'_>) -> DType {
-        let dtype = call.inputs[0].dtype();
-        if dtype.is_real() && (self.kernel)(dtype.compute()).is_none() { dtype.or_float() } else { dtype }
-    }
 }
 
-/// By name, the inputs broadcast as in NumPy, and the constants are the floating arguments.
-impl Operation for Formula {
-    fn name(&self) -> &'static str {
-        self.short_name.unwrap_or(self.name)
-    }
-
-    fn shapes(&self, call: &Call<'_>) -> Result<Outlines> {
-        call.expect_inputs(self.inputs.len())?;
-        let dtype = self.dtype_for(call);
-        let kernel = (self.kernel)(dtype.compute()).ok_or_else(|| refused(dtype))?;
-        call.like_broadcast(if kernel.output == DType::Bool { DType::Bool } else { dtype })
-    }
-
-    fn run(&self, call: &Call<'_>, outputs: &[Array]) -> Result<()> {
-        let (dtype, inputs) = (self.dtype_for(call), call.inputs.iter().collect::<SmallVec<[&Array; 3]>>());
-        self.apply(dtype, &self.signature.read(&Extras::Floats(call.floats), dtype)?, &inputs, &outputs[0])
-    }
-
-    fn handles_overlap(&self) -> bool {
-        true
-    }
-}
-
-/// Declares formulas, and a list `ALL` of them. An entry reads:
+/// Declares formulas. An entry reads:
 ///
 /// ```text
-/// Name [Family number as OtherName, …]: class -> Bool, Speed(cost) .builder(…)
+/// Name: class -> Bool, Speed(cost) .builder(…)
 ///     => |inputs; constants; condition| expression;
 /// ```
 ///
-/// `class` is `numbers`, `integers` or `floats`; other names, `-> Bool`, the builders, the constants and the condition
+/// `class` is `numbers`, `integers` or `floats`; `-> Bool`, the builders, the constants and the condition
 /// are optional. In the expression `T` is the type of the values and `S` the instruction set. `Name::FORMULA` is the
 /// [`Formula`], and `Name::at` the function on single values.
 macro_rules! formulas {
     ($(
         $(#[$doc:meta])*
-        $name:ident [$($family:ident $number:literal $(as $alias:ident)?),*]:
-        $class:ident $(-> $output:ident)?, $speed:ident($cost:literal) $(.$builder:ident($($argument:expr),*))*
+        $name:ident: $class:ident $(-> $output:ident)?, $speed:ident($cost:literal) $(.$builder:ident($($argument:expr),*))*
         => |$($input:ident),+ $(; $($constant:ident),+ $(; $condition:ident)?)?| $body:expr;
     )*) => {
-        /// The formulas of this file.
-        pub const ALL: &[&$crate::ops::elementwise::Formula] = &[$(&$name::FORMULA),*];
-
         $(
             #[doc = concat!("`", stringify!($body), "`")]
             $(#[$doc])*
@@ -201,11 +154,10 @@ macro_rules! formulas {
                 /// The descriptor.
                 pub const FORMULA: $crate::ops::elementwise::Formula = $crate::ops::elementwise::Formula::new(
                     stringify!($name),
-                    &[$(($crate::ops::Family::$family, $number, [$(stringify!($alias),)? stringify!($name)][0])),*],
                     Self::INPUTS,
-                    $crate::ops::Signature {
+                    $crate::ops::elementwise::Signature {
                         condition: 0 < <[&str]>::len(&[$($(stringify!($condition))?)?]),
-                        ..$crate::ops::Signature::of(&[$($(stringify!($constant)),+)?])
+                        ..$crate::ops::elementwise::Signature::of(&[$($(stringify!($constant)),+)?])
                     },
                     |dtype| $crate::dtype::with_dtype!($class, dtype, T => {
                         Some(&<$name as $crate::kernels::map::Function<T, { $name::INPUTS.len() }>>::KERNEL)
@@ -239,4 +191,4 @@ macro_rules! formulas {
     (@output $same:ident Bool) => { $crate::dtype::Bool };
 }
 
-pub(in crate::ops) use formulas;
+pub(crate) use formulas;

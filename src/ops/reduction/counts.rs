@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::num::Wrapping;
 
 use super::sums::{float_for, undefined};
-use super::{Job, Reducer};
+use super::{Gives, Job, Reducer};
 use crate::array::Array;
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::Result;
@@ -13,37 +13,31 @@ use crate::kernels::count::{Count, Locate};
 use crate::kernels::map::Constants;
 use crate::layout::Axes;
 use crate::math::{Cast, Condition, Number};
-use crate::ops::Family::{IndexReduce, Reduce3, ReduceBool, ReduceLong};
-use crate::ops::Signature;
+use crate::ops::elementwise::Signature;
 
 const CONDITION: Signature = Signature { condition: true, ..Signature::of(&["comparand", "eps"]) };
 
-pub const ALL: &[Reducer] = &[
-    Reducer::new(ReduceBool, 0, "Any", |job| against_zero(job, Condition::UNEQUAL, some)).called("any"),
-    Reducer::new(ReduceBool, 1, "All", |job| against_zero(job, Condition::UNEQUAL, every))
-        .called("all")
-        .if_empty(|_| Scalar::Int(1)),
-    Reducer::new(ReduceBool, 2, "IsFinite", |job| against_zero(job, Condition::FINITE, every))
-        .if_empty(|_| Scalar::Int(1)),
-    Reducer::new(ReduceBool, 3, "IsInfOrNan", |job| against_zero(job, Condition::NOT_FINITE, some)),
-    Reducer::new(ReduceBool, 4, "IsNan", |job| against_zero(job, Condition::NAN, some)),
-    Reducer::new(ReduceBool, 5, "IsInf", |job| against_zero(job, Condition::INFINITE, some)),
-    Reducer::new(ReduceBool, 6, "IsPositive", |job| against_zero(job, Condition::GREATER, some)),
-    Reducer::new(ReduceBool, 7, "IsNegative", |job| against_zero(job, Condition::LESS, some)),
-    Reducer::new(ReduceLong, 0, "CountNonZero", |job| against_zero(job, Condition::UNEQUAL, passed))
-        .called("count_nonzero"),
-    Reducer::new(ReduceLong, 1, "CountZero", |job| against_zero(job, Condition::EQUAL, passed)),
-    Reducer::new(ReduceLong, 2, "MatchCondition", |job| matching(job, passed)).reads(CONDITION),
-    Reducer::new(IndexReduce, 4, "FirstIndex", |job| locate(job, job.dtype(), false))
-        .reads(CONDITION)
-        .if_empty(|_| Scalar::Int(-1)),
-    Reducer::new(IndexReduce, 5, "LastIndex", |job| locate(job, job.dtype(), true))
-        .reads(CONDITION)
-        .if_empty(|_| Scalar::Int(-1)),
-    Reducer::new(Reduce3, 7, "SimpleHammingDistance", hamming).if_empty(undefined),
-    Reducer::new(Reduce3, 4, "EqualsWithEps", disagreements)
-        .reads(Signature { optional: true, ..Signature::of(&["eps"]) }),
-];
+pub const ANY: &Reducer = &Reducer::new(Gives::Flag, |job| against_zero(job, Condition::UNEQUAL, some));
+pub const ALL: &Reducer =
+    &Reducer::new(Gives::Flag, |job| against_zero(job, Condition::UNEQUAL, every)).if_empty(|_| Scalar::Int(1));
+pub const ALL_FINITE: &Reducer =
+    &Reducer::new(Gives::Flag, |job| against_zero(job, Condition::FINITE, every)).if_empty(|_| Scalar::Int(1));
+pub const ANY_NOT_FINITE: &Reducer = &Reducer::new(Gives::Flag, |job| against_zero(job, Condition::NOT_FINITE, some));
+pub const ANY_NAN: &Reducer = &Reducer::new(Gives::Flag, |job| against_zero(job, Condition::NAN, some));
+pub const ANY_INFINITE: &Reducer = &Reducer::new(Gives::Flag, |job| against_zero(job, Condition::INFINITE, some));
+pub const ANY_POSITIVE: &Reducer = &Reducer::new(Gives::Flag, |job| against_zero(job, Condition::GREATER, some));
+pub const ANY_NEGATIVE: &Reducer = &Reducer::new(Gives::Flag, |job| against_zero(job, Condition::LESS, some));
+pub const COUNT_NONZERO: &Reducer = &Reducer::new(Gives::Count, |job| against_zero(job, Condition::UNEQUAL, passed));
+pub const COUNT_ZERO: &Reducer = &Reducer::new(Gives::Count, |job| against_zero(job, Condition::EQUAL, passed));
+pub const COUNT_MATCHING: &Reducer = &Reducer::new(Gives::Count, |job| matching(job, passed)).reads(CONDITION);
+pub const FIRST_INDEX: &Reducer =
+    &Reducer::new(Gives::Count, |job| locate(job, job.dtype(), false)).reads(CONDITION).if_empty(|_| Scalar::Int(-1));
+pub const LAST_INDEX: &Reducer =
+    &Reducer::new(Gives::Count, |job| locate(job, job.dtype(), true)).reads(CONDITION).if_empty(|_| Scalar::Int(-1));
+pub const HAMMING_DISTANCE: &Reducer = &Reducer::new(Gives::Float, hamming).if_empty(undefined).of_pairs();
+pub const DISAGREEMENTS: &Reducer = &Reducer::new(Gives::Float, disagreements)
+    .reads(Signature { optional: true, ..Signature::of(&["eps"]) })
+    .of_pairs();
 
 fn passed(passed: f64, _: f64) -> f64 {
     passed

@@ -5,7 +5,7 @@ use std::num::Wrapping;
 use std::sync::atomic::AtomicBool;
 
 use super::sums::{float_for, magnitude, plain, square, sum, undefined, value};
-use super::{Job, Reducer};
+use super::{Gives, Job, Reducer};
 use crate::array::{Aliasing, Array};
 use crate::dtype::{DType, with_dtype};
 use crate::error::Result;
@@ -14,27 +14,22 @@ use crate::kernels::fold::Reduction;
 use crate::kernels::rescaled::{self, Watched, is_sound};
 use crate::kernels::sum::{IntegerDistance, Sum, Variance};
 use crate::math::{Cast, Number};
-use crate::ops::Family::{Reduce3, ReduceFloat, SummaryStats};
-use crate::ops::Signature;
+use crate::ops::elementwise::Signature;
 
-pub const ALL: &[Reducer] = &[
-    Reducer::new(ReduceFloat, 0, "Mean", |job| mean(job, value, |x| x)).called("mean").if_empty(undefined),
-    Reducer::new(ReduceFloat, 1, "AMean", |job| mean(job, magnitude, f64::abs)).if_empty(undefined),
-    Reducer::new(ReduceFloat, 3, "Norm2", norm).called("norm2"),
-    Reducer::new(ReduceFloat, 5, "NormFrobenius", norm),
-    Reducer::new(ReduceFloat, 6, "NormP", p_norm).reads(Signature::of(&["p"])),
-    Reducer::new(Reduce3, 0, "ManhattanDistance", |job| distance(job, false)).called("manhattan_distance"),
-    Reducer::new(Reduce3, 1, "EuclideanDistance", |job| distance(job, true)).called("euclidean_distance"),
-    Reducer::new(Reduce3, 2, "CosineSimilarity", |job| cosine(job, |cosine| cosine))
-        .called("cosine_similarity")
-        .if_empty(undefined),
-    Reducer::new(Reduce3, 5, "CosineDistance", |job| cosine(job, |cosine| 1.0 - cosine)).if_empty(undefined),
-    Reducer::new(Reduce3, 6, "JaccardDistance", jaccard).if_empty(undefined),
-    Reducer::new(SummaryStats, 0, "SummaryStatsVariance", |job| variance(job, false)).called("var").if_empty(undefined),
-    Reducer::new(SummaryStats, 1, "SummaryStatsStandardDeviation", |job| variance(job, true))
-        .called("std")
-        .if_empty(undefined),
-];
+pub const MEAN: &Reducer = &Reducer::new(Gives::Float, |job| mean(job, value, |x| x)).linear().if_empty(undefined);
+pub const MEAN_MAGNITUDE: &Reducer =
+    &Reducer::new(Gives::Float, |job| mean(job, magnitude, f64::abs)).if_empty(undefined);
+pub const NORM: &Reducer = &Reducer::new(Gives::Float, norm);
+pub const NORM_P: &Reducer = &Reducer::new(Gives::Float, p_norm).reads(Signature::of(&["p"]));
+pub const MANHATTAN_DISTANCE: &Reducer = &Reducer::new(Gives::Float, |job| distance(job, false)).of_pairs();
+pub const EUCLIDEAN_DISTANCE: &Reducer = &Reducer::new(Gives::Float, |job| distance(job, true)).of_pairs();
+pub const COSINE_SIMILARITY: &Reducer =
+    &Reducer::new(Gives::Float, |job| cosine(job, |cosine| cosine)).if_empty(undefined).of_pairs();
+pub const COSINE_DISTANCE: &Reducer =
+    &Reducer::new(Gives::Float, |job| cosine(job, |cosine| 1.0 - cosine)).if_empty(undefined).of_pairs();
+pub const JACCARD_DISTANCE: &Reducer = &Reducer::new(Gives::Float, jaccard).if_empty(undefined).of_pairs();
+pub const VARIANCE: &Reducer = &Reducer::new(Gives::Float, |job| variance(job, false)).if_empty(undefined);
+pub const DEVIATION: &Reducer = &Reducer::new(Gives::Float, |job| variance(job, true)).if_empty(undefined);
 
 /// The result for one slice of each input, by a method that no magnitude defeats.
 type Careful<'a> = &'a (dyn Fn(&[f64], &[f64]) -> f64 + Sync);

@@ -5,33 +5,31 @@ use std::f64::consts::LOG2_E;
 use std::marker::PhantomData;
 use std::num::Wrapping;
 
-use super::{Job, Reducer};
+use super::{Gives, Job, Reducer};
 use crate::dtype::{DType, Scalar, with_dtype};
 use crate::error::Result;
 use crate::kernels::sum::{Accumulate, Sum};
 use crate::math::Number;
-use crate::ops::Family::{Reduce3, ReduceFloat, ReduceSame};
 use crate::simd::Baseline;
 
-pub const ALL: &[Reducer] = &[
-    Reducer::new(ReduceSame, 0, "Sum", |job| total::<false>(job, value)).called("sum"),
-    Reducer::new(ReduceSame, 4, "ASum", |job| total::<true>(job, magnitude)),
-    Reducer::new(ReduceSame, 3, "Prod", product).called("prod").if_empty(|_| Scalar::Int(1)),
-    Reducer::new(ReduceFloat, 2, "Norm1", |job| sum(job, magnitude, 1, &plain)).called("norm1"),
-    Reducer::new(ReduceFloat, 7, "SquaredNorm", |job| sum(job, square, 2, &plain)),
-    Reducer::new(ReduceFloat, 8, "Entropy", |job| sum(job, surprise, 16, &plain)),
-    Reducer::new(ReduceFloat, 9, "LogEntropy", |job| sum(job, surprise, 16, &|[sum], _| sum.ln())),
-    Reducer::new(ReduceFloat, 10, "ShannonEntropy", |job| sum(job, surprise, 16, &|[sum], _| sum * LOG2_E)),
-    Reducer::new(ReduceFloat, 12, "ReduceFloatBenchmarkOp", |job| sum(job, benchmark(false), 300, &|[sum], n| sum / n)),
-    Reducer::new(ReduceSame, 7, "ReduceSameBenchmarkOp", |job| {
-        sum(job, benchmark(!job.dtype().is_float()), 300, &plain)
-    }),
-    Reducer::new(Reduce3, 3, "Dot", |job| sum(job, |x, y| [x * y], 2, &plain)),
-];
+pub const SUM: &Reducer = &Reducer::new(Gives::Same, |job| total::<false>(job, value)).linear();
+pub const SUM_MAGNITUDE: &Reducer = &Reducer::new(Gives::Same, |job| total::<true>(job, magnitude));
+pub const PROD: &Reducer = &Reducer::new(Gives::Same, product).if_empty(|_| Scalar::Int(1));
+pub const NORM1: &Reducer = &Reducer::new(Gives::Float, |job| sum(job, magnitude, 1, &plain));
+pub const SQUARED_NORM: &Reducer = &Reducer::new(Gives::Float, |job| sum(job, square, 2, &plain));
+pub const ENTROPY: &Reducer = &Reducer::new(Gives::Float, |job| sum(job, surprise, 16, &plain));
+pub const LOG_ENTROPY: &Reducer = &Reducer::new(Gives::Float, |job| sum(job, surprise, 16, &|[sum], _| sum.ln()));
+pub const SHANNON_ENTROPY: &Reducer =
+    &Reducer::new(Gives::Float, |job| sum(job, surprise, 16, &|[sum], _| sum * LOG2_E));
+pub const MEAN_BENCHMARK: &Reducer =
+    &Reducer::new(Gives::Float, |job| sum(job, benchmark(false), 300, &|[sum], n| sum / n));
+pub const SUM_BENCHMARK: &Reducer =
+    &Reducer::new(Gives::Same, |job| sum(job, benchmark(!job.dtype().is_float()), 300, &plain));
+pub const DOT: &Reducer = &Reducer::new(Gives::Float, |job| sum(job, |x, y| [x * y], 2, &plain)).of_pairs();
 
-/// The sum of values times their weights, where a weight of 0 cancels an infinite value. ND4J has no number for it.
+/// The sum of values times their weights, where a weight of 0 cancels an infinite value.
 pub const WEIGHED_SUM: &Reducer =
-    &Reducer::new(Reduce3, -1, "WeighedSum", |job| sum(job, |value, weight| [weight.weighing(value)], 3, &plain));
+    &Reducer::new(Gives::Float, |job| sum(job, |value, weight| [weight.weighing(value)], 3, &plain)).of_pairs();
 
 pub(super) fn undefined(_: DType) -> Scalar {
     Scalar::Float(f64::NAN)

@@ -13,8 +13,9 @@ use crate::iter;
 use crate::kernels::vectors;
 use crate::layout::Axes;
 use crate::math::Cast;
-use crate::ops::numbered::{self, Pairing};
-use crate::ops::{self, Call, Extras, Family, Operation, Outlines, Outputs, registry, sort};
+use crate::nd4j::numbered::{self, Extras, Family, NumberedCall};
+use crate::nd4j::{self, Call, Positional, registry};
+use crate::ops::{Goal, Outlines, Outputs, sort};
 
 type Routine = fn(&Message<'_>, &[Array], &[Array]) -> Result<()>;
 
@@ -62,7 +63,8 @@ impl Kind {
 pub fn run(message: &Message<'_>) -> Result<()> {
     match Kind::of(message.kind)? {
         Kind::Numbered(family) => run_flat(family, message).map_or_else(|| run_numbered(family, message), Ok),
-        Kind::Named => run_named(message),
+        // SAFETY: the outputs are dropped here.
+        Kind::Named => unsafe { submit(message, true) }.map(drop),
         Kind::Routine(index) => run_routine(index, message).within(ROUTINES[index].0),
     }
 }
@@ -71,7 +73,7 @@ pub fn output_shapes(message: &Message<'_>) -> Result<Outlines> {
     ensure!(matches!(Kind::of(message.kind)?, Kind::Named), Argument, "only a named op has a shape function");
     let outline = |output: &Array| Array::outline(output.dtype(), output.layout().clone());
     // SAFETY: only outlines leave, and they hold no pin.
-    unsafe { with_named(message, |op, call| Ok(ops::output_shapes(op, call)?.iter().map(outline).collect())) }
+    Ok(unsafe { submit(message, false) }?.iter().map(outline).collect())
 }
 
 /// Gives the blank outputs their zeros.
@@ -80,39 +82,37 @@ fn clear_blanks(message: &Message<'_>, outputs: &[Array]) -> Result<()> {
     blanks.try_for_each(|(_, output)| iter::fill(output, Scalar::Int(0)))
 }
 
+/// Runs a named op, or only its shape rule.
+///
 /// # Safety
-/// `work` neither keeps nor returns an input or a view of one.
-unsafe fn with_named<R>(message: &Message<'_>, work: impl FnOnce(&dyn Operation, &Call<'_>) -> Result<R>) -> Result<R> {
-    let (op, mut inputs) = (registry::by_hash(message.op)?, SmallVec::new());
-    // SAFETY: the inputs are dropped here, and `work` keeps none.
-    unsafe { load_all(message.inputs, "input", &mut inputs) }.within(op.name)?;
-    let bools = converted(message.bools, |word| word != 0)?;
-    let dtype = |&code: &i64| DType::from_code(i32::try_from(code).unwrap_or(i32::MAX));
-    let dtypes = collected(message.dtypes.iter().map(dtype)).within(op.name)?;
-    let (inputs, ints, floats) = (&inputs[..], message.ints, message.floats);
-    message
-        .with_generator(|generator| work(op, &Call { inputs, ints, floats, bools: &bools, dtypes: &dtypes, generator }))
-}
-
+/// The outputs, which may be views of the operands, are dropped before the message.
 #[inline(never)]
-fn run_named(message: &Message<'_>) -> Result<()> {
-    let run = |op: &dyn Operation, call: &Call<'_>| {
-        let mut supplied = SmallVec::<[Option<Array>; 3]>::new();
-        reserve(&mut supplied, message.outputs.len())?;
-        for (index, operand) in message.outputs.iter().enumerate() {
-            supplied.push(None);
-            let output = supplied[index].insert(Array::default());
-            // SAFETY: the outputs are dropped here, and no op keeps one.
-            unsafe { operand.load(output) }.within(format_args!("{}: output {index}", op.name()))?;
-            if operand.blank && op.reads_outputs(call) {
-                iter::fill(output, Scalar::Int(0))?;
-            }
-        }
-        let (in_place, any_shape) = (message.flags & ND_PACKED_IN_PLACE != 0, message.flags & ND_PACKED_ANY_SHAPE != 0);
-        ops::execute(op, call, Outputs { supplied: &supplied, in_place, any_shape }).map(drop)
+unsafe fn submit(message: &Message<'_>, runs: bool) -> Result<Outlines> {
+    let op = registry::by_hash(message.op)?;
+    let mut inputs = SmallVec::new();
+    // SAFETY: the inputs are dropped here, and no op keeps one.
+    unsafe { load_all(message.inputs, "input", &mut inputs) }.within(op.name())?;
+    let bools = converted(message.bools, |word| word != 0)?;
+    let dtypes = collected(message.dtypes.iter().map(|&code| DType::from_code(code))).within(op.name())?;
+    let lists = Positional { ints: message.ints, floats: message.floats, bools: &bools, dtypes: &dtypes };
+
+    let given = if runs { message.outputs } else { &[] };
+    let mut supplied = SmallVec::<[Option<Array>; 3]>::new();
+    reserve(&mut supplied, given.len())?;
+    for (index, operand) in given.iter().enumerate() {
+        supplied.push(None);
+        let output = supplied[index].insert(Array::default());
+        // SAFETY: as the caller promises.
+        unsafe { operand.load(output) }.map_err(|error| error.within(format_args!("{}: output {index}", op.name())))?;
+    }
+    let outputs = Outputs {
+        supplied: &supplied,
+        blank: &collected(given.iter().map(|operand| Ok(operand.blank)))?,
+        any_shape: message.flags & ND_PACKED_ANY_SHAPE != 0,
+        ..Outputs::default()
     };
-    // SAFETY: no op keeps an input, and the results are dropped.
-    unsafe { with_named(message, run) }
+    let goal = if runs { nd4j::goal(outputs, &inputs, message.flags & ND_PACKED_IN_PLACE != 0) } else { Goal::Shapes };
+    message.with_generator(|generator| op.submit(&Call::new(&inputs, lists, generator, goal)))
 }
 
 #[inline(never)]
@@ -150,7 +150,6 @@ fn run_flat(family: Family, message: &Message<'_>) -> Option<()> {
 
 #[inline(never)]
 fn run_numbered(family: Family, message: &Message<'_>) -> Result<()> {
-    use Family::*;
     let mut arrays = SmallVec::new();
     // SAFETY: the arrays are dropped here, and no op keeps one.
     unsafe {
@@ -159,39 +158,27 @@ fn run_numbered(family: Family, message: &Message<'_>) -> Result<()> {
     let (inputs, outputs) = arrays.split_at(message.inputs.len());
     let [z] = outputs else { fail!(Argument, "an op of family {family} has one output, not {}", outputs.len()) };
     // An elementwise op leaves `z` as it is where an input has no element for it.
-    let is_map = (family as usize) < ReduceFloat as usize;
-    if inputs.iter().any(Array::is_empty) || (is_map && inputs.first().is_some_and(|x| x.len() < z.len())) {
+    if inputs.iter().any(Array::is_empty)
+        || (family.is_elementwise() && inputs.first().is_some_and(|x| x.len() < z.len()))
+    {
         clear_blanks(message, outputs)?;
     }
 
     // ND4J rounds the constants to the op's dtype.
     let constant = |index: usize, dtype: DType| match message.floats.get(index) {
         Some(&value) if dtype.is_float() => with_dtype!(reals, dtype, T => Ok(T::from_f64(value).to_scalar())),
-        Some(&value) => Ok(crate::dtype::Scalar::Float(value)),
+        Some(&value) => Ok(Scalar::Float(value)),
         None => fail!(Argument, "constant {index} is missing: {} were given", message.floats.len()),
     };
     let extras = &if message.floats.is_empty() { Extras::Absent } else { Extras::Untyped(&constant) };
-    let (number, axes) = (i32::try_from(message.op).unwrap_or(i32::MAX), message.ints);
-    match (family, inputs) {
-        (TransformSame | TransformFloat | TransformStrict | TransformBool | TransformAny, [x]) => {
-            numbered::transform(family, number, x, z, extras)
-        }
-        (Pairwise | PairwiseBool, [x, y]) => numbered::pairwise(family, number, x, y, z, extras),
-        (Broadcast | BroadcastBool, [x, y]) => numbered::broadcast(family, number, [x, y, z], axes, extras),
-        (Scalar | ScalarBool, [x, y]) if axes.is_empty() => numbered::scalar(family, number, x, y, z, extras),
-        (Scalar | ScalarBool, [x, y]) => numbered::scalar_per_slice(family, number, [x, y, z], axes, extras),
-        (ReduceFloat | ReduceSame | ReduceBool | ReduceLong | IndexReduce | SummaryStats, [x]) => {
-            numbered::reduce(family, number, x, axes, z, extras, message.option())
-        }
-        (Reduce3, [x, y]) => {
-            let pairing = match axes {
-                _ if message.option() => Pairing::AllPairs(axes),
-                [] => Pairing::Whole,
-                _ => Pairing::Slices(axes),
-            };
-            numbered::reduce_pair(number, x, y, pairing, z, extras)
-        }
-        (Random, _) => message.with_generator(|generator| numbered::random(number, generator, inputs, z, extras)),
-        _ => fail!(Argument, "an op of family {family} cannot take {} inputs", inputs.len()),
+    let inputs = collected(inputs.iter().map(Ok))?;
+    let call = NumberedCall {
+        axes: Some(message.ints).filter(|axes| !axes.is_empty()),
+        option: message.option(),
+        ..NumberedCall::new(family, i32::try_from(message.op).unwrap_or(i32::MAX), &inputs, z, extras)
+    };
+    match family {
+        Family::Random => message.with_generator(|generator| NumberedCall { generator: Some(generator), ..call }.run()),
+        _ => call.run(),
     }
 }

@@ -10,10 +10,9 @@ use crate::buffer::{Block, Pin};
 use crate::error::{Result, Within, error, fail};
 use crate::ffi::handles::{OpaqueDataBuffer, OpaqueRandomGenerator};
 use crate::ffi::lists::reserve;
-use crate::ffi::nd::exec::GENERATOR;
 use crate::ffi::pointers::{borrow, count, optional};
 use crate::layout::shape_info;
-use crate::math::random::Generator;
+use crate::math::random::{Generator, THREAD_GENERATOR};
 
 /// The words that are left.
 struct Reader<'a>(&'a [i64]);
@@ -151,7 +150,7 @@ impl Message<'_> {
     pub fn with_generator<R>(&self, work: impl FnOnce(&Cell<Generator>) -> R) -> R {
         match self.generator {
             Some(generator) => work(&generator.0),
-            None => GENERATOR.with(work),
+            None => THREAD_GENERATOR.with(work),
         }
     }
 }

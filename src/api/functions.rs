@@ -1,0 +1,4 @@
+//! Generated.
+
+/// Options.
+pub mod options {}

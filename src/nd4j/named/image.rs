@@ -1,0 +1,3 @@
+//! Ops on images and bounding boxes.
+
+pub const LISTS: &[&[super::NamedOp]] = &[];

@@ -1,0 +1,3 @@
+//! Ops that move elements to new places.
+
+pub const LISTS: &[&[super::NamedOp]] = &[];

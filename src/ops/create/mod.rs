@@ -1,0 +1,3 @@
+//! Ops that make arrays from a few numbers.
+
+pub const LISTS: &[&[&super::Declaration]] = &[];

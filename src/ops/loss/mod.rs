@@ -1,0 +1,3 @@
+//! Losses and their gradients.
+
+pub const LISTS: &[&[&super::Declaration]] = &[];

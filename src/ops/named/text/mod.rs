@@ -1,5 +1,0 @@
-//! Ops on strings and on sequences of labels.
-
-pub mod decode;
-pub mod numbering;
-pub mod split;

@@ -1,0 +1,3 @@
+//! Layers of networks, and their gradients.
+
+pub const LISTS: &[&[&super::Declaration]] = &[];

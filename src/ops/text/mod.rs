@@ -1,0 +1,3 @@
+//! Ops on strings.
+
+pub const LISTS: &[&[&super::Declaration]] = &[];

@@ -1,0 +1,3 @@
+//! Updaters, embeddings and the compression of gradients.
+
+pub const LISTS: &[&[&super::Declaration]] = &[];
