@@ -46,8 +46,8 @@ header: quick $(VENV)/ready ## Regenerate include/nativeops.h from src/ffi, and 
 	cp "$$(ls -t $(QUICK)/build/nativeops-*/out/nativeops.h | head -n 1)" include/nativeops.h
 	$(VENV)/bin/python tests/python/interface.py
 
-reference: ## Regenerate docs/ops.md from the registry
-	WRITE_REFERENCE=1 $(CARGO) test --profile quick --workspace --test op_reference
+reference: quick $(VENV)/ready ## Regenerate docs/ops.md and the typed functions of C++, Python and Rust
+	NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python bindings/generate/main.py
 
 $(QUICK)/libnativeops.so: quick ;
 $(RELEASE)/libnativeops.so: all ;

@@ -3,10 +3,12 @@
 #ifndef NATIVEOPS_HPP
 #define NATIVEOPS_HPP
 
+#include <array>
 #include <complex>
 #include <cstdint>
 #include <filesystem>
 #include <initializer_list>
+#include <iterator>
 #include <limits>
 #include <map>
 #include <memory>
@@ -91,6 +93,74 @@ inline std::string utf8(const std::filesystem::path &path) {
 
 } // namespace detail
 
+/// A parameter that is one integer or several, such as axes: `0`, `{0, 1}`, or `{}` to leave it out.
+struct ints {
+    std::optional<dims> values;
+
+    ints() = default;
+    ints(int64_t value) : values(dims{value}) {}
+    ints(std::initializer_list<int64_t> list) : values(dims(list)) {}
+    ints(dims list) : values(std::move(list)) {}
+};
+
+/// A parameter that is an integer or a float, and is held exactly.
+struct number {
+    nd_param held{};
+
+    template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0> number(T value) {
+        if constexpr (std::is_floating_point_v<T>) {
+            held.kind = ND_PARAM_FLOAT, held.real = static_cast<double>(value);
+        } else {
+            held.kind = std::is_signed_v<T> ? ND_PARAM_INT : ND_PARAM_UNSIGNED, held.integer = static_cast<int64_t>(value);
+        }
+    }
+};
+
+/// A named argument of `call`: a number, a list, the word for a choice, or an optional one of those.
+class param {
+  public:
+    param(const char *name, number value) : name_(name), held_(value.held) {}
+    param(const char *name, const ints &value) : name_(name), ints_(value.values.value_or(dims())) {
+        held_.kind = value.values ? ND_PARAM_INTS : absent;
+    }
+    param(const char *name, std::vector<double> values) : name_(name), floats_(std::move(values)) {
+        held_.kind = ND_PARAM_FLOATS;
+    }
+    param(const char *name, std::string text) : name_(name), text_(std::move(text)) { held_.kind = ND_PARAM_TEXT; }
+    param(const char *name, const char *text) : param(name, std::string(text)) {}
+    template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
+    param(const char *name, T value) : param(name, number(value)) {}
+    template <class T, std::enable_if_t<std::is_enum_v<T>, long> = 0>
+    param(const char *name, T choice) : param(name, word(choice)) {}
+    template <class T> param(const char *name, const std::optional<T> &value) : name_(name) {
+        held_.kind = absent;
+        if (value) *this = param(name, *value);
+    }
+
+    /// Those of `params` that are given, for the C API. They point into `params`.
+    static std::vector<nd_param> given(const std::vector<param> &params) {
+        std::vector<nd_param> found;
+        for (const param &each : params) {
+            if (each.held_.kind == absent) continue;
+            nd_param &held = found.emplace_back(each.held_);
+            held.name = each.name_;
+            if (held.kind == ND_PARAM_INTS) held.data = each.ints_.data(), held.count = detail::count(each.ints_);
+            if (held.kind == ND_PARAM_FLOATS) held.data = each.floats_.data(), held.count = detail::count(each.floats_);
+            if (held.kind == ND_PARAM_TEXT) held.data = detail::c_string(each.text_);
+        }
+        return found;
+    }
+
+  private:
+    static constexpr int32_t absent = -1;
+
+    const char *name_;
+    nd_param held_{};
+    dims ints_;
+    std::vector<double> floats_;
+    std::string text_;
+};
+
 /// An n-dimensional array. As in NumPy, copies of this object and views share the elements; `copy()` duplicates them.
 /// Negative axes and indices count from the end.
 class array {
@@ -112,9 +182,25 @@ class array {
         return adopt(handle);
     }
 
-    /// An array of rank 0. Beside an array of higher rank it counts as a literal, so `x * 2.0` keeps floats single.
+    /// The first output of a typed op.
+    static array result_of(const char *op, const std::vector<array> &inputs, const std::vector<param> &params) {
+        const std::vector<nd_array *> given = handles(inputs);
+        const std::vector<nd_param> named = param::given(params);
+        nd_array *output = nullptr;
+        check(nd_call(op, given.data(), detail::count(given), named.data(), detail::count(named), &output, 1, nullptr, 0));
+        return adopt(output);
+    }
+
+    /// The handles of `arrays`, for the C API.
+    static std::vector<nd_array *> handles(const std::vector<array> &arrays) {
+        std::vector<nd_array *> found;
+        for (const array &each : arrays) found.push_back(each.get());
+        return found;
+    }
+
+    /// A literal, which takes the dtype of the arrays beside it: so `x * 2.0` keeps floats single.
     template <class T, detail::if_element<T> = 0>
-    array(T value) : array(made_by(nd_from_data, &value, dtype_of<T>(), 0, nullptr)) {}
+    array(T value) : array(made_by(nd_literal, &value, dtype_of<T>())) {}
 
     /// A copy of row-major `values`; by default a vector. One size of `shape` may be -1.
     template <class T> static array from(const std::vector<T> &values, const dims &shape = {-1}) {
@@ -264,6 +350,71 @@ class array {
 
     array astype(nd_dtype dtype) const { return made_by(nd_cast, get(), dtype); }
 
+    // Generated by `make reference`: from here.
+
+    /// Whether no element is 0.
+    array all(ints axis = {}, bool keepdims = false) const {
+        return array::result_of("all", {*this}, {{"axis", axis}, {"keepdims", keepdims}});
+    }
+
+    /// Whether some element is not 0.
+    array any(ints axis = {}, bool keepdims = false) const {
+        return array::result_of("any", {*this}, {{"axis", axis}, {"keepdims", keepdims}});
+    }
+
+    /// The row-major position of the first `max`.
+    array argmax(ints axis = {}, bool keepdims = false, bool skip_nan = false) const {
+        return array::result_of("argmax", {*this}, {{"axis", axis}, {"keepdims", keepdims}, {"skip_nan", skip_nan}});
+    }
+
+    /// The row-major position of the first `min`.
+    array argmin(ints axis = {}, bool keepdims = false, bool skip_nan = false) const {
+        return array::result_of("argmin", {*this}, {{"axis", axis}, {"keepdims", keepdims}, {"skip_nan", skip_nan}});
+    }
+
+    /// x, but no less than `min` and no more than `max`. NaN in any of them gives NaN.
+    array clip(const array &min = {}, const array &max = {}) const {
+        return array::result_of("clip", {*this, min, max}, {});
+    }
+
+    /// The greatest element. NaN wins, unless it is skipped.
+    array (max)(ints axis = {}, bool keepdims = false, bool skip_nan = false) const {
+        return array::result_of("max", {*this}, {{"axis", axis}, {"keepdims", keepdims}, {"skip_nan", skip_nan}});
+    }
+
+    /// The mean. Bools and integers give float64.
+    array mean(ints axis = {}, bool keepdims = false, std::optional<nd_dtype> dtype = {}) const {
+        return array::result_of("mean", {*this}, {{"axis", axis}, {"keepdims", keepdims}, {"dtype", dtype}});
+    }
+
+    /// The least element. NaN wins, unless it is skipped.
+    array (min)(ints axis = {}, bool keepdims = false, bool skip_nan = false) const {
+        return array::result_of("min", {*this}, {{"axis", axis}, {"keepdims", keepdims}, {"skip_nan", skip_nan}});
+    }
+
+    /// The product, with the dtypes of `sum`.
+    array prod(ints axis = {}, bool keepdims = false, std::optional<nd_dtype> dtype = {}) const {
+        return array::result_of("prod", {*this}, {{"axis", axis}, {"keepdims", keepdims}, {"dtype", dtype}});
+    }
+
+    /// The square root of `var`.
+    array std(ints axis = {}, bool keepdims = false, double correction = 0.0) const {
+        return array::result_of("std", {*this}, {{"axis", axis}, {"keepdims", keepdims}, {"correction", correction}});
+    }
+
+    /// The sum. Bools and small integers widen to 64 bits.
+    /// `dtype`: What x is converted to first, and the result's dtype.
+    array sum(ints axis = {}, bool keepdims = false, std::optional<nd_dtype> dtype = {}) const {
+        return array::result_of("sum", {*this}, {{"axis", axis}, {"keepdims", keepdims}, {"dtype", dtype}});
+    }
+
+    /// Σ (x − mean)² / (n − correction).
+    array var(ints axis = {}, bool keepdims = false, double correction = 0.0) const {
+        return array::result_of("var", {*this}, {{"axis", axis}, {"keepdims", keepdims}, {"correction", correction}});
+    }
+
+    // Generated by `make reference`: to here.
+
     /// An op of one array, such as "exp" or "softmax".
     array apply(const std::string &op) const { return made_by(nd_unary, detail::c_string(op), get()); }
 
@@ -344,12 +495,40 @@ class array {
     }
 };
 
-/// The product of vectors, matrices or stacks of matrices.
-inline array matmul(const array &x, const array &y) { return x.operate("@", y); }
+/// Every output of a typed op: `call("sum", {x}, {{"axis", 0}})`. Those of `outputs` that hold an array are written into.
+inline std::vector<array> call(const std::string &op, const std::vector<array> &inputs,
+                               const std::vector<param> &params = {}, std::vector<array> outputs = {}) {
+    const char *name = detail::c_string(op);
+    const std::vector<nd_array *> given = array::handles(inputs);
+    const std::vector<nd_param> named = param::given(params);
+    if (outputs.empty()) {
+        int32_t count = 0;
+        check(nd_call_output_count(name, given.data(), detail::count(given), named.data(), detail::count(named), &count));
+        if (count == 0) return {};
+        outputs.resize(static_cast<size_t>(count));
+    }
+    std::vector<nd_array *> slots = array::handles(outputs);
+    check(nd_call(name, given.data(), detail::count(given), named.data(), detail::count(named), slots.data(),
+                  detail::count(slots), nullptr, 0));
+    for (size_t index = 0; index < slots.size(); index++) {
+        if (!outputs[index].get()) outputs[index] = array::adopt(slots[index]);
+    }
+    return outputs;
+}
 
-inline array pow(const array &x, const array &y) { return x.operate("**", y); }
+namespace detail {
 
-/// An op with its arguments, which the op reference explains: `op("concat").ints({0})({x, y})`.
+template <size_t N>
+std::array<array, N> results_of(const char *op, const std::vector<array> &inputs, const std::vector<param> &params) {
+    const std::vector<array> outputs = call(op, inputs, params, std::vector<array>(N));
+    std::array<array, N> results;
+    for (size_t index = 0; index < N; index++) results[index] = outputs[index];
+    return results;
+}
+
+} // namespace detail
+
+/// An op of ND4J's catalogue, with its positional arguments and its meaning: `op("concat").ints({0})({x, y})`.
 class op {
   public:
     explicit op(std::string name) : name_(std::move(name)) {}
@@ -368,13 +547,13 @@ class op {
         for (size_t index = 0; index < bools_.size(); index++) flags[index] = bools_[index];
         const nd_args args{ints_.data(), detail::count(ints_),  floats_.data(), detail::count(floats_),
                            flags.get(),  detail::count(bools_), dtypes_.data(), detail::count(dtypes_)};
-        const std::vector<nd_array *> given = handles(inputs);
+        const std::vector<nd_array *> given = array::handles(inputs);
         if (outputs.empty()) {
             int32_t count = 0;
             check(nd_output_count(detail::c_string(name_), given.data(), detail::count(given), &args, &count));
             outputs.resize(count > 0 ? static_cast<size_t>(count) : 1);
         }
-        std::vector<nd_array *> slots = handles(outputs);
+        std::vector<nd_array *> slots = array::handles(outputs);
         check(nd_exec(detail::c_string(name_), given.data(), detail::count(given), &args, slots.data(),
                       detail::count(slots)));
         for (size_t index = 0; index < slots.size(); index++) {
@@ -389,12 +568,6 @@ class op {
     std::vector<double> floats_;
     std::vector<bool> bools_;
     std::vector<nd_dtype> dtypes_;
-
-    static std::vector<nd_array *> handles(const std::vector<array> &arrays) {
-        std::vector<nd_array *> found;
-        for (const array &each : arrays) found.push_back(each.get());
-        return found;
-    }
 };
 
 /// The one array in a .npy, a .npz or an ND4J stream.
@@ -437,5 +610,7 @@ inline void save_npz(const std::filesystem::path &path, const std::map<std::stri
 }
 
 } // namespace nd
+
+#include "nativeops_functions.hpp"
 
 #endif

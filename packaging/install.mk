@@ -62,7 +62,7 @@ TEMPLATES := pkgconfig/nativeops.pc cmake/nativeops/nativeopsConfig.cmake cmake/
 
 install: staged ## Install the C and C++ package under PREFIX (/usr/local); takes DESTDIR and LIBDIR
 	install -d $(INCLUDE) $(DOC) $(LIB)/pkgconfig $(LIB)/cmake/nativeops
-	install -m 644 include/nativeops.h include/nativeops.hpp $(INCLUDE)
+	install -m 644 include/nativeops.h include/nativeops.hpp include/nativeops_functions.hpp $(INCLUDE)
 	install -m 644 LICENSE $(STAGE)/NOTICES.txt $(DOC)
 	install -m 644 $(STAGE)/libnativeops.a $(LIB)
 	install -m 755 $(STAGE)/libnativeops.so.$(VERSION) $(LIB)
@@ -74,5 +74,6 @@ install: staged ## Install the C and C++ package under PREFIX (/usr/local); take
 
 uninstall: ## Remove what `make install` installed, given the same variables
 	rm -f $(addprefix $(LIB)/,libnativeops.a libnativeops.so $(SONAME) libnativeops.so.$(VERSION) $(TEMPLATES))
-	rm -f $(INCLUDE)/nativeops.h $(INCLUDE)/nativeops.hpp $(DOC)/LICENSE $(DOC)/NOTICES.txt
+	rm -f $(INCLUDE)/nativeops.h $(INCLUDE)/nativeops.hpp $(INCLUDE)/nativeops_functions.hpp
+	rm -f $(DOC)/LICENSE $(DOC)/NOTICES.txt
 	for folder in $(DOC) $(LIB)/cmake/nativeops; do [ ! -d "$$folder" ] || rmdir "$$folder"; done

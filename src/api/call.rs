@@ -6,7 +6,9 @@ use smallvec::SmallVec;
 
 use super::{NdArray, Value};
 use crate::array::Array;
+use crate::dtype::Scalar;
 use crate::error::{Result, error};
+use crate::iter;
 use crate::ops::by_name::{self, Operands};
 use crate::ops::inputs::absent;
 use crate::ops::parameter::Arguments;
@@ -93,6 +95,18 @@ pub fn run(op: &dyn Operation, inputs: &[&dyn Operand]) -> Result<Vec<NdArray>> 
 /// [`run`] for an op with `N` outputs.
 pub(super) fn run_for<const N: usize>(op: &dyn Operation, inputs: &[&dyn Operand]) -> Result<[NdArray; N]> {
     run(op, inputs)?.try_into().map_err(|all: Vec<_>| error!(Argument, "{} gave {} outputs", op.name(), all.len()))
+}
+
+pub(super) fn run_one(op: &dyn Operation, inputs: &[&dyn Operand]) -> Result<NdArray> {
+    run_for(op, inputs).map(|[output]| output)
+}
+
+pub(super) fn listed<'a>(arrays: &[&'a NdArray]) -> Vec<&'a dyn Operand> {
+    arrays.iter().map(|&array| array as _).collect()
+}
+
+pub(super) fn number(value: impl Value) -> Result<Scalar> {
+    iter::scalar(&value.operand()?.0)
 }
 
 /// The one output of an op without arguments.

@@ -5,6 +5,7 @@
 mod array;
 mod call;
 mod files;
+#[rustfmt::skip]
 pub mod functions;
 mod op;
 mod operators;

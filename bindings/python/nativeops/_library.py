@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import operator
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -19,6 +20,22 @@ class Error(Exception):
     def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
         self.status = status
+
+
+class ArgumentError(Error, ValueError, IndexError):
+    """A value, an axis, an index or a shape that the call does not take."""
+
+
+class DTypeError(Error, TypeError):
+    """A dtype that the call does not take."""
+
+
+class Length(ctypes.c_int32):
+    """The type of a parameter that is a length or a code, and so needs no check of its range."""
+
+
+_ERRORS = {1: ArgumentError, 2: ArgumentError, 3: DTypeError}
+_BOUNDS = {ctypes.c_int32: 2**31, ctypes.c_int64: 2**63}
 
 
 def _load() -> ctypes.CDLL:
@@ -55,20 +72,31 @@ _last_error = function("nd_last_error", ctypes.c_char_p)
 
 def checked(name: str, *parameters: Any) -> Callable[..., None]:
     """The export `name`, which returns a status, as a function that raises `Error`."""
-    export = function(name, ctypes.c_int32, *parameters)
+    export = function(name, ctypes.c_int32, *(ctypes.c_int32 if kind is Length else kind for kind in parameters))
+    bounds = [(place, _BOUNDS[kind]) for place, kind in enumerate(parameters) if kind in _BOUNDS]
 
     def call(*arguments: Any) -> None:
         if status := export(*arguments):
-            raise Error(_last_error().decode(errors="replace"), status)
+            raise _ERRORS.get(status, Error)(_last_error().decode(errors="replace"), status)
 
-    return call
+    def call_in_range(*arguments: Any) -> None:
+        for place, bound in bounds:
+            within(arguments[place], bound)
+        call(*arguments)
+
+    return call_in_range if bounds else call
+
+
+def within(value: int, bound: int) -> int:
+    """`value`, which must be from `-bound` up to but without `bound`. ctypes would wrap it in silence."""
+    if not -bound <= operator.index(value) < bound:
+        raise OverflowError(f"{value} does not fit in {bound.bit_length()} bits")
+    return value
 
 
 def int64s(values: Sequence[int]) -> ctypes.Array[ctypes.c_int64]:
     """`values` as a C array."""
-    if not all(-(2**63) <= value < 2**63 for value in values):
-        raise OverflowError(f"{tuple(values)} does not fit in 64-bit integers")
-    return (ctypes.c_int64 * len(values))(*values)
+    return (ctypes.c_int64 * len(values))(*[within(value, 2**63) for value in values])
 
 
 def c_text(text: str) -> bytes:

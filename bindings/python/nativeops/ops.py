@@ -1,27 +1,28 @@
-"""Ops by name."""
+"""The ops of ND4J's catalogue, with its positional arguments and its meanings."""
 
 from __future__ import annotations
 
 import ctypes
+import functools
 from collections.abc import Sequence
 from ctypes import POINTER, byref, c_bool, c_char_p, c_double, c_int32, c_int64, c_void_p
+from dataclasses import dataclass
 from typing import Any
 
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+import numpy as np
+from numpy.typing import DTypeLike
 
 from . import dtypes as _dtypes
-from ._library import c_text, checked, function, int64s
-from .array import Array, as_output, asarray
+from ._library import DTypeError, Length, c_text, checked, function, int64s, within
+from .array import Array, Input, Output, Shape, as_output, asarray, listed
+from .inspection import result_type
 
-_exec = checked("nd_exec", c_char_p, c_void_p, c_int32, c_void_p, c_void_p, c_int32)
-_output_count = checked("nd_output_count", c_char_p, c_void_p, c_int32, c_void_p, c_void_p)
+_exec = checked("nd_exec", c_char_p, c_void_p, Length, c_void_p, c_void_p, Length)
+_output_count = checked("nd_output_count", c_char_p, c_void_p, Length, c_void_p, c_void_p)
+_reduce = checked("nd_reduce", c_char_p, c_void_p, Length, c_void_p, c_bool, c_void_p)
+_declarations = function("nd_op_declarations", c_char_p)
 _op_names = function("nd_op_names", c_char_p)
 _seed = function("nd_seed", None, c_int64)
-
-_CHANGE_THEIR_INPUT = ("scatter_update", "scatterupdate")
-
-Input = Array | ArrayLike
-Output = Array | NDArray[Any] | None
 
 
 class _Args(ctypes.Structure):
@@ -68,7 +69,7 @@ class Call:
         dtypes: Sequence[DTypeLike] = (),
     ) -> None:
         self._inputs = [asarray(source) for source in inputs]
-        if op in _CHANGE_THEIR_INPUT and len(inputs) == 2:
+        if len(inputs) == 2 and op in _named() and _named()[op].changes_input:
             as_output(self._inputs[0])
         handles = (c_void_p * len(inputs))(*[array._as_parameter_ for array in self._inputs])
         call = (c_text(op), handles, len(inputs), byref(_args(ints, floats, bools, dtypes)))
@@ -117,22 +118,27 @@ def run(
     return run_all(op, *inputs, out=[out], ints=ints, floats=floats, bools=bools, dtypes=dtypes)[0]
 
 
-def reduce(op: str, x: Input, axes: int | Sequence[int] = (), keep_dims: bool = False, out: Output = None) -> Array:
-    """Runs a reduction such as "sum" or "argmax" along `axes`; by default along all."""
-    array, listed = asarray(x), axes if isinstance(axes, Sequence) else [axes]
-    if keep_dims and not listed:
-        listed = range(len(array.shape))  # "argmax" and "argmin" keep only axes that are listed.
-    return run(op, array, out=out, ints=listed, bools=[keep_dims])
+def reduce(op: str, x: Input, axes: Shape = (), keep_dims: bool = False, out: Output = None) -> Array:
+    """Runs a reduction such as "sum" or "norm2" along `axes`; by default along all. NumPy's names mean NumPy's."""
+    target = None if out is None else as_output(out)
+    slot = c_void_p() if target is None else target._as_parameter_
+    spanned = listed(axes)
+    _reduce(c_text(op), asarray(x), len(spanned), int64s(spanned), keep_dims, byref(slot))
+    return Array(slot) if target is None else target
 
 
+@dataclass(frozen=True)
 class Op:
-    """An op as a function, such as `nativeops.exp`. It gives its output, or a list if it has several."""
+    """One of ND4J's ops as a function, such as `nativeops.top_k`. It gives its output, or a list if it has several."""
 
-    def __init__(self, name: str) -> None:
-        self.__name__ = name
+    name: str
+    # The typed op that it comes to. An elementwise op or a reduction has none.
+    typed: str = ""
+    least_inputs: int = 1
+    changes_input: bool = False
 
     def __repr__(self) -> str:
-        return f"<nativeops op {self.__name__}>"
+        return f"<nativeops op {self.name}>"
 
     def __call__(
         self,
@@ -143,9 +149,33 @@ class Op:
         bools: Sequence[bool] = (),
         dtypes: Sequence[DTypeLike] = (),
     ) -> Any:
+        if any(np.isscalar(extra) for extra in inputs[self.least_inputs :]):
+            raise TypeError(f"{self.name} takes its arguments in ints=, floats=, bools= and dtypes=")
+        if not self.typed and len(inputs) > 1:
+            first, *others = [source if np.isscalar(source) else asarray(source) for source in inputs]
+            if result_type(first, *others) != (dtype := asarray(first).dtype):
+                raise DTypeError(f"{self.name} would convert its inputs to {dtype}; give them one dtype")
         targets = out if out is None or isinstance(out, list | tuple) else [out]
-        outputs = run_all(self.__name__, *inputs, out=targets, ints=ints, floats=floats, bools=bools, dtypes=dtypes)
+        outputs = run_all(self.name, *inputs, out=targets, ints=ints, floats=floats, bools=bools, dtypes=dtypes)
         return outputs[0] if len(outputs) == 1 else outputs
+
+
+@functools.cache
+def _named() -> dict[str, Op]:
+    records = [line.split("\t") for line in _declarations().decode().splitlines()]
+    found = {short: Op(short, least_inputs=2) for kind, _, _, short, *_ in records if kind == "numbered" and short}
+    for _, name, synonyms, typed, least, changes, _ in (fields for fields in records if fields[0] == "named"):
+        found |= {
+            alias: Op(alias, typed, int(least), changes == "1") for alias in [name, *synonyms.split(", ")] if alias
+        }
+    return found
+
+
+@functools.cache
+def attributes() -> dict[str, Op]:
+    """The ops that are functions of the package: those whose names and jobs are not NumPy's."""
+    taken = {*dir(np), *dir(np.linalg), "cumulative_sum", "cumulative_prod", "concat", "unique_all"}
+    return {name: op for name, op in _named().items() if name not in taken and op.typed not in taken}
 
 
 def op_names() -> list[str]:
@@ -155,4 +185,4 @@ def op_names() -> list[str]:
 
 def seed(value: int) -> None:
     """Seeds the calling thread's random generator, as ND4J's `setSeed` does."""
-    _seed(value)
+    _seed(within(value, 2**63))
