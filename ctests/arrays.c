@@ -55,7 +55,7 @@ static void errors_have_a_status_and_a_message(void) {
     CHECK(nd_unary("exp", NULL, &out) == ND_ERROR_ARGUMENT && strstr(nd_last_error(), "exp: an input is null"));
     CHECK(nd_zeros(ND_INT32, 1, two, &x) == ND_OK);
     CHECK(nd_unary("expp", x, &out) == ND_ERROR_ARGUMENT && strstr(nd_last_error(), "\"expp\""));
-    CHECK(nd_binary("divide", x, x, &out) == ND_ERROR_ARGUMENT && strstr(nd_last_error(), "division by zero"));
+    CHECK(nd_binary("floor_divide", x, x, &out) == ND_ERROR_ARGUMENT && strstr(nd_last_error(), "division by zero"));
     CHECK(out == NULL);
     CHECK(nd_unary("exp", x, &out) == ND_OK && holds(out, (double[]){1, 1}, 2));
     nd_free(x), nd_free(out), nd_free(NULL);

@@ -77,6 +77,24 @@ static void ops() {
     CHECK(target.at<int8_t>(3, 2) == -6);
 }
 
+static void functions() {
+    const array x = matrix();
+    CHECK(holds<float>(x.sum(0), {5, 7, 9}) && holds<float>(x.sum({0, 1}), {21}) && x.mean().item<double>() == 3.5);
+    CHECK(x.var(1, true, 1).shape() == nd::dims({2, 1}) && holds<int64_t>((x > 2).sum(), {4}));
+    CHECK(holds<float>(nd::maximum(2.5, x[0]), {2.5, 2.5, 3}) && holds<float>(nd::clip(x[0], {}, 2), {1, 2, 2}));
+    CHECK((x * array::from({2.0}, {})).dtype() == ND_FLOAT64 && holds<int64_t>(nd::arange(1, 6, 2), {1, 3, 5}));
+    CHECK(nd::gelu(x).at<float>(0, 0) != nd::gelu(x, nd::gelu_form::tanh).at<float>(0, 0));
+    CHECK(nd::concat({x, x}, 1).shape() == nd::dims({2, 6}) && nd::nonzero(x).size() == 2);
+    const auto [values, places] = nd::topk(x, 1);
+    CHECK(holds<float>(values, {3, 6}) && holds<int64_t>(places, {2, 2}));
+    nd::conv2d_options options;
+    options.strides = {1, 2};
+    CHECK(holds<float>(nd::conv2d(x.reshape({1, 1, 2, 3}), array::full({1, 1, 2, 1}, 1), options), {5, 9}));
+    CHECK(holds<float>(nd::call("moments", {x}, {{"axis", 0}})[1], {2.25, 2.25, 2.25}));
+    CHECK(throws(ND_ERROR_ARGUMENT, "it takes axis", [&] { nd::call("softmax", {x}, {{"dim", 0}}); }));
+    CHECK(throws(ND_ERROR_ARGUMENT, "300 is out of range", [&] { x.astype(ND_UINT8)[0] = 300; }));
+}
+
 static void files() {
     const auto path = std::filesystem::temp_directory_path() / ("wrapper-" + std::to_string(std::random_device()()));
     nd::save_npz(path, {{"a/\"b\"", matrix()}, {"n", 3}}, true);
@@ -103,7 +121,7 @@ static void errors() {
 }
 
 int main() {
-    for (auto group : {operators, slices, elements, ops, files, errors}) group();
+    for (auto group : {operators, slices, elements, ops, functions, files, errors}) group();
     nd_counters counters;
     CHECK(nd_stats(&counters, sizeof counters) == ND_OK && counters.live_buffers == 0);
     return finish("wrapper");

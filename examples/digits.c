@@ -30,7 +30,8 @@ static void standardise(nd_array *pixels, const nd_array *known) {
     const int64_t over_images[] = {0};
     nd_array *mean = NULL, *deviation = NULL, *least = NULL;
     check(nd_reduce("mean", known, 1, over_images, false, &mean));
-    check(nd_reduce("std", known, 1, over_images, false, &deviation));
+    const nd_param of_sample[] = {ND_INT("axis", 0), ND_INT("correction", 1)};
+    check(nd_call("std", (const nd_array *[]){known}, 1, of_sample, 2, &deviation, 1, NULL, 0));
     /* The corners are nearly always blank, and would otherwise outweigh everything else. */
     check(nd_full(ND_FLOAT32, 0, NULL, 1.0, &least));
     check(nd_binary("maximum", deviation, least, &deviation));

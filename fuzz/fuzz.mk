@@ -2,7 +2,7 @@
 
 .PHONY: instrumented fuzz sanitize
 
-TARGETS ?= npy npz stream shape_info op
+TARGETS ?= npy npz stream shape_info op typed
 MINUTES ?= 15
 FUZZ := $(CURDIR)/target/fuzz
 INSTRUMENTED = $(FUZZ)/$(shell rustc +nightly --print host-tuple)/debug

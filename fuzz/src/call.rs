@@ -4,10 +4,12 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 
 use nativeops::array::{Aliasing, Array};
+use nativeops::dtype::Scalar;
 use nativeops::layout::{Layout, Order};
 use nativeops::math::random::Generator;
 use nativeops::nd4j::{self, Call, Positional, registry};
-use nativeops::ops::{Goal, Outputs};
+use nativeops::ops::parameter::{Arguments, Parameter, Value};
+use nativeops::ops::{self, Declaration, Goal, Outlines, Outputs, by_name};
 use nativeops::runtime::settings;
 use nativeops::{DType, Error, ErrorKind, Result, iter};
 
@@ -72,7 +74,6 @@ impl Operands<'_> {
 }
 
 /// The number of an op among the sorted names, its arguments, its inputs, and how to supply its outputs.
-/// A call changes nothing but its outputs, and a refused call nothing at all.
 pub fn op(data: &[u8]) -> Result<()> {
     static NAMES: LazyLock<Vec<&str>> = LazyLock::new(nativeops::op_names);
     let mut operands = Operands { source: Source(data), made: Vec::new(), storages: Vec::new() };
@@ -85,26 +86,89 @@ pub fn op(data: &[u8]) -> Result<()> {
     let inputs = (0..source.below(20)).map(|_| operands.any()).collect::<Result<Vec<_>>>()?;
     let generator = &Cell::new(Generator::from_seed(1));
     let lists = Positional { ints: &ints, floats: &floats, bools: &bools, dtypes: &dtypes };
+    operands.try_call(op.name(), (supply, splits), op.changes_input(), |goal| {
+        let goal = if let Goal::Run(outputs) = goal { nd4j::goal(outputs, &inputs, supply == 1) } else { goal };
+        op.submit(&Call::new(&inputs, lists, generator, goal))
+    })
+}
 
-    let mut supplied = Vec::new();
-    if supply >= 2 {
-        for wanted in op.submit(&Call::new(&inputs, lists, generator, Goal::Shapes))?.iter().take(16) {
-            let dtype = if supply == 3 { operands.dtype() } else { wanted.dtype() };
-            supplied.push(Some(if supply >= 4 { operands.any()? } else { operands.shaped(dtype, wanted.shape())? }));
+/// [`op`] for a typed op, by its place among the declarations. Each parameter is a flag, and if that is set a value.
+pub fn typed(data: &[u8]) -> Result<()> {
+    static OPS: LazyLock<Vec<&Declaration>> = LazyLock::new(|| ops::declarations().collect());
+    let mut operands = Operands { source: Source(data), made: Vec::new(), storages: Vec::new() };
+    let source = &mut operands.source;
+    let op = OPS[usize::from(u16::from_le_bytes([source.byte(), source.byte()])) % OPS.len()];
+    let (supply, splits) = (source.below(6), source.below(8) == 1);
+    let given = op.parameters.iter().filter_map(|each| (source.below(2) == 1).then(|| Given::new(each, source)));
+    let given: Vec<_> = given.collect();
+    let arguments: Vec<_> = given.iter().map(Given::argument).collect();
+    let inputs = (0..source.below(20)).map(|_| operands.any()).collect::<Result<Vec<_>>>()?;
+    let literals: Vec<_> = inputs.iter().map(|x| x.rank() == 0 && x.len() == 1 && x.dtype().is_real()).collect();
+    operands.try_call(op.name(), (supply, splits), false, |goal| {
+        let operands = by_name::Operands { arrays: &mut inputs.clone(), literals: &literals };
+        by_name::call(op, operands, &Arguments(&arguments), goal)
+    })
+}
+
+/// A value for a parameter. Only the field for its kind is drawn.
+#[derive(Default)]
+struct Given {
+    name: &'static str,
+    number: Option<Scalar>,
+    word: Option<&'static str>,
+    floats: Option<Vec<f64>>,
+    ints: Vec<i64>,
+}
+
+impl Given {
+    fn new(parameter: &Parameter, source: &mut Source<'_>) -> Self {
+        let mut given = Self { name: parameter.name, ..Self::default() };
+        match (parameter.kind, parameter.kind.strip_prefix("one of ")) {
+            (_, Some(words)) => given.word = words.split(", ").cycle().nth(source.byte().into()),
+            ("a text", _) => given.word = Some(" "),
+            ("integers", _) => given.ints = source.list(12, Source::int),
+            ("floats", _) => given.floats = Some(source.list(8, Source::float)),
+            ("a number", _) if source.below(2) == 0 => given.number = Some(Scalar::Int(source.int())),
+            ("a float" | "a number", _) => given.number = Some(Scalar::Float(source.float())),
+            _ => given.number = Some(Scalar::Int(source.int())),
         }
+        given
     }
-    let before = operands.storages.iter().map(content).collect::<Result<Vec<_>>>()?;
-    settings::set_element_threshold(if splits { 16 } else { 1 << 15 });
-    let outputs = Outputs { supplied: &supplied, any_shape: supply == 5, ..Outputs::default() };
-    let outcome = op.submit(&Call::new(&inputs, lists, generator, nd4j::goal(outputs, &inputs, supply == 1)));
 
-    let may_change = |storage: &Array| match &outcome {
-        Ok(_) if op.changes_input() => true,
-        Ok(outputs) => outputs.iter().any(|output| output.aliasing(storage) != Aliasing::Disjoint),
-        Err(error) => error.kind() == ErrorKind::Memory,
-    };
-    for (storage, before) in operands.storages.iter().zip(before).filter(|(storage, _)| !may_change(storage)) {
-        assert!(content(storage)? == before, "{} changed an operand: {outcome:?}", op.name());
+    fn argument(&self) -> (&str, Value<'_>) {
+        let value = self.number.map(Value::Number).or(self.word.map(Value::Text));
+        (self.name, value.or(self.floats.as_deref().map(Value::Floats)).unwrap_or(Value::Ints(&self.ints)))
     }
-    outcome?.iter().try_for_each(|output| content(output).map(drop))
+}
+
+impl Operands<'_> {
+    /// Makes the call with outputs that are supplied in one of six ways, and perhaps split over threads. It changes
+    /// nothing but its outputs, and if it is refused nothing at all.
+    fn try_call(
+        &mut self,
+        name: &str,
+        (supply, splits): (usize, bool),
+        changes_input: bool,
+        call: impl Fn(Goal<'_>) -> Result<Outlines>,
+    ) -> Result<()> {
+        let mut supplied = Vec::new();
+        if supply >= 2 {
+            for wanted in call(Goal::Shapes)?.iter().take(16) {
+                let dtype = if supply == 3 { self.dtype() } else { wanted.dtype() };
+                supplied.push(Some(if supply >= 4 { self.any()? } else { self.shaped(dtype, wanted.shape())? }));
+            }
+        }
+        let before = self.storages.iter().map(content).collect::<Result<Vec<_>>>()?;
+        settings::set_element_threshold(if splits { 16 } else { 1 << 15 });
+        let outcome = call(Goal::Run(Outputs { supplied: &supplied, any_shape: supply == 5, ..Outputs::default() }));
+
+        let may_change = |storage: &Array| match &outcome {
+            Ok(outputs) => changes_input || outputs.iter().any(|output| output.aliasing(storage) != Aliasing::Disjoint),
+            Err(error) => error.kind() == ErrorKind::Memory,
+        };
+        for (storage, before) in self.storages.iter().zip(before).filter(|(storage, _)| !may_change(storage)) {
+            assert!(content(storage)? == before, "{name} changed an operand: {outcome:?}");
+        }
+        outcome?.iter().try_for_each(|output| content(output).map(drop))
+    }
 }

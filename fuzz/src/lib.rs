@@ -6,7 +6,7 @@ mod files;
 mod source;
 mod words;
 
-pub use call::op;
+pub use call::{op, typed};
 pub use files::{npy, npz, stream};
 use nativeops::array::Array;
 use nativeops::{DType, ErrorKind, Result, buffer, io, iter, stats};
@@ -16,8 +16,8 @@ pub use words::shape_info;
 pub type Target = fn(&[u8]) -> Result<()>;
 
 /// Every target, by name.
-pub const TARGETS: [(&str, Target); 5] =
-    [("npy", npy), ("npz", npz), ("stream", stream), ("shape_info", shape_info), ("op", op)];
+pub const TARGETS: [(&str, Target); 6] =
+    [("npy", npy), ("npz", npz), ("stream", stream), ("shape_info", shape_info), ("op", op), ("typed", typed)];
 
 /// The largest allocation that is granted. It keeps honest work short, and makes running out of memory common.
 const CEILING: usize = 1 << 20;

@@ -113,7 +113,13 @@ impl Declaration {
     pub(super) fn check_present(&self, inputs: &[Array]) -> Result<()> {
         let needed = if self.arity[1] == usize::MAX { inputs.len() } else { self.arity[0] };
         let missing = inputs.iter().take(needed).position(is_absent);
-        ensure!(missing.is_none(), Argument, "input {} of {} is null", missing.unwrap_or_default(), self.signature);
+        ensure!(
+            missing.is_none(),
+            Argument,
+            "an input is null: number {} of {}",
+            missing.unwrap_or_default(),
+            self.signature
+        );
         Ok(())
     }
 }

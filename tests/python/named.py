@@ -10,6 +10,8 @@ import numpy as np
 from abi import ALL, CODE, NativeError, Nothing, Operand, addresses, c, described, raw, shape_info, words_at
 from layouts import sample
 
+SEED = 12345
+
 
 @dataclasses.dataclass
 class Call:
@@ -40,7 +42,7 @@ class Call:
         c.deleteShapeList(shapes)
         return found
 
-    def execute(self, inputs, outputs, seed=12345):
+    def execute(self, inputs, outputs, seed=SEED):
         """Runs the op on a new context."""
         context = c.createGraphContext(1)
         try:

@@ -1,13 +1,14 @@
 """Writes the seeds of the fuzz targets: `seeds.py FOLDER`. `fuzz/src/source.rs` explains the code of the numbers."""
 
 import io
+import itertools
 import struct
 import sys
 from pathlib import Path
 
 import numpy as np
 
-from abi import ALL, CODE, ROOT, Nothing, shape_info
+from abi import ALL, CODE, ROOT, Nothing, raw, shape_info
 from cases import CASES
 from named import Gradient
 
@@ -71,6 +72,46 @@ def calls():
         yield call(op, [x.astype("i4"), x[0].astype("i4")], floats=[0.5, 1, 2])
 
 
+def typed_calls():
+    """For each typed op, up to six calls that it accepts among some plain ones; or else one that it refuses."""
+    values = {"a float": (0.5, real(0.5)), "a number": (2, b"\0\2"), "integers": ([2], b"\1\2"), "a dtype": (6, b"\6")}
+    values |= {"floats": ([0.5], b"\1\4"), "true or false": (0, b"\0")}
+    firsts = [np.eye(2) + 1, np.ones((2, 2, 2)), np.ones((2, 2, 2, 2), "f4"), np.arange(2), np.ones(2)]
+    others = [None, np.ones(2), np.arange(2), np.array(1), np.zeros((2, 2), "i4")]
+    ops = []
+    for kind, *fields in (line.split("\t") for line in raw.nd_op_declarations().decode().splitlines()):
+        if kind == "parameter":
+            ops[-1][1].append(fields)
+        elif kind not in ("named", "numbered"):
+            ops.append((fields[0], []))
+    for number, (signature, parameters) in enumerate(ops):
+        name, _, inputs = signature.partition(")")[0].partition("(")
+        arguments, front = {}, struct.pack("<HBB", number, 0, 0)
+        for parameter, kind, default, *_ in parameters:
+            choice = (kind.removeprefix("one of ").split(",")[0], b"\0") if "one of" in kind else (2, b"\2")
+            value, encoded = values.get(kind, choice)
+            arguments |= {} if default else {parameter: value}
+            front += b"\0" if default else b"\1" + encoded
+        count = len(inputs.split(", ")) if inputs else 0
+        tried = [
+            [first if k == 0 or other is None or 0 < k < start else other for k in range(given)]
+            for given, start, other, first in itertools.product(
+                {count, count - inputs.count("?")}, (1, 2), others, firsts
+            )
+        ]
+        distinct = {listed(each, operand, 19): each for each in tried}
+        accepted = (encoded for encoded, each in distinct.items() if accepts(name, each, arguments))
+        yield from (front + encoded for encoded in list(itertools.islice(accepted, 6)) or list(distinct)[:1])
+
+
+def accepts(op, inputs, arguments):
+    try:
+        nd.call(op, *inputs, **arguments)
+    except nd.Error:
+        return False
+    return True
+
+
 def arrays():
     x = np.arange(24).reshape(2, 3, 4)
     yield from (x.astype(dtype) for dtype in ["?", "i1", "<u2", ">i4", "<f2", ">f8", "<c8", "S3", "<U2", ">U2"])
@@ -116,6 +157,7 @@ SEEDS = {
     "stream": lambda: (path.read_bytes() for path in sorted((ROOT / "tests/streams").glob("*/*.bin"))),
     "shape_info": shape_infos,
     "op": calls,
+    "typed": typed_calls,
 }
 
 

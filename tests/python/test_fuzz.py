@@ -9,7 +9,7 @@ import pytest
 import seeds
 from abi import LIBRARY
 
-ROUNDS = {"npy": 30_000, "npz": 10_000, "stream": 20_000, "shape_info": 200_000, "op": 200_000}
+ROUNDS = {"npy": 30_000, "npz": 10_000, "stream": 20_000, "shape_info": 200_000, "op": 200_000, "typed": 200_000}
 
 
 @pytest.mark.parametrize("target", seeds.SEEDS)

@@ -6,11 +6,12 @@ import re
 import numpy as np
 import pytest
 
-from abi import SHARED, NativeError, Nothing, threads
+import packed
+from abi import SHARED, NativeError, Nothing, c, described, raw, threads
 from cases import CASES, listed
 from cases.graph import ABSENT
 from layouts import LAYOUTS, arranged, as_dtype, assert_matches, assert_only_view_written, garbage
-from named import Call, Case, Gradient, Refusal, catalogue, hash_of
+from named import SEED, Call, Case, Gradient, Refusal, catalogue, hash_of
 
 # Tested in test_strings.py.
 STRING_OPS = ["split_string", "compat_string_split"]
@@ -85,10 +86,35 @@ def test_same_bits_on_one_and_two_threads(case):
         assert results[0] == results[1]
 
 
+def pack(case, inputs, outputs, generator=0):
+    lists = {"ints": case.ints, "floats": case.floats, "bools": case.bools, "dtypes": case.dargs}
+    return packed.pack("custom", case.op, inputs, outputs, generator=generator, **lists)
+
+
+@pytest.mark.parametrize("case", listed(Case))
+def test_shapes_and_values_by_the_route_that_java_takes(case):
+    for inputs, expected in variants(case):
+        words, room, length = pack(case, inputs, []), np.zeros(4096, "i8"), np.zeros(1, "i8")
+        packed.checked(raw.nd_packed_shapes(words, len(words), room, len(room), length))
+        infos, rest = [], room[: length[0]]
+        while len(rest):
+            infos.append(described(rest[: 2 * rest[0] + 4].tolist()))
+            rest = rest[2 * rest[0] + 4 :]
+        assert infos == case.shapes(inputs)
+        outputs = allocate(expected, "c")
+        generator = c.createRandomGenerator(SEED, SEED ^ -0x21524111)
+        packed.send(pack(case, inputs, outputs, generator))
+        c.deleteRandomGenerator(generator)
+        check(case, outputs, expected)
+
+
 @pytest.mark.parametrize("case", listed(Refusal))
 def test_refusals_name_the_op_and_the_cause(case):
     with pytest.raises(NativeError, match=f"{re.escape(case.op)}: .*({case.pattern})"):
         case.execute(case.inputs, [])
+    if all(isinstance(x, Nothing) or x.dtype.kind != "U" for x in case.inputs):
+        with pytest.raises(NativeError, match=f"{re.escape(case.op)}: .*({case.pattern})"):
+            packed.send(pack(case, case.inputs, []))
 
 
 def test_every_registered_op_has_a_case():

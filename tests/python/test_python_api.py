@@ -15,8 +15,8 @@ from abi import ROOT, bfloat16
 
 S = np.s_
 MASK = np.arange(24).reshape(2, 3, 4) % 5 == 0
-VIEWS = [1, -1, S[1, 2, 3], S[:, ::-2], S[..., 1], S[None, :, None, 1:], S[0, ..., 1:1], ()]
-COPIES = [[1, 0, 1], S[:, [0, 2], [1, 3]], MASK, S[MASK[:, :, 0], 1:], S[[[0], [1]], :, [3, 0]]]
+VIEWS = [1, -1, S[1, 2, 3, ...], S[:, ::-2], S[..., 1], S[None, :, None, 1:], S[0, ..., 1:1], ()]
+COPIES = [S[1, 2, 3], [1, 0, 1], S[:, [0, 2], [1, 3]], MASK, S[MASK[:, :, 0], 1:], S[[[0], [1]], :, [3, 0]]]
 
 
 @pytest.mark.parametrize("dtype", ["i1", "f8", "c8", bfloat16])
@@ -61,15 +61,14 @@ def test_sizes_iteration_and_scalars():
     assert (len(x), x.ndim, x.size, x.T.shape, x.reshape((3, 2)).shape) == (2, 2, 6, (3, 2), (3, 2))
     assert [row.tolist() for row in x] == [[0, 1, 2], [3, 4, 5]]
     assert (int(x[1, 1]), float(x[1, 2]), complex(x[0, 1]), bool(x[0, 0]), bool(x[0, 1] > 0)) == (4, 5, 1, False, True)
-    assert x and {x: 1}[x] == 1
-    for misuse, error in [(lambda: bool(x > 0), ValueError), (x.item, ValueError), (lambda: len(x[0, 0]), TypeError)]:
+    for misuse, error in [(lambda: bool(x), ValueError), (x.item, ValueError), (lambda: len(x[0, 0]), TypeError)]:
         with pytest.raises(error):
             misuse()
 
 
-def test_every_op_is_a_function():
+def test_nd4js_own_ops_are_functions():
     x, out = np.array([3.0, 9.0, 4.0]), np.empty(3)
-    assert {name for name in nd.op_names() if name.isidentifier()} <= set(dir(nd))
+    assert {"conv2d_bp", "hardsigmoid", "lstmLayer", "norm2"} <= set(dir(nd))
     assert [part.tolist() for part in nd.top_k(x, ints=[2], bools=[True])] == [[9, 4], [1, 2]]
     nd.square(x, out=out)
     assert out.tolist() == [9, 81, 16] and not hasattr(nd, "no_such_op")

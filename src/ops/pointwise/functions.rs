@@ -238,8 +238,8 @@ impl Declared for Function {
 }
 
 impl Function {
-    /// The formula and dtype for real inputs that promote to `dtype`.
-    fn map(&self, dtype: DType) -> Result<Map> {
+    /// The formula and dtype for real `inputs` that promote to `dtype`.
+    fn map(&self, inputs: &[Array], dtype: DType) -> Result<Map> {
         let dtype = match (self.computes, dtype) {
             (_, DType::Utf8 | DType::C64 | DType::C128) | (Computes::Numbers, DType::Bool) => {
                 return Err(refused(dtype));
@@ -249,7 +249,9 @@ impl Function {
             (_, DType::Bool) if std::ptr::eq(self, &BITWISE_INVERT) => return Ok(Map::new(&Not::FORMULA, dtype)),
             (Computes::Counts | Computes::Powers, DType::Bool) => DType::I8,
             (Computes::Fractions, _) => fractional(dtype),
-            (Computes::Floats, _) if !dtype.is_float() => promote(dtype, DType::F16)?,
+            (Computes::Floats, _) if !dtype.is_float() => {
+                inputs.iter().map(Array::dtype).try_fold(DType::F16, promote)?
+            }
             (Computes::WideFloats, _) => promote(dtype, DType::F32)?,
             (Computes::Truths, _) => DType::Bool,
             _ => dtype,
@@ -273,7 +275,7 @@ impl Operation for Function {
         let dtype = common(inputs)?;
         match self.complex.filter(|_| dtype.is_complex()) {
             Some(kernels) => like_broadcast(inputs, kernels.of(dtype).output),
-            None => self.map(dtype)?.shapes(inputs),
+            None => self.map(inputs, dtype)?.shapes(inputs),
         }
     }
 
@@ -292,6 +294,6 @@ impl Operation for Function {
             }
             _ => {}
         }
-        self.map(dtype)?.run(inputs, outputs)
+        self.map(inputs, dtype)?.run(inputs, outputs)
     }
 }
