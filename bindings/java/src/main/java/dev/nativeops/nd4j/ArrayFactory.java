@@ -1,5 +1,19 @@
 package dev.nativeops.nd4j;
 
+import dev.nativeops.nd4j.arrays.AdoptingFactory;
+import dev.nativeops.nd4j.arrays.NativeArray;
+import dev.nativeops.nd4j.arrays.Strings;
+import dev.nativeops.nd4j.blas.Factorisations;
+import dev.nativeops.nd4j.blas.MatrixBlas;
+import dev.nativeops.nd4j.blas.MatrixVectorBlas;
+import dev.nativeops.nd4j.blas.VectorBlas;
+import dev.nativeops.nd4j.execution.Kind;
+import dev.nativeops.nd4j.execution.NamedOps;
+import dev.nativeops.nd4j.execution.PackedCall;
+import dev.nativeops.nd4j.files.NumpyFiles;
+import dev.nativeops.nd4j.memory.Loan;
+import dev.nativeops.nd4j.shapes.ShapeInfo;
+import dev.nativeops.nd4j.shapes.Tads;
 import java.io.File;
 import java.util.Arrays;
 import java.util.Collection;
@@ -112,7 +126,7 @@ public final class ArrayFactory extends AdoptingFactory {
     public INDArray sort(INDArray x, boolean descending, int... axes) {
         if (!x.isScalar()) {
             Nd4j.getCompressor().autoDecompress(x);
-            new Call(Kind.SORT).output(x).ints(axes).bools(descending).run();
+            new PackedCall(Kind.SORT).output(x).ints(axes).bools(descending).run();
         }
         return x;
     }

@@ -1,6 +1,9 @@
 package dev.nativeops.nd4j;
 
 import dev.nativeops.NativeOpsBinding;
+import dev.nativeops.nd4j.memory.Heap;
+import dev.nativeops.nd4j.memory.Lease;
+import dev.nativeops.nd4j.memory.WorkspaceMemory;
 import java.util.Objects;
 import java.util.function.Function;
 import org.bytedeco.javacpp.LongPointer;
@@ -63,7 +66,7 @@ public final class BackendOps extends NativeOpsBinding {
         }
     }
 
-    // The lock of a generator is its handle, here and in a Call.
+    // The lock of a generator is its handle, here and in a packed call.
 
     private static <T> T locked(OpaqueRandomGenerator generator, Function<OpaqueRandomGenerator, T> use) {
         synchronized (Objects.requireNonNull(generator, "the generator")) {

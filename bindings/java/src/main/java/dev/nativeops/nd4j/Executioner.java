@@ -1,5 +1,16 @@
 package dev.nativeops.nd4j;
 
+import dev.nativeops.nd4j.arrays.Shortcuts;
+import dev.nativeops.nd4j.dl4j.LayerHelpers;
+import dev.nativeops.nd4j.execution.Arguments;
+import dev.nativeops.nd4j.execution.Context;
+import dev.nativeops.nd4j.execution.NamedOps;
+import dev.nativeops.nd4j.execution.NumberedOps;
+import dev.nativeops.nd4j.execution.Profiling;
+import dev.nativeops.nd4j.memory.Loan;
+import dev.nativeops.nd4j.memory.NativeBuffer;
+import dev.nativeops.nd4j.shapes.ShapeInfo;
+import dev.nativeops.nd4j.shapes.Tads;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -2,6 +2,8 @@ package dev.nativeops.nd4j;
 
 import dev.nativeops.Internal;
 import dev.nativeops.NativeOpsBinding;
+import dev.nativeops.nd4j.arrays.NativeArray;
+import dev.nativeops.nd4j.dl4j.LayerHelpers;
 import java.net.URL;
 import org.bytedeco.javacpp.Loader;
 import org.nd4j.common.config.ND4JSystemProperties;

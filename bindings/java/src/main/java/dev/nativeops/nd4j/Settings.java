@@ -2,6 +2,7 @@ package dev.nativeops.nd4j;
 
 import dev.nativeops.Internal;
 import dev.nativeops.NativeOpsBinding;
+import dev.nativeops.nd4j.memory.Heap;
 import org.nd4j.linalg.factory.Environment;
 import org.nd4j.nativeblas.NativeOps;
 import org.slf4j.LoggerFactory;

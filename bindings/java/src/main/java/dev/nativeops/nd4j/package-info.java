@@ -1,5 +1,5 @@
 /**
- * The ND4J backend. ND4J finds it on the class path and creates its parts by name, which is the only reason why some of
- * these classes are public: programs use ND4J's own API.
+ * The services that ND4J looks for in a backend. Imports run one way: from here through {@code dl4j}, {@code files} and
+ * {@code blas} to {@code arrays}, {@code execution}, {@code repairs}, {@code shapes} and {@code memory}. Not an API.
  */
 package dev.nativeops.nd4j;

@@ -1,6 +1,6 @@
 package org.nd4j.nativeblas;
 
-import dev.nativeops.nd4j.LayerHelpers;
+import dev.nativeops.nd4j.dl4j.LayerHelpers;
 
 /** The name under which DL4J asks, by reflection, whether a layer may use its helper. ND4J has no such class. */
 public final class Nd4jCpu {

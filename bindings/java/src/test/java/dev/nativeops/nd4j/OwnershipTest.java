@@ -7,6 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.nd4j.linalg.api.buffer.DataType.FLOAT;
 
+import dev.nativeops.nd4j.execution.NamedOps;
+import dev.nativeops.nd4j.memory.Collector;
+import dev.nativeops.nd4j.memory.Heap;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;

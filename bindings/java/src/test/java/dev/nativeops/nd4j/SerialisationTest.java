@@ -19,6 +19,7 @@ import static org.nd4j.linalg.api.buffer.DataType.UTF8;
 import static org.nd4j.linalg.indexing.NDArrayIndex.interval;
 
 import dev.nativeops.WholeFiles;
+import dev.nativeops.nd4j.memory.Pointers;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
