@@ -79,8 +79,11 @@ def encode(array):
     return {"dtype": CODE[array.dtype], "shape": array.shape, "memory": memory}
 
 
-# Relative to the largest finite magnitude of the array. They admit stock's float32 constants and its 16-bit sums.
-TOLERANCE = {"float64": 2e-6, "float32": 5e-5, "float16": 2e-2, "bfloat16": 1e-1}
+# Relative to the largest finite magnitude of the array. They admit stock's float32 constants, and two units in the last
+# place of a 16-bit float.
+TOLERANCE = {"float64": 3e-7, "float32": 5e-6, "float16": 2**-9, "bfloat16": 2**-6}
+# For long chains of steps, each of which stock rounds to 16 bits.
+CHAINED = TOLERANCE | {"float16": 2**-7, "bfloat16": 2**-4}
 
 
 def difference(theirs, ours, tolerance=TOLERANCE):

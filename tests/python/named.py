@@ -22,7 +22,8 @@ class Call:
     floats: Sequence[float] = ()
     bools: Sequence[bool] = ()
     dargs: Sequence = ()
-    # Why stock's answer differs on purpose, and in which of a case's dtypes. docs/differences.md must name the op.
+    # Why stock's answer differs on purpose, and in which of a case's dtypes. docs/differences.md must name the op,
+    # and stock_differences.tsv say what stock does.
     stock: str = ""
     stock_dtypes: Sequence = ALL
 

@@ -5,6 +5,7 @@ import org.bytedeco.javacpp.BytePointer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
+import org.nd4j.linalg.api.shape.LongShapeDescriptor;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.shade.jackson.databind.JsonNode;
 
@@ -32,6 +33,11 @@ final class NamedCalls {
             // Stock runs these only in place.
             op.setInplaceCall(true);
             op.addOutputArgument(inputs);
+        } else if (call.has("marked")) {
+            // What stock leaves unwritten is then the same in every run.
+            for (LongShapeDescriptor shape : op.calculateOutputShape()) {
+                op.addOutputArgument(shape.isEmpty() ? Nd4j.create(shape) : Nd4j.create(shape).assign(77));
+            }
         }
         return Nd4j.exec(op);
     }

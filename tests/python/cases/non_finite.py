@@ -80,9 +80,9 @@ CASES = [
     Case("reduce_min", [ROWS], giving([1, 1, 1, NAN]), ints=[1], dtypes=FLOATS, **LOST),
     Case("reduce_norm_max", [-ROWS], giving([3, 6, INF, NAN]), ints=[1]),
     *(
-        Case(f"{kind}segment_{name}", [MIXED, IDS], giving([first, NAN, -INF]), ints=[3], dtypes=FLOATS, **LOST)
+        Case(f"{kind}segment_{name}", [MIXED, IDS], giving([first, NAN, -INF]), ints=[3], dtypes=FLOATS, **lost)
         for kind in ("", "unsorted_")
-        for name, first in [("max", 5), ("min", 1)]
+        for name, first, lost in [("max", 5, LOST), ("min", 1, {})]
     ),
     Case("mergemax", THREE, lambda *inputs: np.fmax.reduce(inputs), **LOST),
     Case("mergemaxindex", THREE, lambda *_: np.array([0, 0, 1], "i4")),
