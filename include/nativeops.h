@@ -224,8 +224,8 @@ typedef struct nd_param {
 } nd_param;
 
 /**
- * The arguments of one of ND4J's ops, besides its arrays. Zero the struct and set what the op needs; the op reference says
- * what each means.
+ * The arguments of one of ND4J's ops, besides its arrays. Zero the struct and set what the op needs; the op reference
+ * says what each means.
  */
 typedef struct nd_args {
   /**

@@ -111,7 +111,8 @@ struct number {
         if constexpr (std::is_floating_point_v<T>) {
             held.kind = ND_PARAM_FLOAT, held.real = static_cast<double>(value);
         } else {
-            held.kind = std::is_signed_v<T> ? ND_PARAM_INT : ND_PARAM_UNSIGNED, held.integer = static_cast<int64_t>(value);
+            held.kind = std::is_signed_v<T> ? ND_PARAM_INT : ND_PARAM_UNSIGNED;
+            held.integer = static_cast<int64_t>(value);
         }
     }
 };
@@ -187,7 +188,8 @@ class array {
         const std::vector<nd_array *> given = handles(inputs);
         const std::vector<nd_param> named = param::given(params);
         nd_array *output = nullptr;
-        check(nd_call(op, given.data(), detail::count(given), named.data(), detail::count(named), &output, 1, nullptr, 0));
+        check(nd_call(op, given.data(), detail::count(given), named.data(), detail::count(named), &output, 1, nullptr,
+                      0));
         return adopt(output);
     }
 
@@ -372,6 +374,12 @@ class array {
         return array::result_of("argmin", {*this}, {{"axis", axis}, {"keepdims", keepdims}, {"skip_nan", skip_nan}});
     }
 
+    /// The int64 indices along the axis that `sort` takes its elements from.
+    /// `stable`: Whether equal values must keep their order. They keep it without this too.
+    array argsort(int64_t axis = -1, bool descending = false, bool stable = true) const {
+        return array::result_of("argsort", {*this}, {{"axis", axis}, {"descending", descending}, {"stable", stable}});
+    }
+
     /// x, but no less than `min` and no more than `max`. NaN in any of them gives NaN.
     array clip(const array &min = {}, const array &max = {}) const {
         return array::result_of("clip", {*this, min, max}, {});
@@ -495,7 +503,8 @@ class array {
     }
 };
 
-/// Every output of a typed op: `call("sum", {x}, {{"axis", 0}})`. Those of `outputs` that hold an array are written into.
+/// Every output of a typed op: `call("sum", {x}, {{"axis", 0}})`. Those of `outputs` that hold an array are written
+/// into.
 inline std::vector<array> call(const std::string &op, const std::vector<array> &inputs,
                                const std::vector<param> &params = {}, std::vector<array> outputs = {}) {
     const char *name = detail::c_string(op);
@@ -503,7 +512,8 @@ inline std::vector<array> call(const std::string &op, const std::vector<array> &
     const std::vector<nd_param> named = param::given(params);
     if (outputs.empty()) {
         int32_t count = 0;
-        check(nd_call_output_count(name, given.data(), detail::count(given), named.data(), detail::count(named), &count));
+        check(nd_call_output_count(name, given.data(), detail::count(given), named.data(), detail::count(named),
+                                   &count));
         if (count == 0) return {};
         outputs.resize(static_cast<size_t>(count));
     }

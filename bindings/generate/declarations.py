@@ -46,7 +46,7 @@ class Parameter:
     @property
     def choice_path(self) -> str:
         """The path of its enum."""
-        return re.findall(r"nativeops::[\w:]+", self.rust_type)[0]
+        return str(re.findall(r"nativeops::[\w:]+", self.rust_type)[0])
 
 
 @dataclass

@@ -20,6 +20,11 @@ TYPES = {
 }
 # `nd::all` is the whole of an axis, so that reduction is only a method.
 TAKEN = {"all"}
+KEYWORDS = {"explicit"}
+
+
+def enumerator(word: str) -> str:
+    return word + "_" * (word in KEYWORDS)
 
 
 def enum_name(parameter: Parameter) -> str:
@@ -34,7 +39,7 @@ def declared(parameter: Parameter, in_struct: bool = False) -> str:
     if parameter.is_optional:
         return f"{kind if kind == 'ints' else f'std::optional<{kind}>'} {parameter.name} = {{}}"
     if parameter.choices:
-        return f"{kind} {parameter.name} = {kind}::{parameter.default}"
+        return f"{kind} {parameter.name} = {kind}::{enumerator(parameter.default)}"
     shown = f"ND_{parameter.default.upper()}" if parameter.kind == "a dtype" else parameter.shown_default
     shown = shown.replace("[", "{").replace("]", "}").replace("Infinity", "std::numeric_limits<double>::infinity()")
     return f"{kind} {parameter.name} = {shown}"
@@ -81,7 +86,8 @@ def definition(op: Op, is_method: bool, with_optional_inputs: bool = True) -> st
 def enums(ops: list[Op]) -> list[str]:
     choices = {enum_name(each): each.choices for op in ops for each in op.parameters if each.choices}
     return [
-        f"enum class {name} {{ {', '.join(words)} }};\n\ninline const char *word({name} choice) {{\n"
+        f"enum class {name} {{ {', '.join(map(enumerator, words))} }};\n\n"
+        f"inline const char *word({name} choice) {{\n"
         f"    constexpr const char *words[] = {{{json.dumps(words)[1:-1]}}};\n"
         '    return static_cast<size_t>(choice) < std::size(words) ? words[static_cast<size_t>(choice)] : "";\n}\n'
         for name, words in sorted(choices.items())

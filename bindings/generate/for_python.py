@@ -98,14 +98,14 @@ def definition(op: Op, is_method: bool) -> str:
 
 
 def functions(ops: list[Op]) -> str:
-    by_hand = written_by_hand(r"^def (\w+)", "creation.py", "manipulation.py")
+    by_hand = written_by_hand(r"^def (\w+)", "creation.py", "manipulation.py", "linalg.py")
     ops = [op for op in ops if op.name not in by_hand]
     names = sorted([*(op.name for op in ops), *ALIASES], key=natural)
     parts = [
         HEAD.format(about="A function for each op that people call by hand.")
         + "from collections.abc import Sequence\nfrom typing import Literal, NamedTuple\n\n"
         + "from numpy.typing import DTypeLike\n\n"
-        + "from .array import Array, Input, Output, Shape, call_for, call_one\nfrom .dtypes import code_or_none\n\n"
+        + "from ._array import Array, Input, Output, Shape, call_for, call_one\nfrom .dtypes import code_or_none\n\n"
         + "__all__ = [\n"
         + "".join(f'    "{name}",\n' for name in names)
         + "]\n"
@@ -119,7 +119,7 @@ def functions(ops: list[Op]) -> str:
 
 
 def methods(ops: list[Op]) -> str:
-    by_hand = written_by_hand(r"^    def (\w+)", "array.py")
+    by_hand = written_by_hand(r"^    def (\w+)", "_array.py")
     base = """from typing import TYPE_CHECKING, Any
 
 from numpy.typing import DTypeLike
@@ -127,7 +127,7 @@ from numpy.typing import DTypeLike
 from .dtypes import code_or_none
 
 if TYPE_CHECKING:
-    from .array import Array, Input, Output, Shape
+    from ._array import Array, Input, Output, Shape
 
 
 class Methods:

@@ -99,8 +99,8 @@ pub fn typed(data: &[u8]) -> Result<()> {
     let source = &mut operands.source;
     let op = OPS[usize::from(u16::from_le_bytes([source.byte(), source.byte()])) % OPS.len()];
     let (supply, splits) = (source.below(6), source.below(8) == 1);
-    let given = op.parameters.iter().filter_map(|each| (source.below(2) == 1).then(|| Given::new(each, source)));
-    let given: Vec<_> = given.collect();
+    let chosen: Vec<_> = op.parameters.iter().filter(|_| source.below(2) == 1).collect();
+    let given: Vec<_> = chosen.into_iter().map(|each| Given::new(each, source)).collect();
     let arguments: Vec<_> = given.iter().map(Given::argument).collect();
     let inputs = (0..source.below(20)).map(|_| operands.any()).collect::<Result<Vec<_>>>()?;
     let literals: Vec<_> = inputs.iter().map(|x| x.rank() == 0 && x.len() == 1 && x.dtype().is_real()).collect();

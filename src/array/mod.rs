@@ -237,7 +237,9 @@ fn locate(block: &Block, offset: usize, dtype: DType, layout: &Layout) -> Result
 
 #[cold]
 fn misfit(block: &Block, offset: usize, dtype: DType, layout: &Layout) -> crate::error::Error {
-    let (shape, strides, bytes) = (layout.shape(), layout.strides(), block.bytes());
+    let shape = layout.shape();
+    let strides = layout.strides();
+    let bytes = block.bytes();
     error!(
         Shape,
         "a {dtype} view with shape {shape:?} and strides {strides:?} at byte {offset} \

@@ -2,6 +2,7 @@
 
 use super::nd::array::*;
 use super::nd::blas::*;
+use super::nd::call::*;
 use super::nd::exec::*;
 use super::nd::file::*;
 use super::nd::library::*;

@@ -170,7 +170,9 @@ struct Plan<'a> {
 impl<'a> Plan<'a> {
     fn new(fold: &'a dyn Fold, arity: usize, shape: &[usize], axes: Axes, operands: [Operand; 3]) -> Self {
         let step = |k: usize, axis: usize| operands[k].strides[axis] * operands[k].dtype.width() as isize;
-        let (mut outer, mut inner, mut count) = (Nest::new(), Nest::new(), 1);
+        let mut outer = Nest::new();
+        let mut inner = Nest::new();
+        let mut count = 1;
         for (place, axis) in axes.others().iter().enumerate().filter(|&(_, axis)| shape[axis] > 1) {
             outer.push(Axis { size: shape[axis], steps: [step(OUTPUT, place), step(1, axis), step(2, axis), 0] });
         }

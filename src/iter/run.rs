@@ -11,7 +11,7 @@ pub const INPUTS: usize = super::walk::OPERANDS - 1;
 /// The constants of one call of a kernel.
 #[derive(Clone, Copy, Debug)]
 pub struct Params {
-    /// ND4J's `p0` to `p3`. The kernel converts them to its own type.
+    /// The op's constants. The kernel converts them to its own type.
     pub values: [Scalar; 4],
     /// The condition, for kernels that test one.
     pub condition: Condition,

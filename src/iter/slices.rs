@@ -138,7 +138,9 @@ impl<'a> Slices<'a> {
     /// Sets each of `targets` to its counterpart here, converted to its dtype. Targets that may share an element are
     /// set by one thread.
     pub fn copy_to(&self, targets: &Slices<'_>) -> Result<()> {
-        let (count, shape, dtype) = (self.count, self.layout.shape(), targets.array.dtype());
+        let count = self.count;
+        let shape = self.layout.shape();
+        let dtype = targets.array.dtype();
         ensure!(
             count == targets.count && self.layout.same_shape(&targets.layout),
             Shape,
@@ -212,7 +214,9 @@ impl<'a> Slices<'a> {
 
     /// The loops over one slice, in its memory order. Operand 0 is this, and operand 1 is `other`.
     fn nest(&self, other: &Slices<'_>) -> Nest {
-        let (shape, mine, theirs) = (self.layout.shape(), self.layout.strides(), other.layout.strides());
+        let shape = self.layout.shape();
+        let mine = self.layout.strides();
+        let theirs = other.layout.strides();
         let mut nest = (0..shape.len()).map(|k| Axis { size: shape[k], steps: [mine[k], theirs[k], 0, 0] }).collect();
         simplify(&mut nest, 1, |axis| axis.steps[0].unsigned_abs());
         nest

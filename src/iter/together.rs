@@ -38,7 +38,9 @@ pub fn update_together<T: Element, const N: usize>(
     }
     let len = targets[0].len();
     let update = |blocks: Range<usize>| {
-        let (start, end, mut firsts) = (blocks.start * BLOCK, len.min(blocks.end * BLOCK), [std::ptr::null_mut(); N]);
+        let start = blocks.start * BLOCK;
+        let end = len.min(blocks.end * BLOCK);
+        let mut firsts = [std::ptr::null_mut(); N];
         for (first, target) in firsts.iter_mut().zip(&targets) {
             *first = target.address()?.cast::<T>();
         }

@@ -85,7 +85,9 @@ impl<'a, T: Weight> Model<'a, T> {
     /// Takes three matrices with equally long rows, a vector with the sigmoid, and a vector as long as a row. All hold
     /// `T`, and all but the first and the sigmoid may be empty.
     pub fn new([embeddings, nodes, samples, sigmoid, inferred]: [&'a Array; 5]) -> Result<Self> {
-        let (embeddings, nodes, samples) = (table(embeddings)?, table(nodes)?, table(samples)?);
+        let embeddings = table(embeddings)?;
+        let nodes = table(nodes)?;
+        let samples = table(samples)?;
         let inferred = if inferred.is_empty() { None } else { Some(table(inferred)?.row(0)) };
         let room = filled(T::default(), 2 * embeddings.columns())?;
         Ok(Self { embeddings, nodes, samples, sigmoid: table(sigmoid)?.row(0), inferred, room })

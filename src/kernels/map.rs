@@ -9,7 +9,7 @@ use crate::simd::{self, Simd, dispatch};
 /// A call's [`Params`] in the kernel's own type.
 #[derive(Clone, Copy)]
 pub struct Constants<T> {
-    /// ND4J's `p0` to `p3`.
+    /// The op's constants.
     pub values: [T; 4],
     /// The condition, for kernels that test one.
     pub condition: Condition,

@@ -9,7 +9,7 @@ use super::vectors::{factor, with_field};
 use crate::array::{Aliasing, Array};
 use crate::dtype::{DType, refused, with_dtype};
 use crate::error::{Result, ensure};
-use crate::layout::{Order, Span};
+use crate::layout::{Layout, Order, Span};
 use crate::math::Number;
 use crate::simd::dispatch;
 use crate::{iter, runtime};
@@ -17,7 +17,8 @@ use crate::{iter, runtime};
 /// About the most elements of 16-bit operands that are widened at once.
 const WIDENED: usize = 1 << 20;
 
-/// `c = alpha a b + beta c` for each matrix of a stack.
+/// `c = alpha a b + beta c` for each matrix of a stack. All three have one rank, but a leading axis of a factor may
+/// have size 1.
 #[derive(Clone)]
 pub struct Product {
     /// The factor of the product.
@@ -65,6 +66,9 @@ impl Product {
     /// The 16-bit floats accumulate in `f32`, and integers wrap.
     pub fn write(&self, c: &Array) -> Result<()> {
         c.address_for_writing()?;
+        if let Some((tall, c)) = self.as_one(c)? {
+            return tall.write(&c);
+        }
         match self.a.dtype() {
             _ if c.is_empty() => Ok(()),
             DType::I64 | DType::U64 => self.of_integers::<Wrapping<i64>>(c),
@@ -72,6 +76,16 @@ impl Product {
             DType::F16 | DType::BF16 if self.is_apart_from(c) => self.widened(c),
             dtype => with_field!(dtype, T => self.of_floats::<T>(c)),
         }
+    }
+
+    /// Where all products share their right matrix, they are one product of all the rows, if views allow it.
+    fn as_one(&self, c: &Array) -> Result<Option<(Self, Array)>> {
+        let [m, k, n] = self.sizes();
+        if c.len() <= m.saturating_mul(n) || self.b.shape().iter().rev().skip(2).any(|&size| size != 1) {
+            return Ok(None);
+        }
+        let (rows, b) = (c.len() / n, iter::reshape(&self.b, &[k, n])?);
+        Ok(self.a.reshaped(&[rows, k])?.map(|a| Self { a, b, ..*self }).zip(c.reshaped(&[rows, n])?))
     }
 
     fn is_apart_from(&self, c: &Array) -> bool {
@@ -99,8 +113,10 @@ impl Product {
         }
         let axis = stacked.unwrap_or(if m >= n { rows } else { rows + 1 });
         halves(c.shape()[axis]).into_iter().try_for_each(|half| {
-            let part =
-                |factor: &Array, inner| if axis == inner { Ok(factor.clone()) } else { factor.sliced(axis, half) };
+            let part = |factor: &Array, inner| match axis == inner || factor.shape()[axis] != c.shape()[axis] {
+                true => Ok(factor.clone()),
+                false => factor.sliced(axis, half),
+            };
             Self { a: part(&self.a, rows + 1)?, b: part(&self.b, rows)?, ..*self }.widened(&c.sliced(axis, half)?)
         })
     }
@@ -121,8 +137,10 @@ impl Product {
     fn of_floats<T: Field>(&self, c: &Array) -> Result<()> {
         let (alpha, beta) = (factor::<T>(self.alpha, "alpha")?, factor::<T>(self.beta, "beta")?);
         self.computed_as(T::DTYPE, c, |c| {
-            let (a, b) = (usable::<T>(&self.a, c)?, usable::<T>(&self.b, c)?);
-            let (a, b, c) = (Stack::new(&a)?, Stack::new(&b)?, Stack::new(c)?);
+            let (a, b) = (stretched(usable::<T>(&self.a, c)?, c)?, stretched(usable::<T>(&self.b, c)?, c)?);
+            let a = Stack::new(&a)?;
+            let b = Stack::new(&b)?;
+            let c = Stack::new(c)?;
             let ([conjugate_a, conjugate_b], [m, k, n]) = (self.conjugated, self.sizes());
             let product = |index| {
                 let (a, b) = (a.matrix(index).conj_if(conjugate_a), b.matrix(index).conj_if(conjugate_b));
@@ -143,10 +161,16 @@ impl Product {
         };
         let (alpha, beta) = (whole(self.alpha, "alpha")?, whole(self.beta, "beta")?);
         let [m, k, n] = self.sizes();
+        // For each product, the number of a factor's matrix is an offset in this layout.
+        let batch = c.rank() - 2;
+        let numbers =
+            |factor: &Array| Layout::dense(&factor.shape()[..batch], Order::C)?.broadcast(&c.shape()[..batch]);
+        let numbers = [numbers(&self.a)?, numbers(&self.b)?];
         let multiply = |[a, b]: [&[T]; 2], c: &mut [T]| {
             runtime::split_mut(c, n, blas::cost::<T>(4, k, n), |first, rows| {
                 for (row, c) in (first..).zip(rows.chunks_mut(n)) {
-                    let (a, b) = (&a[row * k..][..k], &b[row / m * k * n..][..k * n]);
+                    let [left, right] = numbers.each_ref().map(|numbers| numbers.offset_of(row / m) as usize);
+                    let (a, b) = (&a[(left * m + row % m) * k..][..k], &b[right * k * n..][..k * n]);
                     dispatch!(_simd => combine_rows(alpha, a, b, beta, c));
                 }
                 Ok(())
@@ -163,6 +187,13 @@ impl Product {
         let last = self.a.rank() - 1;
         [self.a.shape()[last - 1], self.a.shape()[last], self.b.shape()[last]]
     }
+}
+
+/// `factor` with the leading axes of `c`.
+fn stretched(factor: Array, c: &Array) -> Result<Array> {
+    let (batch, matrix) = factor.shape().split_at(factor.rank() - 2);
+    let leading = &c.shape()[..batch.len()];
+    if batch == leading { Ok(factor) } else { factor.broadcast(&[leading, matrix].concat()) }
 }
 
 /// `input` as `T` and apart from `output`, through a copy if need be.

@@ -3,7 +3,7 @@
 
 use std::ops::BitXor;
 
-use crate::buffer::filled;
+use crate::buffer::{filled, reserved};
 use crate::dtype::{DType, Element, bf16, f16};
 use crate::error::Result;
 use crate::runtime::{self, settings};
@@ -43,6 +43,7 @@ pub struct Ranking {
     /// The number of negative NaNs. They would come first, and subtracting this wraps them round to the end.
     negative_nans: u64,
     descending: bool,
+    stable: bool,
 }
 
 impl Ranking {
@@ -61,11 +62,34 @@ impl Ranking {
             magnitude: if dtype.is_float() { sign - 1 } else { 0 },
             negative_nans: (1 << (digits - 1)) - 1,
             descending,
+            stable: false,
         }
+    }
+
+    /// The order in which both zeros tie, as do all NaNs, and keep their order.
+    #[must_use]
+    pub fn stable(self) -> Self {
+        Self { stable: self.magnitude != 0, ..self }
     }
 
     /// Sorts `values`, which are bit patterns, with threads if `alone`: no other slice is being sorted beside it.
     pub fn sort<K: Key>(self, values: &mut [K], alone: bool) -> Result<()> {
+        let is_zero = |bits: &K| (*bits).into() & self.magnitude == 0;
+        let is_nan = |bits: &K| (*bits).into() & self.magnitude > self.magnitude ^ self.negative_nans;
+        if !self.stable || !values.iter().fold(false, |any, bits| any | is_nan(bits) | ((*bits).into() == self.sign)) {
+            return self.sort_bits(values, alone);
+        }
+        let mut tied = reserved(values.len())?;
+        tied.extend(values.iter().copied().filter(|bits| is_zero(bits) || is_nan(bits)));
+        self.sort_bits(values, alone)?;
+        for class in [&is_zero as &dyn Fn(&K) -> bool, &is_nan] {
+            let places = values.iter_mut().filter(|bits| class(bits));
+            places.zip(tied.iter().filter(|bits| class(bits))).for_each(|(place, bits)| *place = *bits);
+        }
+        Ok(())
+    }
+
+    fn sort_bits<K: Key>(self, values: &mut [K], alone: bool) -> Result<()> {
         let [sign, magnitude, reversal] =
             [self.sign, self.magnitude, if self.descending { !0 } else { 0 }].map(K::truncated);
         let mirror = |bits: K| if bits >= sign { bits ^ magnitude } else { bits };
@@ -111,7 +135,9 @@ fn radix_sort<K: Key>(keys: &mut [K], spare: &mut [K]) {
     for &key in keys.iter() {
         counts.iter_mut().enumerate().for_each(|(place, counts)| counts[digit(key, place)] += 1);
     }
-    let (mut from, mut to, mut in_spare) = (keys, spare, false);
+    let mut from = keys;
+    let mut to = spare;
+    let mut in_spare = false;
     for (place, starts) in counts.iter_mut().enumerate() {
         if starts[digit(from[0], place)] == from.len() {
             continue;

@@ -1,4 +1,5 @@
 //! Brings one slice to mean 0 and deviation 1. A constant slice gives 0, and one with NaN or an infinity NaN.
+//! `epsilon` is added to the variance.
 
 use super::rescaled::{self, is_sound};
 use super::sum::{deviations, sums};
@@ -17,7 +18,7 @@ struct Moments {
 
 impl Moments {
     #[inline(always)]
-    fn of<S: Simd, T: Float>(simd: S, x: &[T]) -> Self {
+    fn of<S: Simd, T: Float>(simd: S, x: &[T], epsilon: f64) -> Self {
         // Measured from the first element, a constant slice has exactly no deviation.
         let (count, origin) = (x.len() as f64, x[0].cast::<f64>());
         let [unit, mean, squares] = if size_of::<T>() < size_of::<f64>() {
@@ -27,8 +28,9 @@ impl Moments {
         } else {
             let mean = origin + sums(simd, x, x, |x, _| [x - origin])[0] / count;
             let [squares] = sums(simd, x, x, |x, _| [(x - mean) * (x - mean)]);
-            if is_sound(squares) { [1.0, mean, squares] } else { rescaled::moments(x) }
+            if is_sound(squares + count * epsilon) { [1.0, mean, squares] } else { rescaled::moments(x) }
         };
+        let squares = squares + count * epsilon / unit / unit;
         Self { shrink: unit.recip(), mean, scale: if squares == 0.0 { 0.0 } else { (count / squares).sqrt() } }
     }
 
@@ -51,9 +53,9 @@ impl Moments {
 }
 
 /// Standardises `values`, which is not empty.
-pub fn standardise<T: Float>(values: &mut [T]) {
+pub fn standardise<T: Float>(values: &mut [T], epsilon: f64) {
     dispatch!(simd => {
-        let moments = Moments::of(simd, values);
+        let moments = Moments::of(simd, values, epsilon);
         let quick = moments.in_own_type::<T>();
         for value in values.iter_mut() {
             *value = match &quick {
@@ -65,10 +67,10 @@ pub fn standardise<T: Float>(values: &mut [T]) {
 }
 
 /// Sets each slice of `y` to that of `x`, standardised, times `gain` plus `bias`. Those two are one slice long.
-pub fn standardise_affine<T: Float>(x: &[T], gain: &[T], bias: &[T], y: &mut [T]) {
+pub fn standardise_affine<T: Float>(x: &[T], gain: &[T], bias: &[T], epsilon: f64, y: &mut [T]) {
     dispatch!(simd => {
         for (x, y) in x.chunks_exact(gain.len()).zip(y.chunks_exact_mut(gain.len())) {
-            let moments = Moments::of(simd, x);
+            let moments = Moments::of(simd, x, epsilon);
             let elements = y.iter_mut().zip(x).zip(gain.iter().zip(bias));
             if let Some(quick) = moments.in_own_type::<T>() {
                 for ((y, &x), (&gain, &bias)) in elements {
@@ -84,9 +86,9 @@ pub fn standardise_affine<T: Float>(x: &[T], gain: &[T], bias: &[T], y: &mut [T]
 }
 
 /// Turns `gradient` from that of the standardised `x`, which is not empty, into that of `x`.
-pub fn standardise_gradient<T: Float>(x: &[T], gradient: &mut [T]) {
+pub fn standardise_gradient<T: Float>(x: &[T], epsilon: f64, gradient: &mut [T]) {
     dispatch!(simd => {
-        let (Moments { shrink, mean, scale }, count) = (Moments::of(simd, x), x.len() as f64);
+        let (Moments { shrink, mean, scale }, count) = (Moments::of(simd, x, epsilon), x.len() as f64);
         // As a constant, this costs the narrower type nothing.
         let shrink = T::choose(1.0, shrink);
         let [total, moment] = sums(simd, x, gradient, |x, dy| [dy, dy * (x * shrink - mean)]);

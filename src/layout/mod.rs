@@ -105,7 +105,9 @@ impl Layout {
 
     #[inline(never)]
     fn measure(&mut self, shape: &[usize], strides: &[isize]) -> Result<()> {
-        let (mut count, mut before, mut after) = (1usize, 0usize, 1usize);
+        let mut count = 1usize;
+        let mut before = 0usize;
+        let mut after = 1usize;
         let (mut empty, mut dense_c) = (false, true);
         for (&size, &stride) in shape.iter().zip(strides).rev() {
             if size > 1 {

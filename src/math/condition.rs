@@ -1,11 +1,10 @@
-//! ND4J's sixteen conditions.
+//! Tests of a value against a comparand.
 
 use super::Number;
-use crate::error::{Result, error};
 use Left::{Distance, Magnitude, Value};
 use Right::{Comparand, Infinity, Tolerance};
 
-/// A test of a value against a comparand. Every mode is one comparison, and is held as the choices that make it
+/// A test of a value against a comparand. Each is one comparison, and is held as the choices that make it
 /// up, so that a loop over any of them has no branch.
 #[derive(Clone, Copy, Debug)]
 pub struct Condition {
@@ -15,17 +14,25 @@ pub struct Condition {
     passes: [bool; 4],
 }
 
+/// The left side of the comparison.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Left {
+pub enum Left {
+    /// The value.
     Value,
+    /// Its magnitude.
     Magnitude,
+    /// Its distance from the comparand.
     Distance,
 }
 
+/// The right side.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Right {
+pub enum Right {
+    /// The comparand.
     Comparand,
+    /// The tolerance.
     Tolerance,
+    /// Infinity.
     Infinity,
 }
 
@@ -49,28 +56,8 @@ impl Condition {
     /// Infinite or NaN.
     pub const NOT_FINITE: Self = Self::new(Magnitude, Infinity, "=?");
 
-    /// By ND4J's mode numbers.
-    const MODES: [Self; 16] = [
-        Self::new(Distance, Tolerance, "<="),
-        Self::new(Distance, Tolerance, ">"),
-        Self::LESS,
-        Self::GREATER,
-        Self::new(Value, Comparand, "<="),
-        Self::new(Value, Comparand, ">="),
-        Self::new(Magnitude, Comparand, "<"),
-        Self::new(Magnitude, Comparand, ">"),
-        Self::INFINITE,
-        Self::NAN,
-        Self::EQUAL,
-        Self::UNEQUAL,
-        Self::new(Magnitude, Comparand, ">="),
-        Self::new(Magnitude, Comparand, "<="),
-        Self::FINITE,
-        Self::NOT_FINITE,
-    ];
-
     /// `outcomes` are those that pass; `?` is "unordered".
-    const fn new(left: Left, right: Right, outcomes: &str) -> Self {
+    pub const fn new(left: Left, right: Right, outcomes: &str) -> Self {
         let (mut passes, mut outcomes) = ([false; 4], outcomes.as_bytes());
         while let [outcome, rest @ ..] = outcomes {
             // The four signs are neighbours in ASCII.
@@ -80,18 +67,12 @@ impl Condition {
         Self { left, right, passes }
     }
 
-    /// The condition with ND4J's number `mode`.
-    pub fn from_mode(mode: i64) -> Result<Self> {
-        let known = Self::MODES.get(mode as usize).copied();
-        known.ok_or_else(|| error!(Argument, "condition mode {mode} is not between 0 and 15"))
-    }
-
     /// Whether the comparand plays a part. It does not in the tests for infinities and NaN.
     pub fn has_comparand(self) -> bool {
         self.right != Infinity
     }
 
-    /// Whether `value` passes. Only modes 0 and 1 use `tolerance`.
+    /// Whether `value` passes.
     #[inline(always)]
     pub fn holds<T: Number>(self, value: T, comparand: T, tolerance: T) -> bool {
         let [less, equal, greater, unordered] = self.passes;

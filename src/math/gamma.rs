@@ -44,7 +44,9 @@ fn density(a: f64, x: f64) -> f64 {
 
 /// The sum of `x^k / (a (a + 1) … (a + k))`, whose terms fall since `x < a + 1`.
 fn series(a: f64, x: f64) -> f64 {
-    let (mut divisor, mut term, mut sum) = (a, 1.0 / a, 0.0);
+    let mut divisor = a;
+    let mut term = 1.0 / a;
+    let mut sum = 0.0;
     while term > sum * f64::EPSILON / 64.0 {
         sum += term;
         divisor += 1.0;
@@ -56,7 +58,9 @@ fn series(a: f64, x: f64) -> f64 {
 /// Legendre's continued fraction by Lentz's method. It needs a few times `√a` steps at most.
 fn continued_fraction(a: f64, x: f64) -> f64 {
     let mut denominator = x + 1.0 - a;
-    let (mut forward, mut backward, mut value) = (f64::INFINITY, 1.0 / denominator, 1.0 / denominator);
+    let mut forward = f64::INFINITY;
+    let mut backward = 1.0 / denominator;
+    let mut value = 1.0 / denominator;
     for k in (1..10_000).map(f64::from) {
         let numerator = k * (a - k);
         denominator += 2.0;

@@ -1,7 +1,7 @@
 //! Arithmetic on single values, written without branches where it is hot, so that loops over it vectorise.
 
 pub mod cast;
-mod condition;
+pub mod condition;
 pub mod elementary;
 pub mod float8;
 pub mod gamma;

@@ -66,7 +66,9 @@ impl Generator {
     /// 32 random bits. Only the low half of an index counts.
     #[inline(always)]
     pub fn bits(self, index: u32) -> u32 {
-        let (root, node, index) = (self.root as u32, self.node as u32, index.wrapping_add(2));
+        let root = self.root as u32;
+        let node = self.node as u32;
+        let index = index.wrapping_add(2);
         let a = root | index.wrapping_mul(node.wrapping_add(24_243_287));
         let b = node ^ index.wrapping_mul(a.wrapping_add(723_829));
         (a ^ b).wrapping_mul(0x9E37_79BB).rotate_left(5).wrapping_mul(5)

@@ -34,7 +34,9 @@ pub fn digamma(mut x: f64) -> f64 {
 
 /// `qˢ ζ(s, q)`, which stays in range, by Euler and Maclaurin's formula.
 fn scaled_zeta(s: f64, q: f64) -> f64 {
-    let (mut sum, mut x, mut term) = (0.0, q, 1.0);
+    let mut sum = 0.0;
+    let mut x = q;
+    let mut term = 1.0;
     for _ in 0..LARGE as usize * 3 {
         if x >= LARGE + 2.0 * s || term < f64::EPSILON * f64::EPSILON {
             break;
@@ -83,7 +85,9 @@ pub fn incomplete_beta(a: f64, b: f64, x: f64) -> f64 {
 
 /// The continued fraction, by Lentz's method. It needs a few times `√max(a, b)` steps at most.
 fn beta_fraction(a: f64, b: f64, x: f64) -> f64 {
-    let (mut forward, mut backward, mut value) = (f64::INFINITY, 1.0, 1.0 / a);
+    let mut forward = f64::INFINITY;
+    let mut backward = 1.0;
+    let mut value = 1.0 / a;
     for k in (0..10_000).map(f64::from) {
         let odd = -(a + k) * (a + b + k) * x / ((a + 2.0 * k) * (a + 2.0 * k + 1.0));
         let even = (k + 1.0) * (b - k - 1.0) * x / ((a + 2.0 * k + 1.0) * (a + 2.0 * k + 2.0));

@@ -67,6 +67,12 @@ impl<'a> Call<'a> {
         self.ints.get(index).copied().unwrap_or(default)
     }
 
+    /// Integer argument number `index`, if it is there. It is a count, which errors call `name`.
+    pub fn int_count(&self, index: usize, name: &str) -> Result<Option<usize>> {
+        let count = |&value: &i64| usize::try_from(value).map_err(|_| error!(Argument, "{name} {value} is negative"));
+        self.ints.get(index).map(count).transpose()
+    }
+
     /// Floating argument number `index`, or `default` if there are fewer.
     pub fn float_or(&self, index: usize, default: f64) -> f64 {
         self.floats.get(index).copied().unwrap_or(default)

@@ -5,14 +5,15 @@
 #![allow(missing_docs, reason = "this is no API")]
 
 mod call;
+mod conditions;
 pub mod constant;
 pub mod coordinates;
 pub mod ensemble;
 pub mod inspect;
-pub mod legacy;
 pub mod named;
 pub mod numbered;
 pub mod registry;
+pub mod sort;
 pub mod tads;
 
 pub use call::{Call, Positional, goal, ordered, typed};

@@ -45,7 +45,9 @@ impl Entry {
 /// ND4J's hash of an op's name. Saved SameDiff graphs hold these values.
 pub fn hash(name: &str) -> i64 {
     const TABLE: [u64; 256] = {
-        let (mut table, mut state, mut round) = ([0; 256], 0x544B_2FBA_CAAF_1684_u64, 0);
+        let mut table = [0; 256];
+        let mut state = 0x544B_2FBA_CAAF_1684_u64;
+        let mut round = 0;
         while round < 31 * 256 {
             state ^= state >> 7;
             state ^= state << 11;

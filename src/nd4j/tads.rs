@@ -85,7 +85,9 @@ pub fn update(code: i32, targets: &Tads<'_>, mut updates: Tads<'_>) -> Result<()
     const DIVISIONS: [i32; 2] = [3, 5];
     let formula =
         FORMULAS.get(code as usize).ok_or_else(|| error!(Argument, "opCode {code} is not between 0 and 6"))?;
-    let (dtype, shape, given) = (targets.array.dtype(), targets.layout.shape(), updates.layout.shape());
+    let dtype = targets.array.dtype();
+    let shape = targets.layout.shape();
+    let given = updates.layout.shape();
     ensure!(targets.layout.len() == updates.layout.len(), Shape, "an update of shape {given:?} does not fit {shape:?}");
     if updates.array.aliasing(&targets.array) != Aliasing::Disjoint {
         updates.array = iter::temporary(&updates.array, updates.array.dtype(), Order::C)?;

@@ -41,7 +41,9 @@ pub struct Declaration {
 impl Declaration {
     /// An op that cannot be called by name.
     pub const fn new(signature: &'static str) -> Self {
-        let (bytes, mut at, mut arity) = (signature.as_bytes(), 0, [0, 0usize]);
+        let bytes = signature.as_bytes();
+        let mut at = 0;
+        let mut arity = [0, 0usize];
         while at == 0 || bytes[at - 1] != b')' {
             match (bytes[at], if at > 0 { bytes[at - 1] } else { 0 }) {
                 (b')', b'(') => {}

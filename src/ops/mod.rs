@@ -26,7 +26,6 @@ pub mod reduce;
 pub mod reduction;
 pub mod sampling;
 pub mod shape;
-pub mod sort;
 pub mod steps;
 mod strings;
 pub mod text;

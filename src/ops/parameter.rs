@@ -194,7 +194,10 @@ impl From<Axes> for Ints {
 macro_rules! choices {
     ($(
         $(#[$doc:meta])*
-        $name:ident { $(#[$first_doc:meta])* $first:ident $first_word:literal $(, $(#[$about:meta])* $variant:ident $word:literal)* $(,)? }
+        $name:ident {
+            $(#[$first_doc:meta])* $first:ident $first_word:literal
+            $(, $(#[$about:meta])* $variant:ident $word:literal)* $(,)?
+        }
     )*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -83,8 +83,8 @@ pub(super) struct Pool {
     slots: [Slot; SLOTS],
     pub(super) workers: AtomicUsize,
     sleepers: AtomicUsize,
-    bed: Mutex<()>,
-    alarm: Condvar,
+    sleep_lock: Mutex<()>,
+    wakeup: Condvar,
 }
 
 static POOL: AtomicPtr<Pool> = AtomicPtr::new(ptr::null_mut());
@@ -210,7 +210,7 @@ impl Pool {
     fn post(&'static self, job: &Job<'_>, helpers: usize) -> Option<&'static Slot> {
         let others = self.busy();
         let helpers = helpers.min(settings::total_threads().saturating_sub(others + 1));
-        self.hire(if helpers > 0 { helpers + others } else { 0 });
+        self.spawn_workers(if helpers > 0 { helpers + others } else { 0 });
         let slot = self.slots.iter().find(|slot| slot.state.compare_exchange(0, OWNED, SeqCst, Relaxed).is_ok())?;
         slot.job.store(ptr::from_ref(job).cast_mut().cast(), Relaxed);
         slot.helpers_wanted.store(helpers, Relaxed);
@@ -220,18 +220,18 @@ impl Pool {
         let sleepers = self.sleepers.load(SeqCst);
         if sleepers > 0 && helpers > 0 {
             let spinning = self.workers.load(Relaxed).saturating_sub(sleepers + others);
-            drop(self.bed.lock());
+            drop(self.sleep_lock.lock());
             // Each wake-up is a system call, so beyond a few, all sleepers are woken with one.
             match helpers.saturating_sub(spinning) {
-                wanted @ ..=FEW_SLEEPERS => (0..wanted).for_each(|_| self.alarm.notify_one()),
-                _ => self.alarm.notify_all(),
+                wanted @ ..=FEW_SLEEPERS => (0..wanted).for_each(|_| self.wakeup.notify_one()),
+                _ => self.wakeup.notify_all(),
             }
         }
         Some(slot)
     }
 
     /// Starts workers until there are `wanted`. If the system refuses a thread, callers do its share.
-    fn hire(&'static self, wanted: usize) {
+    fn spawn_workers(&'static self, wanted: usize) {
         let one_more = |count| (count < wanted).then_some(count + 1);
         while let Ok(index) = self.workers.fetch_update(Relaxed, Relaxed, one_more) {
             let worker = std::thread::Builder::new().name(format!("nativeops-{}", index + 1));
@@ -273,10 +273,10 @@ impl Pool {
 
     /// Waits until a job is posted. By then it may be over, but the next is likely to follow soon.
     fn sleep(&self) -> Option<&Slot> {
-        let bed = self.bed.lock().unwrap_or_else(PoisonError::into_inner);
+        let guard = self.sleep_lock.lock().unwrap_or_else(PoisonError::into_inner);
         self.sleepers.fetch_add(1, SeqCst);
         if self.vacancy().is_none() {
-            drop(self.alarm.wait(bed));
+            drop(self.wakeup.wait(guard));
         }
         self.sleepers.fetch_sub(1, SeqCst);
         self.vacancy()

@@ -9,10 +9,10 @@ array([2., 4., 6.])
 
 from math import e, inf, nan, pi
 
-from . import _functions, creation, inspection, manipulation
+from . import _functions, creation, inspection, linalg, manipulation
+from ._array import API_VERSION, Array, asarray, call, from_dlpack
 from ._functions import *  # noqa: F403
 from ._library import VERSION, Error
-from .array import API_VERSION, Array, asarray, call, from_dlpack
 from .creation import *  # noqa: F403
 from .dtypes import (
     DType,
@@ -34,6 +34,7 @@ from .dtypes import (
 )
 from .files import Archive, load, save, save_nd4j, save_npz
 from .inspection import *  # noqa: F403
+from .linalg import matrix_transpose, tensordot, vecdot
 from .manipulation import *  # noqa: F403
 from .ops import Call, Op, attributes, op_names, reduce, run, run_all, seed
 from .runtime import build_info, instruction_set, set_threads, stats, threads
@@ -63,7 +64,9 @@ __all__ = [
     "int16",
     "int32",
     "int64",
+    "linalg",
     "load",
+    "matrix_transpose",
     "nan",
     "newaxis",
     "op_names",
@@ -77,11 +80,13 @@ __all__ = [
     "seed",
     "set_threads",
     "stats",
+    "tensordot",
     "threads",
     "uint8",
     "uint16",
     "uint32",
     "uint64",
+    "vecdot",
 ]
 __all__ += _functions.__all__
 __all__ += creation.__all__

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 from .dtypes import code_or_none
 
 if TYPE_CHECKING:
-    from .array import Array, Input, Output, Shape
+    from ._array import Array, Input, Output, Shape
 
 
 class Methods:
@@ -49,6 +49,13 @@ class Methods:
     ) -> Array:
         """The row-major position of the first `min`."""
         return self._apply("argmin", axis=axis, keepdims=keepdims, skip_nan=skip_nan, out=out)
+
+    def argsort(self, axis: int = -1, *, descending: bool = False, stable: bool = True, out: Output = None) -> Array:
+        """The int64 indices along the axis that `sort` takes its elements from.
+
+        stable: Whether equal values must keep their order. They keep it without this too.
+        """
+        return self._apply("argsort", axis=axis, descending=descending, stable=stable, out=out)
 
     def clip(self, min: Input | None = None, max: Input | None = None, *, out: Output = None) -> Array:
         """x, but no less than `min` and no more than `max`. NaN in any of them gives NaN."""

@@ -8,8 +8,6 @@ from collections.abc import Mapping
 from ctypes import c_char_p, c_double, c_int32, c_int64, c_void_p
 from typing import Any
 
-import numpy as np
-
 from . import dtypes
 from ._library import c_text, int64s
 
@@ -33,7 +31,7 @@ def _pointing(name: bytes, kind: int, data: ctypes.Array[Any]) -> _Param:
 
 
 def _param(name: bytes, value: Any) -> _Param:
-    if isinstance(value, dtypes.DType | np.dtype | type):
+    if name == b"dtype" and not isinstance(value, int):
         value = dtypes.code(value)
     elif hasattr(value, "tolist"):
         value = value.tolist()

@@ -8,8 +8,8 @@ from typing import Any
 from numpy.typing import DTypeLike
 
 from . import dtypes
+from ._array import Array, Input, Shape, asarray, call_one, check_device, created, listed
 from ._library import Length, checked, int64s
-from .array import Array, Input, Shape, asarray, call_one, check_device, created, listed
 from .manipulation import broadcast_arrays
 
 __all__ = [

@@ -8,8 +8,8 @@ from ctypes import Structure, byref, c_bool, c_char_p, c_float, c_int64, c_void_
 
 from numpy.typing import ArrayLike
 
+from ._array import Array, asarray, created
 from ._library import c_text, checked, function
-from .array import Array, asarray, created
 
 _P = c_void_p
 _load = checked("nd_load", c_char_p, _P)

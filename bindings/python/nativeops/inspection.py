@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import dtypes
-from .array import Array, Input, asarray, call_one, check_device
+from ._array import Array, Input, asarray, call_one, check_device
 from .creation import zeros
 from .dtypes import DType
 
@@ -64,7 +64,7 @@ def isdtype(dtype: DTypeLike, kind: Any) -> bool:
     if isinstance(kind, tuple):
         return any(isdtype(dtype, each) for each in kind)
     if type(kind) is not str:
-        return dtypes.dtype(dtype) == kind
+        return bool(dtypes.dtype(dtype) == kind)
     if kind not in _KINDS:
         raise ValueError(f"{kind!r} is none of the kinds {', '.join(_KINDS)}")
     return dtypes.dtype(dtype).kind in _KINDS[kind]

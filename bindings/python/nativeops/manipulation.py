@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from ctypes import c_void_p
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from . import dtypes
+from ._array import Array, Input, Output, Shape, asarray, call_for, call_one, listed, spread
 from ._library import ArgumentError, Length, checked, int64s
-from .array import Array, Input, Output, Shape, asarray, call_for, call_one, listed, spread
 
 __all__ = [
     "broadcast_arrays",
@@ -27,6 +27,7 @@ __all__ = [
     "ravel",
     "real",
     "reshape",
+    "searchsorted",
     "squeeze",
     "std",
     "transpose",
@@ -146,6 +147,13 @@ def concat(arrays: Sequence[Input], /, axis: int | None = 0, *, out: Output = No
     """Joins arrays along an axis, in the dtype that they promote to. With None they are flattened first."""
     parts = [asarray(x).reshape(-1) if axis is None else asarray(x) for x in arrays]
     return call_one("concat", *parts, axis=axis, out=out)
+
+
+def searchsorted(
+    x1: Input, x2: Input, /, side: Literal["left", "right"] = "left", sorter: Input | None = None
+) -> Array:
+    """Where each element of `x2` would go into the vector `x1`, which ascends, or does so when indexed by `sorter`."""
+    return call_one("searchsorted", x1 if sorter is None else call_one("take", x1, sorter), x2, side=side)
 
 
 def _flattening(op: str, x: Input, axis: int | None, dtype: Any, out: Output) -> Array:

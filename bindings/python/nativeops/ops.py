@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import dtypes as _dtypes
+from ._array import Array, Input, Output, Shape, as_output, asarray, listed
 from ._library import DTypeError, Length, c_text, checked, function, int64s, within
-from .array import Array, Input, Output, Shape, as_output, asarray, listed
 from .inspection import result_type
 
 _exec = checked("nd_exec", c_char_p, c_void_p, Length, c_void_p, c_void_p, Length)

@@ -20,7 +20,7 @@ fn pool() -> &'static Pool {
     loom::lazy_static! {
         static ref POOL: Pool = Pool::default();
     }
-    // So that it hires no real thread.
+    // So that it starts no real thread.
     POOL.workers.store(settings::total_threads(), Relaxed);
     &POOL
 }

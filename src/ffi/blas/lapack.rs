@@ -176,7 +176,9 @@ pub unsafe fn orgqr<T: Real>(
     lda: Int,
     tau: Address,
 ) -> Checked<Breakdown> {
-    let (major, shape, count) = (layout.major()?, [m.size()?, n.size()?], k.size()?);
+    let major = layout.major()?;
+    let shape = [m.size()?, n.size()?];
+    let count = k.size()?;
     n.must_be(shape[1] <= shape[0], "at most m")?;
     k.must_be(count <= shape[1], "at most n")?;
     // SAFETY: `a` holds `m` by `n` elements with leading dimension `lda`, and `tau` holds `k`.
@@ -351,7 +353,9 @@ pub unsafe fn geev<T: Real>(
     vr: Address,
     ldvr: Int,
 ) -> Checked<Breakdown> {
-    let (major, left, right) = (layout.major()?, jobvl.one_of("NV")? == 'V', jobvr.one_of("NV")? == 'V');
+    let major = layout.major()?;
+    let left = jobvl.one_of("NV")? == 'V';
+    let right = jobvr.one_of("NV")? == 'V';
     // SAFETY: `a` holds `n` by `n` elements, with leading dimension `lda`.
     let a = unsafe { Bar::NonFinite.matrix::<T>(major, [n, n], a, lda) }?;
     // SAFETY: `wr` and `wi` have room for `n` values each.

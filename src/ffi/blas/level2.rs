@@ -34,7 +34,9 @@ unsafe fn band<'a, T: Field>(
 }
 
 unsafe fn triangle<'a, T: Field>(layout: Int, uplo: Int, n: Int, stored: Stored) -> Checked<Band<'a, T>> {
-    let (major, lower, n) = (layout.major()?, uplo.is_lower()?, n.size()?);
+    let major = layout.major()?;
+    let lower = uplo.is_lower()?;
+    let n = n.size()?;
     let width = if let Stored::Banded { k, .. } = stored { k.size()? } else { n };
     // SAFETY: `stored` holds the triangle `uplo` of an `n` by `n` matrix.
     unsafe { band(major, [n, n], if lower { [width, 0] } else { [0, width] }, stored) }
@@ -88,7 +90,10 @@ pub unsafe fn gbmv<T: Field>(
     y: Address,
     incy: Int,
 ) -> Checked<impl Ready> {
-    let (major, op, m, n) = (layout.major()?, trans.transposition()?, m.size()?, n.size()?);
+    let major = layout.major()?;
+    let op = trans.transposition()?;
+    let m = m.size()?;
+    let n = n.size()?;
     // SAFETY: `a` holds the `kl + ku + 1` diagonals of an `m` by `n` matrix, with leading dimension `lda`.
     let a = unsafe { band(major, [m, n], [kl.size()?, ku.size()?], Stored::Banded { k: kl, a, lda }) }?;
     let (m, n) = if op.transposed { (n, m) } else { (m, n) };
@@ -240,7 +245,9 @@ pub unsafe fn ger<T: Field, const CONJUGATE: bool>(
     a: Address,
     lda: Int,
 ) -> Checked<impl Ready> {
-    let (major, m, n) = (layout.major()?, m.size()?, n.size()?);
+    let major = layout.major()?;
+    let m = m.size()?;
+    let n = n.size()?;
     // SAFETY: `alpha` gives a `T`, `x` holds `m` elements, and `y` holds `n`.
     let (alpha, x, y) = unsafe { (alpha.get()?, vector(m, (x, incx))?, vector(n, (y, incy))?) };
     // SAFETY: `a` holds `m` by `n` elements, with leading dimension `lda`.

@@ -17,7 +17,9 @@ unsafe fn factors<'a, T: Copy>(
     [layout, trans_a, trans_b, m, n, k]: [Int; 6],
     [(a, lda), (b, ldb), (c, ldc)]: [(Address, Int); 3],
 ) -> Checked<[Matrix<'a, T>; 3]> {
-    let (major, of_a, of_b) = (layout.major()?, trans_a.transposition()?, trans_b.transposition()?);
+    let major = layout.major()?;
+    let of_a = trans_a.transposition()?;
+    let of_b = trans_b.transposition()?;
     let (m, n, k) = (m.size()?, n.size()?, k.size()?);
     // SAFETY: op(`a`) is `m` by `k`, op(`b`) is `k` by `n` and `c` is `m` by `n`, each with its leading dimension.
     unsafe {
@@ -145,7 +147,10 @@ pub unsafe fn symm<T: Field, const HERMITIAN: bool>(
     c: Address,
     ldc: Int,
 ) -> Checked<impl Ready> {
-    let (major, right, upper, shape) = (layout.major()?, side.is_right()?, !uplo.is_lower()?, [m.size()?, n.size()?]);
+    let major = layout.major()?;
+    let right = side.is_right()?;
+    let upper = !uplo.is_lower()?;
+    let shape = [m.size()?, n.size()?];
     // SAFETY: `a` holds a square matrix of order `m`, or on the right `n`, with leading dimension `lda`.
     let a = unsafe { a.matrix(major, [shape[usize::from(right)]; 2], lda) }?;
     // SAFETY: `alpha` and `beta` each give a `T`, and `b` and `c` hold `m` by `n` elements each.
@@ -165,10 +170,14 @@ unsafe fn rank_update<T: Field>(
     beta: impl Factor<T>,
     (c, ldc): (Address, Int),
 ) -> Checked<impl Ready> {
-    let (major, upper, op) = (layout.major()?, !uplo.is_lower()?, trans.transposition()?);
+    let major = layout.major()?;
+    let upper = !uplo.is_lower()?;
+    let op = trans.transposition()?;
     let (wrong, choices) = if hermitian { (ND_TRANS, "111 or 113") } else { (ND_CONJ_TRANS, "111 or 112") };
     trans.must_be(!T::COMPLEX || trans.value != wrong, choices)?;
-    let (n, k, mirrored) = (n.size()?, k.size()?, hermitian && upper);
+    let n = n.size()?;
+    let k = k.size()?;
+    let mirrored = hermitian && upper;
     // SAFETY: this gets only `a` and `b`, each of which holds a matrix that is `n` by `k` after `op`.
     let operand = |(a, lda): (Address, Int)| unsafe { a.operand(major, op, [n, k], lda) }.map(|a| a.conj_if(mirrored));
     let (a, b) = (operand(a)?, b.map(operand).transpose()?);
@@ -230,7 +239,10 @@ pub unsafe fn trxm<T: Field, const SOLVE: bool>(
     b: Address,
     ldb: Int,
 ) -> Checked<impl Ready> {
-    let (major, right, lower, op) = (layout.major()?, side.is_right()?, uplo.is_lower()?, trans.transposition()?);
+    let major = layout.major()?;
+    let right = side.is_right()?;
+    let lower = uplo.is_lower()?;
+    let op = trans.transposition()?;
     let (unit, shape) = (diag.is_unit()?, [m.size()?, n.size()?]);
     // SAFETY: `a` holds a square matrix of order `m`, or on the right `n`, with leading dimension `lda`.
     let matrix = unsafe { a.matrix(major, [shape[usize::from(right)]; 2], lda) }?.conj_if(op.conjugated);

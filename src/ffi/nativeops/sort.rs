@@ -8,7 +8,7 @@ use crate::ffi::handles::CBool;
 use crate::ffi::lists::converted;
 use crate::ffi::pointers::{count, described, list, raw_array, raw_dense};
 use crate::layout::Axes;
-use crate::ops::sort as sorting;
+use crate::nd4j::sort as sorting;
 
 /// Sorts all elements of `x` in place as one sequence: in memory order if `x` is dense, else in row-major order.
 /// NaN counts as the greatest value.

@@ -22,8 +22,8 @@ use crate::nd4j::{Call, Positional};
 use crate::ops::parameter::Value;
 use crate::ops::{Goal, Outlines, by_name};
 
-/// The arguments of one of ND4J's ops, besides its arrays. Zero the struct and set what the op needs; the op reference says
-/// what each means.
+/// The arguments of one of ND4J's ops, besides its arrays. Zero the struct and set what the op needs; the op reference
+/// says what each means.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct nd_args {

@@ -15,7 +15,9 @@ pub struct Dictionary<'a> {
 impl<'a> Dictionary<'a> {
     pub fn parse(text: &'a [u8]) -> Result<Self> {
         let mut parser = Parser(text);
-        let (mut descr, mut fortran_order, mut shape) = (None, None, None);
+        let mut descr = None;
+        let mut fortran_order = None;
+        let mut shape = None;
         parser.sequence("{", "}", "dictionary", |parser| {
             let key = parser.string("a key")?;
             parser.expect(":", "':'")?;

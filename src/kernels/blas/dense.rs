@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::cut::block;
+use super::partition::block;
 use super::tile::LINE_BYTES;
 use super::{Field, Matrix, level1};
 use crate::buffer::{Block, Fill, byte_size};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cut::{Cut, block};
+use super::partition::{Partition, block};
 use super::product::Product;
 use super::{Activation, Dense, Field, Matrix, Real, faer, gemv, overlap};
 use crate::error::Result;
@@ -61,7 +61,9 @@ fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: M
         return on_faer(alpha, a, b, beta, apart.view()).map(|()| c.copy_from(apart.view()));
     }
     let (m, k, n) = (c.rows(), a.columns(), c.columns());
-    let (mut down, mut across, work) = (1usize, 1usize, (m * n).saturating_mul(k) / TILE_WORK);
+    let mut down = 1usize;
+    let mut across = 1usize;
+    let work = (m * n).saturating_mul(k) / TILE_WORK;
     let multiply = |a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: Matrix<'_, T>| {
         if !beta.is_zero() {
             c.rescale(beta);
@@ -84,8 +86,10 @@ fn on_faer<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: T, c: M
     let work = |tiles: Range<usize>| {
         for tile in tiles {
             let (rows, columns) = (block(tile % down, height, m), block(tile / down, width, n));
-            let (a, b, c) = (a.row_range(rows.clone()), b.column_range(columns.clone()), c.block(rows, columns));
-            for inner in Cut::new(k, if height >= LARGE_TILE { SLAB } else { k }).parts() {
+            let a = a.row_range(rows.clone());
+            let b = b.column_range(columns.clone());
+            let c = c.block(rows, columns);
+            for inner in Partition::new(k, if height >= LARGE_TILE { SLAB } else { k }).parts() {
                 multiply(
                     a.column_range(inner.clone()),
                     b.row_range(inner.clone()),

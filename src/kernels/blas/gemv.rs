@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::cut::block;
 use super::level1::{self, axpys, cost, dots, share_out};
+use super::partition::block;
 use super::{Dense, Field, Matrix, Vector, overlap};
 use crate::error::Result;
 use crate::runtime;
@@ -61,7 +61,9 @@ fn gather<T: Field>(vector: Vector<'_, T>, values: bool) -> Result<Option<Dense<
 /// `y += alpha a x`. Threads take strips of a tall matrix. Of any other they take runs of columns, which stream
 /// from memory better than thin strips would, and sum them apart.
 fn by_columns<T: Field>(alpha: T, a: Matrix<'_, T>, x: Vector<'_, T>, y: Vector<'_, T>) -> Result<()> {
-    let (m, n, column_bytes) = (a.rows(), a.columns(), a.rows() * size_of::<T>());
+    let m = a.rows();
+    let n = a.columns();
+    let column_bytes = a.rows() * size_of::<T>();
     let add =
         |a: Matrix<'_, T>, x: Vector<'_, T>, y: Vector<'_, T>| dispatch!(simd => add_columns(simd, alpha, a, x, y));
     let pieces = column_bytes.saturating_mul(n) / PART_BYTES;

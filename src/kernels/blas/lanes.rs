@@ -163,7 +163,9 @@ impl<S: Simd, T: Field> Lanes<S, T> {
             return Self(self.0, self.1.mul_add(factor.1, term.1));
         }
         // (a + bi)(c + di) = (a, b) c + (b, a) (-d, d).
-        let (mut swapped, mut re, mut im) = (self.1, factor.1, factor.1);
+        let mut swapped = self.1;
+        let mut re = factor.1;
+        let mut im = factor.1;
         for part in 0..Self::PARTS {
             (swapped[part], re[part], im[part]) = (self.1[part ^ 1], factor.1[part & !1], factor.1[part | 1]);
         }

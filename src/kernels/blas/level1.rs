@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use num_traits::{Float, NumAssign, Zero};
 
-use super::cut::block;
 use super::lanes::Lanes;
+use super::partition::block;
 use super::{Field, Vector};
 use crate::runtime::{self, settings};
 use crate::simd::{Simd, dispatch};

@@ -1,6 +1,5 @@
 //! BLAS on strided views. Each routine is written once, generic over the [`Field`].
 
-mod cut;
 mod dense;
 pub mod faer;
 mod field;
@@ -14,11 +13,12 @@ mod level2;
 mod openblas;
 mod overlap;
 mod packed;
+mod panels;
+mod partition;
 mod product;
 mod rotation;
 pub mod short;
 mod stack;
-mod strips;
 mod symmetric;
 mod tile;
 mod triangular;
@@ -27,7 +27,6 @@ pub mod widened;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use cut::{Cut, block};
 pub use dense::Dense;
 pub use field::{Field, Real};
 #[cfg(not(feature = "openblas"))]
@@ -41,9 +40,10 @@ pub use level2::{Band, Storage};
 #[cfg(feature = "openblas")]
 pub use openblas::gemm as provided_gemm;
 pub use packed::Packed;
+pub use panels::{DEPTH, Indexed, Panels, Start};
+pub use partition::{Partition, block};
 pub use rotation::{Givens, Modified, rot, rotm};
 pub use stack::{Stack, flipped};
-pub use strips::{DEPTH, Indexed, Start, Strips};
 pub use symmetric::{gemm_lower, rank_update, symm};
 pub use tile::{Activation, TILE_ROWS, lanes};
 pub use triangular::Triangle;

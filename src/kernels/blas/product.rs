@@ -4,10 +4,10 @@
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
-use super::cut::{Cut, block};
 use super::grid::{Axis, Overheads, grid};
-use super::tile::{Activation, Addend, Columns, Lines, Tiles, lanes};
-use super::{Dense, Field, Matrix, Real, Strips, cost, level1, overlap};
+use super::partition::{Partition, block};
+use super::tile::{Activation, Addend, Columns, PanelView, Tiles, lanes};
+use super::{Dense, Field, Matrix, Panels, Real, cost, level1, overlap};
 use crate::error::Result;
 use crate::runtime;
 use crate::simd::second_cache_bytes;
@@ -44,8 +44,8 @@ pub struct Product<'a, T> {
     pub alpha: T,
     pub a: Matrix<'a, T>,
     pub b: Matrix<'a, T>,
-    /// The strips of `b`, if it has been packed.
-    pub packed: Option<Lines<T>>,
+    /// The panels of `b`, if it has been packed.
+    pub packed: Option<PanelView<T>>,
     pub addend: Option<Matrix<'a, T>>,
     pub activation: Activation<T>,
     pub c: Matrix<'a, T>,
@@ -201,15 +201,15 @@ impl<'a, T: Real> Product<'a, T> {
         let moving = |is_moved: bool, step: isize| plan.lanes * if is_moved && step != 1 { 2 } else { 1 };
         let cut = |packs_b: bool| {
             let rows = Axis { len: m, unit: 2, most: BLOCK_HEIGHT };
-            let columns = Axis { len: n, unit: Lines::<T>::WIDTH, most: widest };
+            let columns = Axis { len: n, unit: PanelView::<T>::WIDTH, most: widest };
             let left = moving(plan.copies_a, self.a.column_step()) / 2;
             let right = if packs_b { moving(true, self.b.column_step()) } else { plan.lanes / 2 };
             grid([rows, columns], Overheads { left, right }, 1, threads)
         };
         let packs_b = plan.packs_b && self.packed.is_none();
         if packs_b && threads > FEW_BLOCKS && k * n <= SHARED / size_of::<T>() && cut(false)[0].count > FEW_BLOCKS {
-            let strips = Strips::of(self.b)?;
-            return Product { packed: Some(strips.lines(0, 0)), ..self }.in_blocks(plan);
+            let panels = Panels::of(self.b)?;
+            return Product { packed: Some(panels.panel_view(0, 0)), ..self }.in_blocks(plan);
         }
         let [down, across] = cut(packs_b);
         let packing = if packs_b { plan.lanes / 2 } else { 0 };
@@ -239,10 +239,10 @@ impl<'a, T: Real> Product<'a, T> {
     fn in_slabs(self, plan: Plan) -> Result<()> {
         let ([m, k, n], depth) = (self.sizes(), plan.depth);
         let height = m.min(HEIGHT);
-        let copy = plan.copies_a.then(|| Dense::unfilled(depth + Lines::<T>::WIDTH, height)).transpose()?;
-        let mut room = (plan.packs_b && self.packed.is_none()).then(|| Strips::unfilled(depth, n)).transpose()?;
+        let copy = plan.copies_a.then(|| Dense::unfilled(depth + PanelView::<T>::WIDTH, height)).transpose()?;
+        let mut room = (plan.packs_b && self.packed.is_none()).then(|| Panels::unfilled(depth, n)).transpose()?;
         let summed_rows = if k > depth { m } else { height };
-        let mut sums = (!self.writes_c()).then(|| Strips::unfilled(summed_rows, n)).transpose()?;
+        let mut sums = (!self.writes_c()).then(|| Panels::unfilled(summed_rows, n)).transpose()?;
         let source = copy.as_ref().map_or(self.a, |copy| copy.view().t());
         let (mut down, mut across) = ([MaybeUninit::uninit(); HEIGHT], [MaybeUninit::uninit(); DEPTH]);
         let down = multiples(source.row_step(), &mut down[..height]);
@@ -252,15 +252,15 @@ impl<'a, T: Real> Product<'a, T> {
         // That loop is not unrolled, so the processor sees one stream in a right factor that is read in place.
         let across = (source.column_step() != 1 || (!plan.packs_b && k > depth))
             .then(|| multiples(source.column_step(), &mut across[..depth]));
-        for inner in Cut::new(k, depth).parts() {
+        for inner in Partition::new(k, depth).parts() {
             let slab = self.b.row_range(inner.clone());
             let b = match (self.packed, &mut room) {
                 (Some(packed), _) => packed.from(inner.start, 0),
                 (None, Some(room)) => {
                     room.load(0, slab);
-                    room.lines(0, 0)
+                    room.panel_view(0, 0)
                 }
-                (None, None) => slab.lines(),
+                (None, None) => slab.panel_view(),
             };
             for rows in (0..m.div_ceil(HEIGHT)).map(|index| block(index, HEIGHT, m)) {
                 let (mut a, c) = (self.a.block(rows.clone(), inner.clone()), self.c.row_range(rows.clone()));
@@ -270,16 +270,16 @@ impl<'a, T: Real> Product<'a, T> {
                     a = copy;
                 }
                 let top = if k > depth { rows.start } else { 0 };
-                let target = sums.as_ref().map_or(c.lines(), |sums| sums.lines(top, 0));
+                let target = sums.as_ref().map_or(c.panel_view(), |sums| sums.panel_view(top, 0));
                 let addend = match (self.addend.map(|addend| addend.row_range(rows.clone())), &mut sums) {
-                    _ if inner.start > 0 => Addend::Lines(target),
+                    _ if inner.start > 0 => Addend::Matrix(target),
                     (None, _) => Addend::None,
                     (Some(bias), _) if bias.column_step() == 0 => Addend::Column(bias.address(0, 0), bias.row_step()),
                     (Some(addend), Some(sums)) if addend.column_step() != 1 => {
                         sums.load(top, addend);
-                        Addend::Lines(target)
+                        Addend::Matrix(target)
                     }
-                    (Some(addend), _) => Addend::Lines(addend.lines()),
+                    (Some(addend), _) => Addend::Matrix(addend.panel_view()),
                 };
                 let tiles = Tiles {
                     a: a.address(0, 0),
@@ -293,7 +293,7 @@ impl<'a, T: Real> Product<'a, T> {
                     addend,
                     activation: if inner.end == k { self.activation } else { Activation::Identity },
                 };
-                // SAFETY: the offsets are those of `a`, and the rows of `b` are whole registers or strips.
+                // SAFETY: the offsets are those of `a`, and the rows of `b` are whole registers or panels.
                 unsafe { tiles.run() };
                 if let Some(sums) = sums.as_ref().filter(|_| inner.end == k) {
                     sums.store(top, c);

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::cut::{Cut, block};
 use super::gemm::cost;
+use super::partition::{Partition, block};
 use super::{Dense, Field, Matrix, Packed, gemm, overlap};
 use crate::error::Result;
 
@@ -35,7 +35,7 @@ pub fn gemm_lower<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: 
     let upper = c.prefers_columns();
     let (a, b, c) = if upper { (b.t(), a.t(), c.t()) } else { (a, b, c) };
     let (n, k) = (c.rows(), if alpha.is_zero() { 0 } else { a.columns() });
-    let (bands, slabs) = (n.div_ceil(BAND), Cut::new(k.max(1), if n > BAND { SLAB } else { usize::MAX }));
+    let (bands, slabs) = (n.div_ceil(BAND), Partition::new(k.max(1), if n > BAND { SLAB } else { usize::MAX }));
     slabs.parts().map(|inner| inner.start..inner.end.min(k)).try_for_each(|inner| {
         let beta = if inner.start == 0 { beta } else { T::one() };
         let (a, b) = (a.column_range(inner.clone()), b.row_range(inner));
@@ -45,7 +45,9 @@ pub fn gemm_lower<T: Field>(alpha: T, a: Matrix<'_, T>, b: Matrix<'_, T>, beta: 
             // Long and short bands alternate, so that each run of items has about the same work.
             for band in items.map(|item| if item % 2 == 0 { item / 2 } else { bands - 1 - item / 2 }) {
                 let span = block(band, BAND, n);
-                let (a, c, len) = (a.row_range(span.clone()), c.row_range(span.clone()), span.len());
+                let a = a.row_range(span.clone());
+                let c = c.row_range(span.clone());
+                let len = span.len();
                 let beside = if upper { span.end..n } else { 0..span.start };
                 if !beside.is_empty() {
                     packed.multiply(alpha, a, beside.clone(), beta, c.column_range(beside))?;

@@ -14,32 +14,32 @@ pub const LINE_BYTES: usize = 64;
 /// The rows of a whole tile.
 pub const TILE_ROWS: usize = 6;
 
-/// A matrix whose rows are cut in runs of [`LINE_BYTES`]. The runs of the same columns form a *strip*.
+/// A matrix whose rows are cut in runs of [`LINE_BYTES`]. The runs of the same columns form a *panel*.
 #[derive(Clone, Copy)]
-pub struct Lines<T> {
+pub struct PanelView<T> {
     /// The element in row 0 and column 0.
     pub first: *mut T,
     /// From one row to the next.
     pub row_step: isize,
-    /// From one strip to the next.
-    pub strip_step: isize,
+    /// From one panel to the next.
+    pub panel_step: isize,
 }
 
-impl<T> Lines<T> {
-    /// The columns of a strip.
+impl<T> PanelView<T> {
+    /// The columns of a panel.
     pub const WIDTH: usize = LINE_BYTES / size_of::<T>();
 
     /// Where an element is or would be.
     #[inline(always)]
     pub fn address(&self, row: usize, column: usize) -> *mut T {
-        let (strip, lane) = ((column / Self::WIDTH) as isize, column % Self::WIDTH);
-        self.first.wrapping_offset(row as isize * self.row_step + strip * self.strip_step).wrapping_add(lane)
+        let (panel, lane) = ((column / Self::WIDTH) as isize, column % Self::WIDTH);
+        self.first.wrapping_offset(row as isize * self.row_step + panel * self.panel_step).wrapping_add(lane)
     }
 
-    /// The part from an element on. That starts a strip, or the part ends within its strip.
+    /// The part from an element on. That starts a panel, or the part ends within its panel.
     #[inline(always)]
     pub fn from(&self, row: usize, column: usize) -> Self {
-        Self { first: self.address(row, column), row_step: self.row_step, strip_step: self.strip_step }
+        Self { first: self.address(row, column), row_step: self.row_step, panel_step: self.panel_step }
     }
 }
 
@@ -81,7 +81,7 @@ pub enum Addend<T> {
     /// Nothing.
     None,
     /// A matrix: the result itself, a residual, or with a row step of 0 a bias for each column.
-    Lines(Lines<T>),
+    Matrix(PanelView<T>),
     /// A bias for each row: the first, and the step to the next.
     Column(*const T, isize),
 }
@@ -116,9 +116,9 @@ pub struct Tiles<'a, T> {
     /// Whether evenly spaced rows follow these, and are likely to be far from the core.
     pub streams: bool,
     /// The right factor.
-    pub b: Lines<T>,
+    pub b: PanelView<T>,
     /// The result.
-    pub c: Lines<T>,
+    pub c: PanelView<T>,
     /// The columns of `b` and `c`.
     pub width: usize,
     /// The factor of the product.
@@ -161,11 +161,11 @@ impl<T: Real> Tiles<'_, T> {
     #[inline(always)]
     unsafe fn across<S: Simd, const ROWS: usize>(&self, simd: S, row: usize) -> usize {
         let len = Lanes::<S, T>::LEN;
-        let (many, mut column) = (len == Lines::<T>::WIDTH || cfg!(target_arch = "aarch64"), 0);
+        let (many, mut column) = (len == PanelView::<T>::WIDTH || cfg!(target_arch = "aarch64"), 0);
         while column < self.width {
             let (registers, count) = match ((self.width - column).div_ceil(len), if many { 4 } else { 2 }) {
-                (5 | 6, _) if len == Lines::<T>::WIDTH => (3, 1),
-                (left @ 7.., _) if len == Lines::<T>::WIDTH => (4, (left - 3) / 4),
+                (5 | 6, _) if len == PanelView::<T>::WIDTH => (3, 1),
+                (left @ 7.., _) if len == PanelView::<T>::WIDTH => (4, (left - 3) / 4),
                 (left, most) if left >= most => (most, left / most),
                 (left, _) => (left, 1),
             };
@@ -281,7 +281,7 @@ impl<T: Real> Tiles<'_, T> {
         }
         match self.addend {
             Addend::None => store!(|row, column| zero),
-            Addend::Lines(lines) => {
+            Addend::Matrix(lines) => {
                 let lines = lines.from(top, left);
                 store!(|row, column| Lanes::load(simd, lines.address(row, column)));
             }
@@ -305,7 +305,7 @@ impl<T: Real> Tiles<'_, T> {
                         unsafe {
                             let addend = match self.addend {
                                 Addend::None => Lanes::splat(simd, T::zero()),
-                                Addend::Lines(lines) => Lanes::load_first(simd, lines.address(row, column), count),
+                                Addend::Matrix(lines) => Lanes::load_first(simd, lines.address(row, column), count),
                                 Addend::Column(first, step) => {
                                     Lanes::splat(simd, first.offset(row as isize * step).read())
                                 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use num_traits::{Float, One};
 
-use super::cut::block;
 use super::gemm::cost;
 use super::lanes::Lanes;
+use super::partition::block;
 use super::{Dense, Field, Matrix, gemm, overlap};
 use crate::error::Result;
 use crate::simd::{Simd, dispatch};

@@ -9,7 +9,7 @@ use std::arch::x86_64::{__m256, __m512};
 
 use super::Real;
 use super::lanes::Lanes;
-use super::tile::{Columns, Lines, TILE_ROWS};
+use super::tile::{Columns, PanelView, TILE_ROWS};
 use crate::simd::Simd;
 
 /// What the loop reads.
@@ -17,7 +17,7 @@ pub struct Operands<'a, T> {
     /// The start of each row of the left factor.
     pub starts: [*const T; TILE_ROWS],
     pub columns: Columns<'a>,
-    pub b: Lines<T>,
+    pub b: PanelView<T>,
     /// With adjacent columns: three rows to prefetch, as the first and the bytes to the next.
     pub ahead: (*const T, usize),
 }
@@ -86,7 +86,7 @@ macro_rules! step_avx2 {
 
 macro_rules! step_avx512 {
     ($p:literal, $at:expr) => {
-        step!("zmm" $p $at; 4; [0 "{b}"] [1 "{b} + {strip}"] [2 "{b} + 2 * {strip}"] [3 "{b} + {strips}"];
+        step!("zmm" $p $at; 4; [0 "{b}"] [1 "{b} + {panel}"] [2 "{b} + 2 * {panel}"] [3 "{b} + {panels}"];
             0 [0 8, 1 9, 2 10, 3 11] 1 [0 12, 1 13, 2 14, 3 15] 2 [0 16, 1 17, 2 18, 3 19]
             3 [0 20, 1 21, 2 22, 3 23] 4 [0 24, 1 25, 2 26, 3 27] 5 [0 28, 1 29, 2 30, 3 31])
     };
@@ -96,7 +96,7 @@ macro_rules! step_avx512 {
 macro_rules! kernel {
     (
         $name:ident $features:literal $step:ident $p:literal $size:literal $register:ident $across:literal
-        [$($index:literal $sum:tt)+] [$($scratch:tt)+] [$($strip:ident $times:literal)*]
+        [$($index:literal $sum:tt)+] [$($scratch:tt)+] [$($panel:ident $times:literal)*]
     ) => {
         /// # Safety
         /// The CPU has the level, and the factors are valid for `ROWS` rows and `REGISTERS` registers.
@@ -131,7 +131,7 @@ macro_rules! kernel {
                         a0 = in(reg) ends[0], a1 = in(reg) ends[1], a2 = in(reg) ends[2],
                         a3 = in(reg) ends[3], a4 = in(reg) ends[4], a5 = in(reg) ends[5],
                         b = inout(reg) b.first => _, b_row = in(reg) b.row_step.wrapping_mul($size),
-                        $($strip = in(reg) b.strip_step.wrapping_mul($times * $size),)*
+                        $($panel = in(reg) b.panel_step.wrapping_mul($times * $size),)*
                         $(inout($sum) sums[$index],)+ $(out($scratch) _,)+
                         options(nostack, readonly),
                     )
@@ -151,7 +151,7 @@ macro_rules! kernel {
                         a0 = in(reg) starts[0], a1 = in(reg) starts[1], a2 = in(reg) starts[2],
                         a3 = in(reg) starts[3], a4 = in(reg) starts[4], a5 = in(reg) starts[5],
                         b = inout(reg) b.first => _, b_row = in(reg) b.row_step.wrapping_mul($size),
-                        $($strip = in(reg) b.strip_step.wrapping_mul($times * $size),)*
+                        $($panel = in(reg) b.panel_step.wrapping_mul($times * $size),)*
                         $(inout($sum) sums[$index],)+ $(out($scratch) _,)+
                         options(nostack, readonly),
                     )
@@ -172,7 +172,7 @@ macro_rules! kernels {
             [0 "zmm8" 1 "zmm9" 2 "zmm10" 3 "zmm11" 4 "zmm12" 5 "zmm13" 6 "zmm14" 7 "zmm15" 8 "zmm16" 9 "zmm17"
              10 "zmm18" 11 "zmm19" 12 "zmm20" 13 "zmm21" 14 "zmm22" 15 "zmm23" 16 "zmm24" 17 "zmm25" 18 "zmm26"
              19 "zmm27" 20 "zmm28" 21 "zmm29" 22 "zmm30" 23 "zmm31"]
-            ["zmm0" "zmm1" "zmm2" "zmm3" "zmm4"] [strip 1 strips 3]);
+            ["zmm0" "zmm1" "zmm2" "zmm3" "zmm4"] [panel 1 panels 3]);
     };
 }
 

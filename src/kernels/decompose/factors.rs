@@ -16,7 +16,7 @@ use crate::kernels::lapack::{cholesky, lu, qr};
 pub enum Determinant {
     /// The value.
     Plain,
-    /// The logarithm of the magnitude.
+    /// The logarithm of the magnitude, and the sign if there is a second output.
     Logarithm,
     /// The logarithm, for a matrix that must be symmetric and positive definite.
     DefiniteLogarithm,
@@ -35,24 +35,25 @@ pub(super) fn asymmetry<T: Real>(a: Matrix<'_, T>, tolerance: T) -> Option<[usiz
     pairs.find(|&[i, j]| (a.get(i, j) - a.get(j, i)).abs() > tolerance * (size(i) + size(j)))
 }
 
-fn lower_factor<T: Real>(a: Matrix<'_, T>, lower: Matrix<'_, T>) -> Result<()> {
-    if let Some([i, j]) = asymmetry(a, T::epsilon().sqrt()) {
+/// Unless it `checks_symmetry`, it reads only the lower triangle.
+fn lower_factor<T: Real>(a: Matrix<'_, T>, checks_symmetry: bool, lower: Matrix<'_, T>) -> Result<()> {
+    if checks_symmetry && let Some([i, j]) = asymmetry(a, T::epsilon().sqrt()) {
         fail!(Argument, "it is not symmetric: element [{i}, {j}] is {}, and its mirror {}", a.get(i, j), a.get(j, i));
     }
     lower.copy_from(a);
-    if !is_finite(a) {
+    clear_below_diagonal(lower.t());
+    if !is_finite(if checks_symmetry { a } else { lower }) {
         (0..a.rows()).for_each(|j| (j..a.rows()).for_each(|i| lower.set(i, j, T::nan())));
     } else if let Some(index) = cholesky::factor(lower)? {
         fail!(Argument, "it is not positive definite: pivot {index} is not above 0");
     }
-    clear_below_diagonal(lower.t());
     Ok(())
 }
 
 /// Sets `output` to the lower Cholesky factor of each matrix of `input`.
-pub fn cholesky(input: &Array, output: &Array) -> Result<()> {
+pub fn cholesky(input: &Array, checks_symmetry: bool, output: &Array) -> Result<()> {
     with_dtype!(floats, input.dtype().compute(), T => {
-        for_each_matrix::<T>(&[input], slice::from_ref(output), |a, results| lower_factor(a[0], results[0]))
+        for_each_matrix::<T>(&[input], slice::from_ref(output), |a, results| lower_factor(a[0], checks_symmetry, results[0]))
     })
 }
 
@@ -68,42 +69,47 @@ pub fn lu(input: &Array, factors: &Array, rows: &Array) -> Result<()> {
     }))
 }
 
-/// Sets `output` to the determinant of each matrix of `input`.
-pub fn determinant(input: &Array, kind: Determinant, output: &Array) -> Result<()> {
-    let outputs = [iter::reshape(output, &[output.shape(), &[1, 1]].concat())?];
+/// Sets `outputs` to the determinant of each matrix of `input`.
+pub fn determinant(input: &Array, kind: Determinant, outputs: &[Array]) -> Result<()> {
+    let outputs = outputs.iter().map(|output| iter::reshape(output, &[output.shape(), &[1, 1]].concat()));
+    let outputs = outputs.collect::<Result<Vec<_>>>()?;
     with_dtype!(floats, input.dtype().compute(), T => for_each_matrix::<T>(&[input], &outputs, |a, results| {
-        determinant_of(a[0], kind).map(|value| results[0].set(0, 0, value as T))
+        results.iter().zip(determinant_of(a[0], kind)?).for_each(|(result, value)| result.set(0, 0, value as T));
+        Ok(())
     }))
 }
 
-fn determinant_of<T: Real>(a: Matrix<'_, T>, kind: Determinant) -> Result<f64> {
+/// The value of this `kind`, and the sign.
+fn determinant_of<T: Real>(a: Matrix<'_, T>, kind: Determinant) -> Result<[f64; 2]> {
     let factors = Dense::copy_of(a)?;
     let pivots = || factors.view().diagonal().values().map(|pivot| pivot.cast::<f64>());
     let logarithm = || pivots().map(|pivot| pivot.abs().ln()).fold(0.0, |sum, term| sum + term);
     if kind == Determinant::DefiniteLogarithm {
-        return lower_factor(a, factors.view()).map(|()| 2.0 * logarithm());
+        return lower_factor(a, true, factors.view()).map(|()| [2.0 * logarithm(), 1.0]);
     }
-    let (rows, _) = lu::factor(factors.view())?;
+    let (rows, zero) = lu::factor(factors.view())?;
+    let signed = || pivots().enumerate().map(|(row, pivot)| if rows[row] == row { pivot } else { -pivot });
+    let sign = if zero.is_some() { 0.0 } else { signed().map(f64::signum).product() };
     if kind == Determinant::Logarithm {
-        return Ok(logarithm());
+        return Ok([logarithm(), sign]);
     }
     // The exponents are summed apart, so that only a result that is out of range overflows.
     let (mut fraction, mut exponent) = (1.0, 0);
-    for (row, pivot) in pivots().enumerate() {
-        let (product, power) = libm::frexp(if rows[row] == row { fraction * pivot } else { -fraction * pivot });
+    for pivot in signed() {
+        let (product, power) = libm::frexp(fraction * pivot);
         (fraction, exponent) = (product, exponent + power);
     }
-    Ok(libm::ldexp(fraction, exponent))
+    Ok([libm::ldexp(fraction, exponent), sign])
 }
 
 /// Sets `outputs` to `Q` and `R` of each matrix of `input`. `Q` is square, or has the least number of columns.
-pub fn qr(input: &Array, outputs: &[Array]) -> Result<()> {
+pub fn qr(input: &Array, keeps_signs: bool, outputs: &[Array]) -> Result<()> {
     with_dtype!(floats, input.dtype().compute(), T => {
-        for_each_matrix::<T>(&[input], outputs, |a, results| orthogonalise(a[0], results[0], results[1]))
+        for_each_matrix::<T>(&[input], outputs, |a, results| orthogonalise(a[0], keeps_signs, results[0], results[1]))
     })
 }
 
-fn orthogonalise<T: Real>(a: Matrix<'_, T>, q: Matrix<'_, T>, r: Matrix<'_, T>) -> Result<()> {
+fn orthogonalise<T: Real>(a: Matrix<'_, T>, keeps_signs: bool, q: Matrix<'_, T>, r: Matrix<'_, T>) -> Result<()> {
     let (m, k) = (a.rows(), a.rows().min(a.columns()));
     let (factors, mut taus) = (Dense::copy_of(a)?, filled(T::zero(), k)?);
     qr::factor(factors.view(), &mut taus)?;
@@ -111,7 +117,10 @@ fn orthogonalise<T: Real>(a: Matrix<'_, T>, q: Matrix<'_, T>, r: Matrix<'_, T>) 
     qr::expand(q, &taus)?;
     r.copy_from(factors.view().row_range(0..r.rows()));
     clear_below_diagonal(r);
-    // ND4J's signs: the diagonal of R follows that of `a`, except in the last row, which leaves Q m - 1 reflections.
+    if !keeps_signs {
+        return Ok(());
+    }
+    // The diagonal of R follows that of `a`, except in the last row, which leaves Q m - 1 reflections.
     let mut reflections = taus.iter().filter(|tau| !tau.is_zero()).count();
     for j in 0..k {
         let positive = |matrix: Matrix<'_, T>| matrix.get(j, j) > T::zero();

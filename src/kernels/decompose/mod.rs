@@ -7,7 +7,7 @@ pub mod systems;
 
 use std::ops::Range;
 
-use super::blas::{self, Matrix, Real, Stack};
+use super::blas::{self, Dense, Matrix, Real, Stack};
 use super::lapack::{any, lu, spectral};
 use crate::array::Array;
 use crate::dtype::{DType, with_dtype};
@@ -64,25 +64,36 @@ fn as_columns(vectors: &Array) -> Result<Array> {
     iter::reshape(vectors, &[vectors.shape(), &[1]].concat())
 }
 
-/// Sets `output` to the inverse of each matrix of `input`. One that is singular to working precision is an error.
-pub fn inverse(input: &Array, output: &Array) -> Result<()> {
+/// Which matrices count as singular, and so are an error.
+#[derive(Clone, Copy)]
+pub enum Singular {
+    /// Those with a pivot of 0.
+    Exactly,
+    /// Also those with a pivot that is only rounding error.
+    Nearly,
+}
+
+/// Sets `output` to the inverse of each matrix of `input`.
+pub fn inverse(input: &Array, singular: Singular, output: &Array) -> Result<()> {
     with_dtype!(floats, input.dtype().compute(), T => {
-        for_each_matrix::<T>(&[input], std::slice::from_ref(output), |a, results| invert(a[0], results[0]))
+        for_each_matrix::<T>(&[input], std::slice::from_ref(output), |a, results| invert(a[0], singular, results[0]))
     })
 }
 
-fn invert<T: Real>(a: Matrix<'_, T>, inverse: Matrix<'_, T>) -> Result<()> {
+fn invert<T: Real>(a: Matrix<'_, T>, singular: Singular, inverse: Matrix<'_, T>) -> Result<()> {
     inverse.copy_from(a);
-    lu::invert(inverse, &factor_regular(inverse)?).map(drop)
+    lu::invert(inverse, &factor_regular(inverse, singular)?).map(drop)
 }
 
-/// Replaces `a` with its LU factors and gives the pivots, unless it is singular to working precision.
-fn factor_regular<T: Real>(a: Matrix<'_, T>) -> Result<Vec<usize>> {
-    let (pivots, _) = lu::factor(a)?;
-    match lu::negligible_pivot(a) {
-        Some(index) if is_finite(a) => fail!(Argument, "it is singular: pivot {index} is {}", a.get(index, index)),
-        _ => Ok(pivots),
-    }
+/// Replaces `a` with its LU factors and gives the pivots, unless it is singular.
+fn factor_regular<T: Real>(a: Matrix<'_, T>, singular: Singular) -> Result<Vec<usize>> {
+    let (pivots, zero) = lu::factor(a)?;
+    let breakdown = match singular {
+        Singular::Exactly => zero,
+        Singular::Nearly => lu::negligible_pivot(a).filter(|_| is_finite(a)),
+    };
+    let Some(index) = breakdown else { return Ok(pivots) };
+    fail!(Argument, "it is singular: pivot {index} is {}", a.get(index, index))
 }
 
 /// Sets `values` to the singular values of each matrix of `input`, and `vectors`, which is empty or `[u, v]`.
@@ -92,6 +103,17 @@ pub fn svd(input: &Array, values: &Array, vectors: &[Array]) -> Result<()> {
     with_dtype!(floats, input.dtype().compute(), T => for_each_matrix::<T>(&[input], &outputs, |a, results| {
         expect_finite(a[0])?;
         spectral::svd(a[0], results[0].column(0), [results.get(1).copied(), results.get(2).copied()])
+    }))
+}
+
+/// Sets `values`, and `vectors` if given, for the symmetric matrices whose lower triangles `input` holds.
+pub fn symmetric_eigen(input: &Array, values: &Array, vectors: Option<&Array>) -> Result<()> {
+    let outputs: Vec<_> = [as_columns(values)?].into_iter().chain(vectors.cloned()).collect();
+    with_dtype!(floats, input.dtype().compute(), T => for_each_matrix::<T>(&[input], &outputs, |a, results| {
+        if !is_finite(a[0]) {
+            expect_finite(Dense::mirror_of(a[0], false)?.view())?;
+        }
+        spectral::symmetric_eigen(a[0], results[0].column(0), results.get(1).copied())
     }))
 }
 

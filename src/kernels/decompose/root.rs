@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::factors::asymmetry;
-use super::{expect_finite, for_each_matrix, invert};
+use super::{Singular, expect_finite, for_each_matrix, invert};
 use crate::array::Array;
 use crate::error::{Result, ensure, error};
 use crate::kernels::blas::{self, Dense, Matrix};
@@ -46,7 +46,9 @@ fn by_iteration(a: Matrix<'_, f64>, root: Matrix<'_, f64>) -> Result<()> {
     root.copy_from(a);
     dual.set_identity();
     for _ in 0..MAX_STEPS {
-        invert(root, root_inverse).and_then(|()| invert(dual, dual_inverse)).map_err(|_| refusal())?;
+        for (matrix, inverse) in [(root, root_inverse), (dual, dual_inverse)] {
+            invert(matrix, Singular::Nearly, inverse).map_err(|_| refusal())?;
+        }
         let scale = (norm(root_inverse) / norm(root) * (norm(dual_inverse) / norm(dual))).powf(0.25);
         for (matrix, inverse) in [(root, dual_inverse), (dual, root_inverse)] {
             matrix.rescale(scale / 2.0);

@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{expect_finite, factor_regular, for_each_matrix};
+use super::{Singular, expect_finite, factor_regular, for_each_matrix};
 use crate::array::Array;
 use crate::dtype::with_dtype;
 use crate::error::{Result, fail};
@@ -19,12 +19,12 @@ macro_rules! for_each_system {
     };
 }
 
-/// Solves `a x = b`, or `aᵀ x = b`. A matrix that is singular to working precision is an error.
-pub fn solve(a: &Array, transpose: bool, b: &Array, x: &Array) -> Result<()> {
+/// Solves `a x = b`, or `aᵀ x = b`.
+pub fn solve(a: &Array, transpose: bool, singular: Singular, b: &Array, x: &Array) -> Result<()> {
     for_each_system!(a, b, x => {
         let factors = Dense::copy_of(a)?;
         x.copy_from(b);
-        lu::solve(factors.view(), &factor_regular(factors.view())?, transpose, x)
+        lu::solve(factors.view(), &factor_regular(factors.view(), singular)?, transpose, x)
     })
 }
 
@@ -67,7 +67,9 @@ fn by_reflections<T: Real>(a: Matrix<'_, T>, b: Matrix<'_, T>, x: Matrix<'_, T>)
 
 fn by_singular_values<T: Real>(a: Matrix<'_, T>, ridge: T, b: Matrix<'_, T>, x: Matrix<'_, T>) -> Result<()> {
     let k = a.rows().min(a.columns());
-    let (u, v, values) = (Dense::unfilled(a.rows(), k)?, Dense::unfilled(a.columns(), k)?, Dense::unfilled(k, 1)?);
+    let u = Dense::unfilled(a.rows(), k)?;
+    let v = Dense::unfilled(a.columns(), k)?;
+    let values = Dense::unfilled(k, 1)?;
     let (values, projected) = (values.view().column(0), Dense::unfilled(k, b.columns())?);
     spectral::svd(a, values, [Some(u.view()), Some(v.view())])?;
     blas::gemm(T::one(), u.view().t(), b, T::zero(), projected.view())?;

@@ -14,7 +14,9 @@ pub fn factor<T: Real>(a: Matrix<'_, T>) -> Result<Breakdown> {
         return factor_leaf(a);
     }
     let half = halfway(n);
-    let (corner, below, rest) = (a.block(0..half, 0..half), a.block(half..n, 0..half), a.block(half..n, half..n));
+    let corner = a.block(0..half, 0..half);
+    let below = a.block(half..n, 0..half);
+    let rest = a.block(half..n, half..n);
     if let Some(index) = factor(corner)? {
         return Ok(Some(index));
     }

@@ -81,7 +81,9 @@ fn unit_lower<T: Real>(lu: Matrix<'_, T>) -> Triangle<'_, T> {
 
 /// Replaces `b` with `A⁻¹ b`, or with `A⁻ᵀ b` if `transpose` holds: `getrs`.
 pub fn solve<T: Real>(lu: Matrix<'_, T>, pivots: &[usize], transpose: bool, b: Matrix<'_, T>) -> Result<()> {
-    let (lower, upper, pairs) = (unit_lower(lu), Triangle::upper(lu), pivots.iter().copied().enumerate());
+    let lower = unit_lower(lu);
+    let upper = Triangle::upper(lu);
+    let pairs = pivots.iter().copied().enumerate();
     if transpose {
         upper.t_if(true).solve(T::one(), b)?;
         lower.t_if(true).solve(T::one(), b)?;

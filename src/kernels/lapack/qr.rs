@@ -32,7 +32,9 @@ impl<T: Real> Reflectors<T> {
     fn new(qr: Matrix<'_, T>, taus: &[T], span: Range<usize>) -> Result<Self> {
         let vectors = Dense::copy_of(qr.block(span.start..qr.rows(), span.clone()))?;
         let inverse_of_t = Dense::unfilled(span.len(), span.len())?;
-        let (v, gram, taus) = (vectors.view(), inverse_of_t.view(), &taus[span]);
+        let v = vectors.view();
+        let gram = inverse_of_t.view();
+        let taus = &taus[span];
         for (j, tau) in taus.iter().enumerate() {
             v.set(j, j, T::one());
             // A reflector with tau 0 is the identity, and so is one without a vector.

@@ -39,7 +39,10 @@ impl Differentiable for Gru {
         let ([reset, update, candidate], [d_reset, d_update, d_share]) =
             (parts_mut(gates, units), parts_mut(recurrent, units));
         for (k, carried) in carried[..units].iter_mut().enumerate() {
-            let (r, u, c, dh) = (reset[k], update[k], candidate[k], *carried);
+            let r = reset[k];
+            let u = update[k];
+            let c = candidate[k];
+            let dh = *carried;
             candidate[k] = dh * (T::ONE - u) * (T::ONE - c * c);
             update[k] = dh * (previous[k] - c) * u * (T::ONE - u);
             reset[k] = candidate[k] * share[k] * r * (T::ONE - r);

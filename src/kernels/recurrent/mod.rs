@@ -11,7 +11,7 @@ pub mod sru;
 
 use std::ops::Range;
 
-use super::blas::{self, Cut, Dense, Matrix, Packed, Real, Stack};
+use super::blas::{self, Dense, Matrix, Packed, Partition, Real, Stack};
 use crate::array::Array;
 use crate::error::Result;
 use crate::math::Float;
@@ -203,7 +203,7 @@ impl Course<'_> {
         let (block, outputs) = (examples * width, incoming.len() / steps);
         self.with_slices::<T>(tape, |gates, states, weights| {
             let packed = weights.map(|weights| Packed::new(weights.t(), steps, examples)).transpose()?;
-            let stretches = Cut::new(steps, SUMMED_ROWS.div_ceil(examples));
+            let stretches = Partition::new(steps, SUMMED_ROWS.div_ceil(examples));
             let mut recurrent = Dense::unfilled(width, stretches.size * examples)?;
             for counts in (0..stretches.count).rev().map(|index| stretches.part(index)) {
                 let earliest = self.time(counts.start).min(self.time(counts.end - 1));

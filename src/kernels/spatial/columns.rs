@@ -89,7 +89,9 @@ fn copy_patch<T: Copy, const RUN: usize>(cells: &[T], starts: &[usize], patch: &
 /// Both hold `T`.
 pub fn fold<T: Float>(columns: &Array, windows: Windows, x: &Array) -> Result<()> {
     let (frame, columns) = (&Frame::new(windows, 1)?, iter::reshape(columns, &as_planes(columns))?);
-    let (terms, sums, taps) = (Planes::outputs(&columns, frame)?, Planes::gradients(x, frame)?, frame.taps.len());
+    let terms = Planes::outputs(&columns, frame)?;
+    let sums = Planes::gradients(x, frame)?;
+    let taps = frame.taps.len();
     // The planes are visited in the order of the columns' memory.
     let ([images, channels], steps) = ([x.shape()[0], x.shape()[1]], columns.layout().strides());
     let by_channel = steps[0].unsigned_abs() < steps[1].unsigned_abs();

@@ -14,7 +14,9 @@ use crate::array::{Aliasing, Array};
 use crate::buffer::reserved;
 use crate::dtype::Scalar;
 use crate::error::Result;
-use crate::kernels::blas::{self, Axis, Cut, DEPTH, Dense, Indexed, Overheads, Real, Stack, Start, Strips, Vector};
+use crate::kernels::blas::{
+    self, Axis, DEPTH, Dense, Indexed, Overheads, Panels, Partition, Real, Stack, Start, Vector,
+};
 use crate::layout::{Layout, Span};
 use crate::math::Float;
 use crate::{iter, runtime};
@@ -57,13 +59,13 @@ pub fn forward<T: Float + Real>(
     let [down, across] = blas::grid(
         [
             Axis { len: waves.size * cells, unit: blas::TILE_ROWS, most: BLOCK },
-            Axis { len: filters / groups, unit: Strips::<T>::WIDTH, most: FILTER_BYTES / size_of::<T>() },
+            Axis { len: filters / groups, unit: Panels::<T>::WIDTH, most: FILTER_BYTES / size_of::<T>() },
         ],
         Overheads { left: blas::lanes::<T>() / 2, right: blas::lanes::<T>() * if keeps { 1 } else { 3 } },
         groups,
         threads,
     );
-    let (slabs, parts) = (Cut::new(depth, DEPTH), groups * across.count);
+    let (slabs, parts) = (Partition::new(depth, DEPTH), groups * across.count);
     let kept = keeps.then(|| filter.packed(slabs, across, groups)).transpose()?;
     let mut frames = Dense::unfilled(patches.image_len(), waves.size)?;
     iter::write_as(y, &[images, filters, cells], |y| {
@@ -73,9 +75,9 @@ pub fn forward<T: Float + Real>(
             patches.load_all(wave.start, frames)?;
             let (frames, rows) = (&*frames, wave.len() * cells);
             let work = |tasks: Range<usize>| {
-                let mut sums = Strips::unfilled(down.size, across.size)?;
+                let mut sums = Panels::unfilled(down.size, across.size)?;
                 let mut offsets = reserved(down.size)?;
-                let mut own = if keeps { None } else { Some(Strips::unfilled(slabs.size, across.size)?) };
+                let mut own = if keeps { None } else { Some(Panels::unfilled(slabs.size, across.size)?) };
                 for (block, part) in tasks.map(|task| (task / parts, task % parts)) {
                     let (windows, columns) = (blas::block(block, down.size, rows), in_groups(across, part));
                     patches.locate(windows.clone(), patches.image_len(), &mut offsets);
@@ -107,7 +109,7 @@ pub fn forward<T: Float + Real>(
 }
 
 /// Part number `index` of the filters, when those of each group are cut alike.
-fn in_groups(filters: Cut, index: usize) -> Range<usize> {
+fn in_groups(filters: Partition, index: usize) -> Range<usize> {
     let (first, part) = (index / filters.count * filters.len, filters.part(index % filters.count));
     first + part.start..first + part.end
 }
@@ -133,18 +135,18 @@ impl<'a, T: Real> Weights<'a, T> {
         Ok(Self { corners: unsafe { Vector::new(weights.address()?.cast(), shape[0], strides[0]) }, offsets })
     }
 
-    fn pack<'s>(&self, taps: Range<usize>, filters: Range<usize>, room: &'s mut Strips<T>) -> &'s Strips<T> {
+    fn pack<'s>(&self, taps: Range<usize>, filters: Range<usize>, room: &'s mut Panels<T>) -> &'s Panels<T> {
         // SAFETY: each offset leads from the first weight of a filter to another.
         unsafe { room.gather(self.corners.part(filters), &self.offsets[taps]) };
         room
     }
 
     /// Each slab of each block of filters.
-    fn packed(&self, slabs: Cut, filters: Cut, groups: usize) -> Result<Vec<Strips<T>>> {
+    fn packed(&self, slabs: Partition, filters: Partition, groups: usize) -> Result<Vec<Panels<T>>> {
         let count = slabs.count * filters.count * groups;
         let mut packed = reserved(count)?;
         for _ in 0..count {
-            packed.push(Strips::unfilled(slabs.size, filters.size)?);
+            packed.push(Panels::unfilled(slabs.size, filters.size)?);
         }
         let rooms = packed.as_mut_ptr();
         let work = |items: Range<usize>| {
@@ -169,7 +171,7 @@ fn correlate_planes<T: Float + Real>(
 ) -> Result<()> {
     let (frame, [images, filters]) = (&patches.frame, [y.shape()[0], y.shape()[1]]);
     let (y, depth) = (Planes::outputs(y, frame)?, weights.len() / filters);
-    let (in_group, runs) = (filters / (patches.taps.len() / depth), Cut::new(frame.span, RUN));
+    let (in_group, runs) = (filters / (patches.taps.len() / depth), Partition::new(frame.span, RUN));
     let waves = patches.waves(images, runtime::threads_for((images * frame.span).saturating_mul(weights.len())));
     let mut frames = Dense::unfilled(patches.image_len(), waves.size)?;
     let pitch = runs.count * runs.size;

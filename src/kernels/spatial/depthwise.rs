@@ -11,7 +11,7 @@ use super::taps::{correlate, fold};
 use crate::array::Array;
 use crate::buffer::{filled, reserved};
 use crate::error::Result;
-use crate::kernels::blas::{Cut, Real, Vector, short};
+use crate::kernels::blas::{Partition, Real, Vector, short};
 use crate::math::Float;
 use crate::runtime;
 use crate::simd::dispatch;
@@ -133,7 +133,7 @@ impl Depthwise {
                     x.load(plane, &mut inputs);
                     dy.load(plane * self.multiplier + filter / self.channels, &mut incoming);
                     let (inputs, incoming) = (Vector::of(&mut inputs), Vector::of(&mut incoming));
-                    dispatch!(simd => for run in Cut::new(self.frame.span, RUN).parts() {
+                    dispatch!(simd => for run in Partition::new(self.frame.span, RUN).parts() {
                         for (total, tap) in totals.iter_mut().zip(&self.frame.taps) {
                             let values = inputs.part(tap + run.start..tap + run.end);
                             *total += short::dot(simd, values, incoming.part(run.clone())).cast::<f64>();

@@ -9,7 +9,7 @@ use super::planes::Planes;
 use crate::array::Array;
 use crate::buffer::reserved;
 use crate::error::{Result, ensure};
-use crate::kernels::blas::Cut;
+use crate::kernels::blas::Partition;
 use crate::layout::MAX_ELEMENTS;
 use crate::math::Number;
 use crate::runtime;
@@ -61,9 +61,9 @@ impl<'a, T: Number> Patches<'a, T> {
     }
 
     /// Cuts `images` into waves, whose frames stay in the caches of `threads` and give each of them work.
-    pub fn waves(&self, images: usize, threads: usize) -> Cut {
+    pub fn waves(&self, images: usize, threads: usize) -> Partition {
         let fitting = (WAVE_BYTES / size_of::<T>() / self.image_len()).max(BLOCK / self.cells());
-        Cut::new(images, (threads * fitting).max(1))
+        Partition::new(images, (threads * fitting).max(1))
     }
 
     /// Sets `offsets`, which has room, to those of a run of the `windows` of images whose frames lie `step` apart.

@@ -74,6 +74,16 @@ fn maxima<T: Number>(frame: &Frame, inputs: &[T], outputs: &mut [T]) {
     dispatch!(_simd => fold(frame, inputs, outputs, weakest(), greater));
 }
 
+/// [`maximum`] in which NaN wins. A window of nothing but padding gives −∞.
+pub fn maximum_or_nan<T: Float>(x: &Array, y: &Array, windows: Windows) -> Result<()> {
+    let (frame, least) = (&Frame::following(x, windows)?, T::of(f64::NEG_INFINITY));
+    sweep(x, y, frame, least, &|inputs, outputs| {
+        dispatch!(_simd => fold(frame, inputs, outputs, least, |best, value| {
+            if best.is_nan() | value.is_nan() { T::of(f64::NAN) } else { greater(best, value) }
+        }));
+    })
+}
+
 fn sums<T: Float>(frame: &Frame, inputs: &[T], outputs: &mut [T]) {
     dispatch!(_simd => fold(frame, inputs, outputs, T::ZERO, |sum, value| sum + value));
 }
@@ -156,7 +166,9 @@ impl Pooling {
             Self::Mean { with_padding } => (T::ZERO, divisors(frame, with_padding)?),
             Self::Norm(_) => (T::ZERO, Vec::new()),
         };
-        let (x, dy, dx) = (Planes::inputs(x, frame)?, Planes::outputs(dy, frame)?, Planes::gradients(dx, frame)?);
+        let x = Planes::inputs(x, frame)?;
+        let dy = Planes::outputs(dy, frame)?;
+        let dx = Planes::gradients(dx, frame)?;
         let work = |planes: Range<usize>| {
             let (mut inputs, mut gradients) = (filled(padding, frame.len)?, filled(T::ZERO, frame.len)?);
             // The idle cells of `incoming` stay 0.

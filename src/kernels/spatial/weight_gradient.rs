@@ -8,7 +8,7 @@ use super::patches::{BLOCK, FILTER_BYTES, Patches};
 use crate::array::Array;
 use crate::buffer::{filled, reserved};
 use crate::error::Result;
-use crate::kernels::blas::{self, Axis, Cut, Dense, Indexed, Matrix, Overheads, Real, Stack, Start, Strips};
+use crate::kernels::blas::{self, Axis, Dense, Indexed, Matrix, Overheads, Panels, Partition, Real, Stack, Start};
 use crate::math::Float;
 use crate::{iter, runtime};
 
@@ -24,14 +24,14 @@ pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array,
     let ([images, filters], frame) = ([dy.shape()[0], dy.shape()[1]], &patches.frame);
     let (cells, plane_taps) = (patches.cells(), frame.depth * frame.taps.len());
     // A block is all windows of a group of images, or a part of those of one.
-    let (groups, parts) = (Cut::new(images, (BLOCK / cells).max(1)), Cut::new(cells, BLOCK));
+    let (groups, parts) = (Partition::new(images, (BLOCK / cells).max(1)), Partition::new(cells, BLOCK));
     let blocks = groups.count * parts.count;
     // A task takes a slab of the channels and some filters through a share of the blocks.
     let channels = Axis { len: patches.planes(), unit: 1, most: (BLOCK / plane_taps).max(1) };
-    let columns = Axis { len: filters, unit: Strips::<T>::WIDTH, most: FILTER_BYTES / size_of::<T>() };
+    let columns = Axis { len: filters, unit: Panels::<T>::WIDTH, most: FILTER_BYTES / size_of::<T>() };
     let pieces = channels.len.div_ceil(channels.most) * columns.len.div_ceil(columns.most);
     let shares = TASKS.div_ceil(pieces).min((blocks / SHARE).max(FEW_TASKS.div_ceil(pieces)));
-    let shares = Cut::new(blocks, blocks.div_ceil(shares));
+    let shares = Partition::new(blocks, blocks.div_ceil(shares));
     // Sums depend on the shares alone, so the rest of the cut follows the threads.
     let cost = blas::cost::<T>(images * cells, patches.taps.len(), filters + 8);
     let overheads = Overheads { left: blas::lanes::<T>(), right: (3 * blas::lanes::<T>()).div_ceil(plane_taps) };
@@ -45,8 +45,8 @@ pub fn weight_gradient<T: Float + Real>(windows: Windows, x: &Array, dy: &Array,
     let work = |tasks: Range<usize>| {
         let (mut frames, mut loaded) = (filled(T::ZERO, groups.size.saturating_mul(slab_len))?, None);
         let mut windows = reserved(groups.size * parts.size)?;
-        let mut incoming = Strips::unfilled(groups.size * parts.size, across.size)?;
-        let mut sums = Strips::unfilled(slabs.size * plane_taps, across.size)?;
+        let mut incoming = Panels::unfilled(groups.size * parts.size, across.size)?;
+        let mut sums = Panels::unfilled(slabs.size * plane_taps, across.size)?;
         for task in tasks {
             let (columns, share) = (across.part(task % across.count), task / across.count % shares.count);
             let (planes, blocks) = (slabs.part(task / across.count / shares.count), shares.part(share));

@@ -2,30 +2,22 @@
 
 use std::ops::Range;
 
-use crate::error::{Result, ensure, fail};
+use crate::error::{Result, ensure};
 use crate::layout::MAX_ELEMENTS;
 
 /// What lies around the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Padding {
-    /// This much on either side.
-    Valid(i64),
+    /// This much before and after.
+    Explicit([i64; 2]),
+    /// `Explicit`, but an amount may be negative, and a lone window may overhang the end by less than a stride.
+    Loose([i64; 2]),
     /// Enough for one output for each stride. An odd remainder goes to the end.
     Same,
+    /// `Same`, but if the windows leave inputs over, half of those are at the start.
+    Centred,
     /// As many outputs as `Same`, none of which sees a later input.
     Causal,
-}
-
-impl Padding {
-    /// The padding of ND4J's `mode`. Only mode 0 uses `amount`.
-    pub fn from_mode(mode: i64, amount: i64) -> Result<Self> {
-        match mode {
-            0 => Ok(Self::Valid(amount)),
-            1 => Ok(Self::Same),
-            2 => Ok(Self::Causal),
-            _ => fail!(Argument, "padding mode {mode} is none of 0 (valid), 1 (same) and 2 (causal)"),
-        }
-    }
 }
 
 /// The arguments for one axis, as a caller gave them.
@@ -71,8 +63,13 @@ impl Slide {
             ensure!(value >= 1, Argument, "{name} {value} is below 1");
             ensure!(value <= LIMIT, Argument, "{name} {value} is above {LIMIT}");
         }
-        if let Padding::Valid(amount) = self.padding {
-            ensure!((-LIMIT..=LIMIT).contains(&amount), Argument, "padding {amount} is beyond ±{LIMIT}");
+        let (least, amounts) = match self.padding {
+            Padding::Explicit(amounts) => (0, amounts),
+            Padding::Loose(amounts) => (-LIMIT, amounts),
+            _ => (0, [0; 2]),
+        };
+        for amount in amounts {
+            ensure!((least..=LIMIT).contains(&amount), Argument, "padding {amount} is not between {least} and {LIMIT}");
         }
         Ok((self.kernel - 1) * self.dilation + 1)
     }
@@ -81,38 +78,51 @@ impl Slide {
     pub fn over(self, input: usize) -> Result<Window> {
         let (extent, size) = (self.extent()?, input as i64);
         let strides = input.div_ceil(self.stride as usize) as i64;
+        let centred = || ((strides - 1) * self.stride + extent - size) / 2;
         let (output, before) = match self.padding {
-            Padding::Valid(amount) => {
-                // As in ND4J the quotient truncates, so a lone window may overhang the end by less than a stride.
-                let padded = size + 2 * amount;
+            Padding::Explicit([before, after]) => {
+                let padded = size + before + after;
+                ensure!(extent <= padded, Shape, "a kernel that spans {extent} exceeds {padded} inputs and pads");
+                ((padded - extent) / self.stride + 1, before)
+            }
+            Padding::Loose([before, after]) => {
+                let padded = size + before + after;
                 ensure!(
                     extent - padded < self.stride,
                     Shape,
                     "a kernel that spans {extent} exceeds the padded input of {padded} by a stride of {} or more",
                     self.stride
                 );
-                ((padded - extent) / self.stride + 1, amount)
+                ((padded - extent) / self.stride + 1, before)
             }
-            Padding::Same => (strides, ((strides - 1) * self.stride + extent - size) / 2),
+            Padding::Same => (strides, centred().max(0)),
+            Padding::Centred => (strides, centred()),
             Padding::Causal => (strides, extent - 1),
         };
         Ok(self.window(input, output as usize, before))
     }
 
-    /// The windows over the least input that gives `output` of them: those of a transposed convolution.
-    pub fn giving(self, output: usize) -> Result<Window> {
+    /// The windows over the least input that gives `output` of them, and `extra` more elements: those of a transposed
+    /// convolution.
+    pub fn giving(self, output: usize, extra: i64) -> Result<Window> {
         let (extent, stride) = (i128::from(self.extent()?), i128::from(self.stride));
-        let input = match self.padding {
-            Padding::Valid(amount) => stride * (output as i128 - 1) + extent - 2 * i128::from(amount),
-            Padding::Same | Padding::Causal => stride * output as i128,
+        let (least, room) = match self.padding {
+            Padding::Explicit([before, after]) | Padding::Loose([before, after]) => {
+                (stride * (output as i128 - 1) + extent - i128::from(before + after), self.stride - 1)
+            }
+            Padding::Same | Padding::Centred | Padding::Causal => (stride * output as i128, 0),
         };
+        ensure!((0..=room).contains(&extra), Argument, "output padding {extra} is not between 0 and {room}");
+        let input = least + i128::from(extra);
         ensure!((0..=MAX_ELEMENTS as i128).contains(&input), Shape, "the result would have size {input}");
-        self.over(input as usize)
+        let window = self.over(input as usize)?;
+        ensure!(window.output == output, Shape, "no size gives {output} windows");
+        Ok(window)
     }
 
     /// `output` windows over `input` elements with `before` of padding in front, whether or not they cover them.
     pub fn placed(self, input: usize, output: usize, before: i64) -> Result<Window> {
-        Self { padding: Padding::Valid(before), ..self }.extent()?;
+        Self { padding: Padding::Loose([before; 2]), ..self }.extent()?;
         let reach = output.saturating_mul(self.stride as usize);
         ensure!(reach <= MAX_ELEMENTS, Shape, "{output} windows with stride {} overflow", self.stride);
         Ok(self.window(input, output, before))

@@ -17,7 +17,7 @@ use crate::array::Array;
 use crate::buffer::{filled, reserved};
 use crate::error::Result;
 use crate::kernels::blas::{
-    self, Axis, Cut, DEPTH, Dense, Indexed, Lanes, Matrix, Overheads, Real, Stack, Start, Strips,
+    self, Axis, DEPTH, Dense, Indexed, Lanes, Matrix, Overheads, Panels, Partition, Real, Stack, Start,
 };
 use crate::math::Float;
 use crate::simd::{Simd, dispatch};
@@ -66,14 +66,14 @@ pub fn forward<T: Float + Real>(
     let [down, across] = blas::grid(
         [
             Axis { len: filters, unit: blas::TILE_ROWS, most: FILTERS },
-            Axis { len: frame.span, unit: Strips::<T>::WIDTH, most: TILE_BYTES / size_of::<T>() },
+            Axis { len: frame.span, unit: Panels::<T>::WIDTH, most: TILE_BYTES / size_of::<T>() },
         ],
         Overheads { left: blas::lanes::<T>(), right: blas::lanes::<T>() },
         waves.size,
         threads,
     );
     // The last register of an image reaches past its frames.
-    let mut frames = Dense::unfilled(waves.size * patches.image_len() + Strips::<T>::WIDTH, 1)?;
+    let mut frames = Dense::unfilled(waves.size * patches.image_len() + Panels::<T>::WIDTH, 1)?;
     let (sizes, finite) = ([windows[1].output, windows[2].output], AtomicBool::new(true));
     // An odd distance spreads the points of a channel over the cache.
     let (channel_rows, filter_rows) = (channels | 1, down.size | 1);
@@ -82,13 +82,13 @@ pub fn forward<T: Float + Real>(
         waves.parts().try_for_each(|wave| {
             let (loaded, slack) = frames.values().split_at_mut(wave.len() * patches.image_len());
             // Only the last wave is shorter, so this spoils no frame that is used again.
-            slack[..Strips::<T>::WIDTH].fill(T::ZERO);
+            slack[..Panels::<T>::WIDTH].fill(T::ZERO);
             patches.load_all(wave.start, loaded)?;
             let frames = &*frames.values();
             let work = |tasks: Range<usize>| {
-                let mut inputs = Strips::unfilled(POINTS * channel_rows, across.size)?;
-                let mut sums = Strips::unfilled(POINTS * filter_rows, across.size)?;
-                let mut outputs = filled(T::ZERO, 4 * across.size.next_multiple_of(Strips::<T>::WIDTH))?;
+                let mut inputs = Panels::unfilled(POINTS * channel_rows, across.size)?;
+                let mut sums = Panels::unfilled(POINTS * filter_rows, across.size)?;
+                let mut outputs = filled(T::ZERO, 4 * across.size.next_multiple_of(Panels::<T>::WIDTH))?;
                 for task in tasks.clone() {
                     let (block, filters) = (task / down.count, down.part(task % down.count));
                     let (image, tiles) = (block / across.count, across.part(block % across.count));
@@ -97,7 +97,7 @@ pub fn forward<T: Float + Real>(
                         dispatch!(simd => transform_inputs(simd, frame, frames, channels, tiles.len(), &mut inputs));
                     }
                     for point in 0..POINTS {
-                        for slab in Cut::new(channels, DEPTH).parts() {
+                        for slab in Partition::new(channels, DEPTH).parts() {
                             let (values, rows) = (&points[point * channels..], &rows[filters.clone()]);
                             let a = Indexed { values, rows, columns: &columns[slab.clone()] };
                             let start = if slab.start == 0 { Start::Zeros } else { Start::Own };
@@ -126,7 +126,7 @@ pub fn forward<T: Float + Real>(
 
 /// The values from one filter's points to the next's. One line more keeps them in different sets of the cache.
 fn weights_pitch<T: Real>(channels: usize) -> usize {
-    POINTS * channels + Strips::<T>::WIDTH
+    POINTS * channels + Panels::<T>::WIDTH
 }
 
 /// Applies `transform` down the columns of a square, and then along the rows of the result.
@@ -201,7 +201,7 @@ fn transform_inputs<S: Simd, T: Real>(
     frames: &[T],
     channels: usize,
     tiles: usize,
-    points: &mut Strips<T>,
+    points: &mut Panels<T>,
 ) {
     let taps: [usize; POINTS] = array::from_fn(|tap| frame.taps[tap]);
     for channel in 0..channels {
@@ -215,9 +215,9 @@ fn transform_inputs<S: Simd, T: Real>(
                 #[inline(always)]
                 |[a, b, c, d]| [a.minus(c), b.plus(c), c.minus(b), b.minus(d)],
             );
-            let strip = points.strip_mut(tile);
+            let panel = points.panel_mut(tile);
             for (point, value) in square.as_flattened().iter().enumerate() {
-                value.put(&mut strip[(point * (channels | 1) + channel) * Strips::<T>::WIDTH..]);
+                value.put(&mut panel[(point * (channels | 1) + channel) * Panels::<T>::WIDTH..]);
             }
         }
     }
@@ -228,18 +228,20 @@ fn transform_inputs<S: Simd, T: Real>(
 #[inline(always)]
 fn transform_sums<S: Simd, T: Real>(
     simd: S,
-    sums: &Strips<T>,
+    sums: &Panels<T>,
     [row, step]: [usize; 2],
     tiles: usize,
     bias: T,
     outputs: &mut [T],
 ) -> bool {
-    let (quarter, zero, bias) = (outputs.len() / 4, Lanes::splat(simd, T::zero()), Lanes::splat(simd, bias));
+    let quarter = outputs.len() / 4;
+    let zero = Lanes::splat(simd, T::zero());
+    let bias = Lanes::splat(simd, bias);
     let mut probe = zero;
     for tile in (0..tiles).step_by(Lanes::<S, T>::LEN) {
-        let (mut square, strip) = ([[zero; 4]; 4], sums.strip(tile));
+        let (mut square, panel) = ([[zero; 4]; 4], sums.panel(tile));
         for (point, value) in square.as_flattened_mut().iter_mut().enumerate() {
-            *value = Lanes::of(simd, &strip[(point * step + row) * Strips::<T>::WIDTH..]);
+            *value = Lanes::of(simd, &panel[(point * step + row) * Panels::<T>::WIDTH..]);
         }
         let square = both_ways(
             square,

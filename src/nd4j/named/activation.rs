@@ -26,14 +26,16 @@ pub const LISTS: &[&[super::NamedOp]] = &[OPS];
 
 named! {
     /// b0: axis 1.
-    "biasadd": BiasAdd .synonyms(&["bias_add"]) .inputs(2) .in_place() => |call| call.run(BiasAdd { axis: channels(call) });
+    "biasadd": BiasAdd .synonyms(&["bias_add"]) .inputs(2) .in_place()
+        => |call| call.run(BiasAdd { axis: channels(call) });
     /// As `biasadd`.
     "biasadd_bp": BiasAddGradient .synonyms(&["BiasAddGrad"]) .inputs(3) .outputs(2)
         => |call| call.run(BiasAddGradient { axis: channels(call) });
     /// i0: transposed.
     "xw_plus_b": Dense .inputs(3) => |call| dense(call, None);
     /// i0: transposed.
-    "xw_plus_b_bp": DenseGradient .inputs(4) .outputs(3) => |call| call.run(DenseGradient { transposed: call.int_or(0, 0) == 1 });
+    "xw_plus_b_bp": DenseGradient .inputs(4) .outputs(3)
+        => |call| call.run(DenseGradient { transposed: call.int_or(0, 0) == 1 });
     /// i0: transposed. t0: floor (0).
     "relu_layer": Dense .inputs(3) => |call| dense(call, Some(call.float_or(0, 0.0)));
 
@@ -94,10 +96,12 @@ named! {
 
     "identity_bp" .synonyms(&["LinearGrad"]) .inputs(2) .in_place() => |call| backward(&Second::FORMULA, 0.0, call);
     /// It takes t0 for 0.
-    "relu_bp" .synonyms(&["ReluGrad"]) .inputs(2) .in_place() => |call| backward(&ThresholdGradient::FORMULA, 0.0, call);
+    "relu_bp" .synonyms(&["ReluGrad"]) .inputs(2) .in_place()
+        => |call| backward(&ThresholdGradient::FORMULA, 0.0, call);
     /// It takes t0 for 0.
     "relu6_bp" .inputs(2) .in_place() => |call| backward(&RELU6Gradient::FORMULA, 0.0, call);
-    "thresholdedrelu_bp" .inputs(2) .in_place() => |call| backward(&ThresholdGradient::FORMULA, call.float_or(0, 0.0), call);
+    "thresholdedrelu_bp" .inputs(2) .in_place()
+        => |call| backward(&ThresholdGradient::FORMULA, call.float_or(0, 0.0), call);
     "lrelu_bp" .inputs(2) .floats(-2) .in_place()
         => |call| backward(&LeakyRELUGradient::FORMULA, call.float_or(0, 0.01), call);
     "elu_bp" .inputs(2) .floats(-2) .in_place() => |call| backward(&ELUGradient::FORMULA, call.float_or(0, 1.0), call);

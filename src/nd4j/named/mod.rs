@@ -38,7 +38,6 @@ pub fn all() -> impl Iterator<Item = &'static NamedOp> {
         shape::LISTS,
         text::LISTS,
         training::LISTS,
-        super::legacy::LISTS,
     ];
     FAMILIES.iter().copied().flatten().copied().flatten()
 }
@@ -72,7 +71,6 @@ pub struct NamedOp {
     pub changes_input: bool,
     checks_counts: bool,
     decode: fn(&Call<'_>) -> Result<Outlines>,
-    pub(super) legacy: Option<super::legacy::Parts>,
 }
 
 impl NamedOp {
@@ -85,18 +83,7 @@ impl NamedOp {
         decode: fn(&Call<'_>) -> Result<Outlines>,
     ) -> Self {
         let counts = Counts { inputs: 1, outputs: 1, floats: 0, ints: 0, in_place: false };
-        Self {
-            name,
-            synonyms: &[],
-            op,
-            doc,
-            counts,
-            hashed: true,
-            changes_input: false,
-            checks_counts: true,
-            decode,
-            legacy: None,
-        }
+        Self { name, synonyms: &[], op, doc, counts, hashed: true, changes_input: false, checks_counts: true, decode }
     }
 
     pub(super) const fn synonyms(self, synonyms: &'static [&'static str]) -> Self {
@@ -146,9 +133,6 @@ impl NamedOp {
             let enough = given >= least || !self.checks_counts;
             ensure!(enough, Argument, "too few {what}: {given} given, at least {least} needed");
         }
-        if let Some(parts) = &self.legacy {
-            return parts.submit(call);
-        }
         (self.decode)(call)
     }
 }
@@ -160,7 +144,10 @@ impl NamedOp {
 /// "name": TypedOp .builder(…) => |call| call.run(TypedOp { axis: call.int_or(0, -1) });
 /// ```
 macro_rules! named {
-    ($($(#[doc = $doc:literal])* $name:literal $(: $op:ident)? $(.$builder:ident($($argument:expr),*))* => $decode:expr;)*) => {
+    ($(
+        $(#[doc = $doc:literal])*
+        $name:literal $(: $op:ident)? $(.$builder:ident($($argument:expr),*))* => $decode:expr;
+    )*) => {
         pub const OPS: &[$crate::nd4j::named::NamedOp] = &[$(
             $crate::nd4j::named::NamedOp::declared(
                 $name,

@@ -91,12 +91,14 @@ named! {
     /// i0: exclusive. i1: reverse. Input 1, or else i2 onwards: axis. The result has the dtype of x.
     "cumsum": CumulativeSum .ints(2) .in_place() => |call| {
         let CumulativeGradient { axis, exclusive, reverse, .. } = scan(call, call.inputs)?;
-        call.run(CumulativeSum { axis, dtype: Some(call.inputs[0].dtype()), include_initial: false, exclusive, reverse })
+        let dtype = Some(call.inputs[0].dtype());
+        call.run(CumulativeSum { axis, dtype, include_initial: false, exclusive, reverse })
     };
     /// As `cumsum`.
     "cumprod": CumulativeProd .ints(2) .in_place() => |call| {
         let CumulativeGradient { axis, exclusive, reverse, .. } = scan(call, call.inputs)?;
-        call.run(CumulativeProd { axis, dtype: Some(call.inputs[0].dtype()), include_initial: false, exclusive, reverse })
+        let dtype = Some(call.inputs[0].dtype());
+        call.run(CumulativeProd { axis, dtype, include_initial: false, exclusive, reverse })
     };
     /// As `cumsum`. Axes that are an input get a second output of ones.
     "cumsum_bp": CumulativeGradient .inputs(2) .outputs(-1) .ints(2) .in_place() => |call| scan_gradient(call, false);
@@ -104,11 +106,13 @@ named! {
     "cumprod_bp": CumulativeGradient .inputs(2) .ints(2) => |call| scan_gradient(call, true);
 
     /// Input 1, or else the integers: axis. b0: keepdims.
-    "moments": Moments .outputs(2) .ints(-2) => |call| call.run(Moments { axis: axis(call, 1)?, keepdims: call.bool_or(0, false) });
+    "moments": Moments .outputs(2) .ints(-2)
+        => |call| call.run(Moments { axis: axis(call, 1)?, keepdims: call.bool_or(0, false) });
     /// Input 1: axis. Input 2: shift. t0, if given, is a fourth output.
     "sufficient_statistics": PowerSums .inputs(2) .outputs(3) => sufficient_statistics;
     /// t0: shift.
-    "normalize_moments": MomentsOfSums .inputs(3) .outputs(2) .floats(1) => |call| call.run(MomentsOfSums { shift: call.floats[0] });
+    "normalize_moments": MomentsOfSums .inputs(3) .outputs(2) .floats(1)
+        => |call| call.run(MomentsOfSums { shift: call.floats[0] });
     /// t0: percent. t1: between (0 lower, 1 higher, 2 nearer). t2: keepdims. The integers: axis.
     "percentile": OrderStatistic .floats(1) .ints(-2) => percentile;
     "zero_fraction": ZeroFraction => |call| call.run(ZeroFraction {});
@@ -127,7 +131,8 @@ named! {
     /// x == y, for two single values.
     "eq_scalar" .synonyms(&["Equals"]) .inputs(2) .in_place() => |call| compare(&EqualTo::FORMULA, call);
     /// x != y, for two single values.
-    "neq_scalar" .synonyms(&["NotEquals", "notequals"]) .inputs(2) .in_place() => |call| compare(&NotEqualTo::FORMULA, call);
+    "neq_scalar" .synonyms(&["NotEquals", "notequals"]) .inputs(2) .in_place()
+        => |call| compare(&NotEqualTo::FORMULA, call);
     /// x > y, for two single values.
     "gt_scalar" .inputs(2) .in_place() => |call| compare(&GreaterThan::FORMULA, call);
     /// x >= y, for two single values.

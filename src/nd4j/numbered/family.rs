@@ -5,7 +5,8 @@ use std::fmt;
 use crate::dtype::{DType, Scalar};
 use crate::error::{Result, ensure, error, fail};
 use crate::iter::Params;
-use crate::math::{Cast, Condition};
+use crate::math::Cast;
+use crate::nd4j::conditions::condition;
 use crate::ops::elementwise::Signature;
 
 macro_rules! families {
@@ -97,7 +98,7 @@ impl Extras<'_> {
             *value = entry(index)?;
         }
         if signature.condition {
-            params.condition = Condition::from_mode(i64::from_scalar(entry(signature.names.len())?))?;
+            params.condition = condition(i64::from_scalar(entry(signature.names.len())?))?;
         }
         Ok(params)
     }

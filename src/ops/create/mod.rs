@@ -1,3 +1,7 @@
 //! Ops that make arrays from a few numbers.
 
-pub const LISTS: &[&[&super::Declaration]] = &[];
+pub mod constant;
+pub mod indicator;
+pub mod sequence;
+
+pub const LISTS: &[&[&super::Declaration]] = &[constant::ALL, indicator::ALL, sequence::ALL];

@@ -51,14 +51,20 @@ pub struct Function {
 }
 
 macro_rules! functions {
-    ($($(#[doc = $doc:literal])+ $name:ident $signature:literal: $formula:ident, $computes:ident $(, $complex:ident)?;)*) => {
+    ($(
+        $(#[doc = $doc:literal])+
+        $name:ident $signature:literal: $formula:ident, $computes:ident $(, $complex:ident)?;
+    )*) => {
         pub const ALL: &[&Declaration] = &[$(&$name.declaration),*];
 
         $(pub static $name: Function = Function {
             declaration: Declaration {
                 doc: concat!($($doc),+),
                 build: Some(|_, then| then(&$name)),
-                takes_wide_literals: matches!(Computes::$computes, Computes::Fractions | Computes::Floats | Computes::Truths | Computes::Order),
+                takes_wide_literals: matches!(
+                    Computes::$computes,
+                    Computes::Fractions | Computes::Floats | Computes::Truths | Computes::Order
+                ),
                 ..Declaration::new($signature).function(0).overlap_safe().promotes(0..2)
             },
             formula: &$formula::FORMULA,
@@ -252,7 +258,7 @@ impl Function {
             (Computes::Floats, _) if !dtype.is_float() => {
                 inputs.iter().map(Array::dtype).try_fold(DType::F16, promote)?
             }
-            (Computes::WideFloats, _) => promote(dtype, DType::F32)?,
+            (Computes::WideFloats, _) => inputs.iter().map(Array::dtype).try_fold(DType::F32, promote)?,
             (Computes::Truths, _) => DType::Bool,
             _ => dtype,
         };

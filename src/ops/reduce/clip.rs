@@ -19,7 +19,8 @@ declare! {
     ClipByNorm "clip_by_norm(x)" .overlap_safe() { limit: f64, axis: Option<Ints> = None }
     /// The gradient of `clip_by_norm`. A slice that is clipped loses the part of dy that points along it.
     ClipByNormGradient "clip_by_norm_gradient(x, dy)" { limit: f64, axis: Option<Ints> = None }
-    /// Scales all arrays alike, down to a joint Euclidean norm of at most `limit`. The last output is the norm they had.
+    /// Scales all arrays alike, down to a joint Euclidean norm of at most `limit`. The last output is the norm they
+    /// had.
     ClipByGlobalNorm "clip_by_global_norm(arrays..) -> results.." { limit: f64 }
 }
 

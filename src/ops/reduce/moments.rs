@@ -7,14 +7,15 @@ use crate::array::Array;
 use crate::dtype::{DType, Scalar};
 use crate::error::{Result, ensure};
 use crate::iter::{self, Slices};
+use crate::kernels::sort::Ranking;
 use crate::layout::{Axes, Layout, Order};
 use crate::ops::elementwise::arithmetic::{Add, Divide, Square, Subtract};
 use crate::ops::elementwise::bits::DifferingBits;
+use crate::ops::index::sort::sort;
 use crate::ops::inputs::optional;
 use crate::ops::reduction::{COUNT_ZERO, MEAN, SQUARED_NORM, SUM, VARIANCE};
-use crate::ops::sort::sort;
 use crate::ops::steps::Steps;
-use crate::ops::{Ints, Operation, Outlines, choices, declare, like, outline};
+use crate::ops::{Ints, Operation, Outlines, choices, declare, like, outline, real};
 
 choices! {
     /// Which of two neighbours stands for a place between them.
@@ -112,6 +113,7 @@ impl Operation for OrderStatistic {
         );
         let has_elements = spanned(&self.axis, x)?.count(x.shape()) > 0 && !x.layout().is_nothing();
         ensure!(has_elements, Shape, "{x} has no element along those axes");
+        real(x)?;
         Ok(smallvec![reduced(x, &self.axis, self.keepdims, x.dtype())?])
     }
 
@@ -126,7 +128,7 @@ impl Operation for OrderStatistic {
             Neighbour::Nearer => (place - 0.5).ceil(),
         };
         let rows = iter::reshape(&iter::temporary(&x.with_last(axes), x.dtype(), Order::C)?, &[output.len(), count])?;
-        sort(&rows, Axes::one(1, 2)?, false)?;
+        sort(&rows, &rows, Axes::one(1, 2)?, Ranking::new(x.dtype(), false))?;
         iter::copy(&iter::reshape(&Slices::along(&rows, 1)?.get(place as usize)?, output.shape())?, output)
     }
 }

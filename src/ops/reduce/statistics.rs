@@ -21,21 +21,45 @@ declare! {
         dtype: Option<DType> = None,
     }
     /// The product, with the dtypes of `sum`.
-    Prod "prod(x)" .method(1) .overlap_safe() { axis: Option<Ints> = None, keepdims: bool = false, dtype: Option<DType> = None }
+    Prod "prod(x)" .method(1) .overlap_safe() {
+        axis: Option<Ints> = None,
+        keepdims: bool = false,
+        dtype: Option<DType> = None,
+    }
     /// The mean. Bools and integers give float64.
-    Mean "mean(x)" .method(1) .overlap_safe() { axis: Option<Ints> = None, keepdims: bool = false, dtype: Option<DType> = None }
+    Mean "mean(x)" .method(1) .overlap_safe() {
+        axis: Option<Ints> = None,
+        keepdims: bool = false,
+        dtype: Option<DType> = None,
+    }
     /// Σ (x − mean)² / (n − correction).
     Var "var(x)" .method(1) .overlap_safe() { axis: Option<Ints> = None, keepdims: bool = false, correction: f64 = 0.0 }
     /// The square root of `var`.
     Std "std(x)" .method(1) .overlap_safe() { axis: Option<Ints> = None, keepdims: bool = false, correction: f64 = 0.0 }
     /// The greatest element. NaN wins, unless it is skipped.
-    Max "max(x)" .method(1) .overlap_safe() { axis: Option<Ints> = None, keepdims: bool = false, skip_nan: bool = false }
+    Max "max(x)" .method(1) .overlap_safe() {
+        axis: Option<Ints> = None,
+        keepdims: bool = false,
+        skip_nan: bool = false,
+    }
     /// The least element. NaN wins, unless it is skipped.
-    Min "min(x)" .method(1) .overlap_safe() { axis: Option<Ints> = None, keepdims: bool = false, skip_nan: bool = false }
+    Min "min(x)" .method(1) .overlap_safe() {
+        axis: Option<Ints> = None,
+        keepdims: bool = false,
+        skip_nan: bool = false,
+    }
     /// The row-major position of the first `max`.
-    Argmax "argmax(x)" .method(1) .overlap_safe() { axis: Option<Ints> = None, keepdims: bool = false, skip_nan: bool = false }
+    Argmax "argmax(x)" .method(1) .overlap_safe() {
+        axis: Option<Ints> = None,
+        keepdims: bool = false,
+        skip_nan: bool = false,
+    }
     /// The row-major position of the first `min`.
-    Argmin "argmin(x)" .method(1) .overlap_safe() { axis: Option<Ints> = None, keepdims: bool = false, skip_nan: bool = false }
+    Argmin "argmin(x)" .method(1) .overlap_safe() {
+        axis: Option<Ints> = None,
+        keepdims: bool = false,
+        skip_nan: bool = false,
+    }
     /// Whether no element is 0.
     All "all(x)" .method(1) .overlap_safe() { axis: Option<Ints> = None, keepdims: bool = false }
     /// Whether some element is not 0.

@@ -1,3 +1,6 @@
-//! Ops on strings.
+//! Ops on strings and on sequences of labels.
 
-pub const LISTS: &[&[&super::Declaration]] = &[];
+pub mod decode;
+pub mod split;
+
+pub const LISTS: &[&[&super::Declaration]] = &[decode::ALL, split::ALL];

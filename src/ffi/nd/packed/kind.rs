@@ -14,8 +14,8 @@ use crate::kernels::vectors;
 use crate::layout::Axes;
 use crate::math::Cast;
 use crate::nd4j::numbered::{self, Extras, Family, NumberedCall};
-use crate::nd4j::{self, Call, Positional, registry};
-use crate::ops::{Goal, Outlines, Outputs, sort};
+use crate::nd4j::{self, Call, Positional, registry, sort};
+use crate::ops::{Goal, Outlines, Outputs};
 
 type Routine = fn(&Message<'_>, &[Array], &[Array]) -> Result<()>;
 

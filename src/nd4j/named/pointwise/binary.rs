@@ -35,13 +35,16 @@ named! {
     /// x + y.
     "add" .inputs(2) => |call| if_complex(&ADD, call).unwrap_or_else(|| arithmetic(&Add::FORMULA, call));
     /// x − y.
-    "subtract" .synonyms(&["Sub", "sub"]) .inputs(2) => |call| if_complex(&SUBTRACT, call).unwrap_or_else(|| arithmetic(&Subtract::FORMULA, call));
+    "subtract" .synonyms(&["Sub", "sub"]) .inputs(2)
+        => |call| if_complex(&SUBTRACT, call).unwrap_or_else(|| arithmetic(&Subtract::FORMULA, call));
     /// y − x.
     "reversesubtract" .synonyms(&["RSub"]) .inputs(2) => |call| arithmetic(&ReverseSubtract::FORMULA, call);
     /// x · y.
-    "multiply" .synonyms(&["Mul"]) .inputs(2) => |call| if_complex(&MULTIPLY, call).unwrap_or_else(|| arithmetic(&Multiply::FORMULA, call));
+    "multiply" .synonyms(&["Mul"]) .inputs(2)
+        => |call| if_complex(&MULTIPLY, call).unwrap_or_else(|| arithmetic(&Multiply::FORMULA, call));
     /// x / y. Integers truncate.
-    "divide" .synonyms(&["Div"]) .inputs(2) => |call| if_complex(&DIVIDE, call).unwrap_or_else(|| quotient(&Divide::FORMULA, Y, call));
+    "divide" .synonyms(&["Div"]) .inputs(2)
+        => |call| if_complex(&DIVIDE, call).unwrap_or_else(|| quotient(&Divide::FORMULA, Y, call));
     /// y / x. Integers truncate.
     "reversedivide" .synonyms(&["RDiv"]) .inputs(2) => |call| quotient(&ReverseDivide::FORMULA, X, call);
     /// The remainder of x / y, with the sign of y.
@@ -59,7 +62,8 @@ named! {
     /// The remainder of y / x, with the sign of y.
     "reversemod" .inputs(2) => |call| quotient(&ReverseMod::FORMULA, X, call);
     /// (x − y)².
-    "squaredsubtract" .synonyms(&["squareddifference"]) .inputs(2) => |call| arithmetic(&SquaredSubtract::FORMULA, call);
+    "squaredsubtract" .synonyms(&["squareddifference"]) .inputs(2)
+        => |call| arithmetic(&SquaredSubtract::FORMULA, call);
     /// x to the power y.
     "Pow" .inputs(2) => |call| arithmetic(&Pow::FORMULA, call);
     /// The regularised lower incomplete gamma function P(x, y), for floats.

@@ -50,7 +50,8 @@ named! {
     "polygamma" .synonyms(&["PolyGamma", "polyGamma"]) .inputs(2)
         => |call| special(&Polygamma::FORMULA, &[("at least 0", |n| n < 0.0), POSITIVE], call);
     /// Σ (q + k)⁻ˣ over k ≥ 0, from x > 1 and q > 0.
-    "zeta" .synonyms(&["Zeta"]) .inputs(2) => |call| special(&Zeta::FORMULA, &[("above 1", |x| x <= 1.0), POSITIVE], call);
+    "zeta" .synonyms(&["Zeta"]) .inputs(2)
+        => |call| special(&Zeta::FORMULA, &[("above 1", |x| x <= 1.0), POSITIVE], call);
     /// The regularised incomplete beta function, from a > 0, b > 0 and x from 0 to 1.
     "betainc" .synonyms(&["BetaInc", "betaInc"]) .inputs(3)
         => |call| special(&IncompleteBeta::FORMULA, &[POSITIVE, POSITIVE, UNIT], call);
@@ -68,7 +69,8 @@ named! {
     "to_uint32": Cast .in_place() => |call| call.run(Cast { dtype: DType::U32 });
     "to_uint64": Cast .in_place() => |call| call.run(Cast { dtype: DType::U64 });
     /// i0: dtype.
-    "bitcast": Bitcast .synonyms(&["BitCast"]) .ints(1) => |call| call.run(Bitcast { dtype: DType::from_code(call.ints[0])? });
+    "bitcast": Bitcast .synonyms(&["BitCast"]) .ints(1)
+        => |call| call.run(Bitcast { dtype: DType::from_code(call.ints[0])? });
 
     /// By sum.
     "mergeadd": Merge .synonyms(&["accumulate_n", "accumulaten", "add_n", "addn", "mergesum"]) .inputs(-1)

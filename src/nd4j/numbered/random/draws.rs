@@ -131,7 +131,9 @@ pub fn linspace<Z: Drawn>(draw @ Draw { constants: [first, last, step, _], .. }:
 pub fn choice<Z: Drawn>(Draw { generator, x, y, z, .. }: Draw<'_, Z>) -> Result<()> {
     ensure!(x.len() == y.len(), Shape, "there are {} values, but {} probabilities", x.len(), y.len());
     // The running maximum of the running sums first reaches a value where the sums do, and can be bisected.
-    let (mut bounds, mut sum, mut bound) = (reserved(y.len())?, Z::default(), Z::constant(-1.0));
+    let mut bounds = reserved(y.len())?;
+    let mut sum = Z::default();
+    let mut bound = Z::constant(-1.0);
     for &probability in y {
         sum = sum + probability;
         bound = if sum > bound { sum } else { bound };

@@ -1,3 +1,0 @@
-//! Ops that serve graphs: they pass their inputs on, check them or print them.
-
-pub const LISTS: &[&[super::NamedOp]] = &[];

@@ -1,3 +1,0 @@
-//! Layers of networks, and their gradients.
-
-pub const LISTS: &[&[super::NamedOp]] = &[];

@@ -1,3 +1,0 @@
-//! Ops that move elements to new places.
-
-pub const LISTS: &[&[super::NamedOp]] = &[];
