@@ -2,7 +2,8 @@
  * a caller to another thread between two calls, where nd_last_error would have another message or none. Here each call
  * runs on a thread that has ended by the time that its message is read.
  *
- *     cc -Iinclude examples/migrating_threads.c -ldl -pthread -o migrating && ./migrating target/release/libnativeops.so
+ *     cc -Iinclude examples/migrating_threads.c -ldl -pthread -o migrating
+ *     ./migrating target/release/libnativeops.so
  */
 #include <dlfcn.h>
 #include <nativeops.h>
@@ -11,8 +12,8 @@
 
 static nd_status (*full)(nd_dtype, int32_t, const int64_t *, double, nd_array **);
 static nd_status (*load)(const char *, nd_array **);
-static nd_status (*call)(const char *, const nd_array *const *, int32_t, const nd_param *, int32_t, nd_array **, int32_t,
-                         char *, size_t);
+static nd_status (*call)(const char *, const nd_array *const *, int32_t, const nd_param *, int32_t, nd_array **,
+                         int32_t, char *, size_t);
 static nd_status (*capture)(nd_status (*)(void *), void *, char *, size_t);
 static void (*release)(nd_array *);
 

@@ -46,7 +46,8 @@ int main(int argc, char **argv) {
         std::cerr << error.what() << '\n';
         return 1;
     } catch (const std::out_of_range &) {
-        std::cerr << argv[1] << " needs a matrix x, and wq, wk, wv, wo, w1, w2, b1, b2, gain1, gain2, bias1 and bias2\n";
+        std::cerr << argv[1] << " needs a matrix x, and wq, wk, wv, wo, w1, w2, b1, b2, "
+                  << "gain1, gain2, bias1 and bias2\n";
         return 1;
     }
 }

@@ -63,6 +63,7 @@ def declarations(text):
         return re.sub(r"\s*\*\s*", "*", " ".join(declaration.replace("struct ", "").split()))
 
     text = re.sub(r"/\*.*?\*/|^#[^\n]*|^typedef[^;]*;|^extern \"C\" \{|^\}[^\n]*", "", text, flags=re.S | re.M)
+    text = re.sub(r"\(\*(\w+)\)\([^()]*\)", r"*callback \1", text)
     found = {}
     for result, name, parameters in re.findall(r"([\w\s*]+?)\b(\w+)\(([^()]*)\);", text):
         listed = [] if parameters == "void" else parameters.split(",")

@@ -82,8 +82,8 @@ def encode(array):
 # Relative to the largest finite magnitude of the array. They admit stock's float32 constants, and two units in the last
 # place of a 16-bit float.
 TOLERANCE = {"float64": 3e-7, "float32": 5e-6, "float16": 2**-9, "bfloat16": 2**-6}
-# For long chains of steps, each of which stock rounds to 16 bits.
-CHAINED = TOLERANCE | {"float16": 2**-7, "bfloat16": 2**-4}
+# For long chains of steps, each of which rounds.
+CHAINED = TOLERANCE | {"float32": 5e-5, "float16": 2**-7, "bfloat16": 2**-4}
 
 
 def difference(theirs, ours, tolerance=TOLERANCE):

@@ -18,7 +18,7 @@ from abi import ALL, ALL_AXES, FLOATS, NativeError, Nothing, Operand, c
 from cases import CASES
 from layouts import LAYOUTS, arranged, as_dtype, assert_only_view_written, garbage
 from named import Call, Gradient
-from nativeops.array import created
+from nativeops._array import created
 
 INTS = [0, 0, 1, 1, 2, 3, -1, -2, 4, 33, 99, 102, ALL_AXES, -(2**31), 2**40, 2**62, 2**63 - 1, -(2**63)]
 REALS = [0.0, 1.0, 0.5, -1.0, 2.0, 3.0, 9.0, 1e-300, 1e300, -1e300, np.inf, -np.inf, np.nan]

@@ -1,12 +1,13 @@
 """The functions of the array API that the package writes by hand, against NumPy's."""
 
 import pickle
+import runpy
 
 import numpy as np
 import pytest
 
 import nativeops as nd
-from abi import bfloat16
+from abi import SHARED, bfloat16
 
 X = np.arange(24.0).reshape(2, 3, 4)
 COLUMN = np.array([[3], [1], [3]], "i2")
@@ -123,3 +124,10 @@ def test_a_name_of_numpys_is_never_one_of_nd4js_ops():
     with pytest.raises(TypeError, match="would convert its inputs to int16"):
         nd.Pow(COLUMN, 0.5)
     assert nd.squaredsubtract(X.astype("f4"), 2.0).dtype == "float32"
+
+
+@pytest.mark.shared
+def test_the_habits_of_numpy_users():
+    with pytest.raises(SystemExit) as ended:
+        runpy.run_path(str(SHARED / "numpy_habits.py"))
+    assert not ended.value.code

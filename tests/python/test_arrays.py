@@ -10,7 +10,7 @@ import pytest
 import nativeops as nd
 from abi import ALL, c, threads
 from layouts import LAYOUTS, arranged, as_dtype, assert_matches, assert_only_view_written, garbage, sample
-from nativeops.array import created
+from nativeops._array import created
 
 
 def random_shape(random, most):
@@ -89,7 +89,7 @@ def test_reductions_of_any_view(seed):
     axes = [axis for axis in range(x.ndim) if random.random() < 0.5] or list(range(x.ndim))
     kept = [axis for axis in range(x.ndim) if axis not in axes]
     rows = x.transpose(kept + axes).reshape(*(shape[axis] for axis in kept), -1).astype(float)
-    variance = rows.var(-1, ddof=min(1, rows.shape[-1] - 1))
+    variance = rows.var(-1)
     for op, expected in [("sum", rows.sum(-1)), ("min", rows.min(-1)), ("argmax", rows.argmax(-1)), ("var", variance)]:
         z = random_view(random, expected.shape, "f8")
         with threads(2, threshold=int(random.choice([1, 32768]))):
@@ -153,7 +153,7 @@ def test_short_names_and_dtypes_by_name():
     assert (nd.run("sqrt", x).dtype, nd.run("isnan", x).dtype, nd.reduce("mean", x).dtype) == (
         "float32",
         "bool",
-        "float32",
+        "float64",
     )
     assert_matches(nd.reduce("sum", x, 1, keep_dims=True).numpy(), x.sum(1, keepdims=True))
     assert_matches(nd.reduce("argmax", x, keep_dims=True).numpy(), x.argmax(keepdims=True))

@@ -63,8 +63,11 @@ def test_every_route_shares_memory(dtype):
         for producer in [Foreign, Legacy]:
             assert_shared(nd.from_dlpack(producer(x)).numpy(), x)
             assert_shared(nd.asarray(producer(x)).numpy(), x)
-        for source in [ours, *(FromC(ours, export) for export in NAMES)]:
-            assert_shared(np.from_dlpack(source), x)
+        for export in NAMES:
+            assert_shared(np.from_dlpack(FromC(ours, export)), x)
+        exported = np.from_dlpack(ours)
+        assert np.array_equal(exported, x) and min(exported.strides) > 0
+        assert np.shares_memory(exported, x) == (min(x.strides) > 0)
         assert_shared(np.asarray(type("Interface", (), {"__array_interface__": ours.__array_interface__})), x)
 
 

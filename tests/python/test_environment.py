@@ -101,7 +101,7 @@ def test_debug_and_verbose_together_report_each_op(capfd):
     nd.run("tanh", np.zeros(2))
     c.enableDebugMode(False), c.enableVerboseMode(False)
     report = capfd.readouterr().err
-    assert "tanh [Array(float64 [2]" in report and "exp" not in report
+    assert "Tanh [Array(float64 [2]" in report and "exp" not in report.lower()
 
 
 def test_a_host_without_devices():

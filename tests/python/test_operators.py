@@ -29,10 +29,10 @@ def test_every_pair_of_dtypes_gives_numpys_dtype_and_values(function):
     for a, b in itertools.product(DTYPES, repeat=2):
         x, y = np.array([[7], [-5], [0], [2]]).astype(a), np.array([1, 2, 3]).astype(b)
         if function in [*REAL, *BITS] and function not in (operator.eq, operator.ne) and "c" in a.kind + b.kind:
-            with pytest.raises(nd.Error, match=r"does not take (complex|float)"):
+            with pytest.raises(nd.Error, match=r"dtype (complex|float).* is not supported"):
                 function(nd.asarray(x), y)
         elif function in BITS and np.result_type(a, b).kind == "f":
-            with pytest.raises(nd.Error, match="does not take float"):
+            with pytest.raises(nd.Error, match=r"dtype float.* is not supported"):
                 function(nd.asarray(x), y)
         elif not (function is operator.sub and a.kind == b.kind == "b"):
             assert_like(function(nd.asarray(x), y), function(x, y))
@@ -97,7 +97,7 @@ def test_refusals_change_nothing():
         (operator.iadd, np.ones((2, 3), int), r"shape \[2, 3\]"),
         (operator.imatmul, np.ones((3, 2), int), r"shape \[2\]"),
         (operator.add, np.ones(2), "broadcast"),
-        (operator.add, "text", "does not take string"),
+        (operator.add, "text", "int64 and string"),
         (operator.matmul, 2, "no scalars"),
     ]:
         with pytest.raises(nd.Error, match=cause):

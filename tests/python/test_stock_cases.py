@@ -18,11 +18,13 @@ pytestmark = pytest.mark.stock
 
 CALLS = [*listed(Case), *(pytest.param(*each.values, id=f"{each.id}-gradient") for each in listed(Gradient))]
 
-# For each op and `stock=` reason: in how many of the marked cases stock differs, and whether in "values", in "shapes" or
-# dtypes, or in that it "fails". Cases in which it "crashes", hangs or reads stray memory are not given to it.
+# For each op and `stock=` reason: in how many of the marked cases stock differs, and whether in "values", in "shapes"
+# or dtypes, or in that it "fails". Cases in which it "crashes", hangs or reads stray memory are not given to it.
 STATED = {
     (op, reason): stated
-    for op, reason, stated in (line.split("\t") for line in Path(__file__).with_name("stock_differences.tsv").read_text().splitlines())
+    for op, reason, stated in (
+        line.split("\t") for line in Path(__file__).with_name("stock_differences.tsv").read_text().splitlines()
+    )
 }
 MARKED = collections.defaultdict(list)
 for each in CALLS:
@@ -31,7 +33,10 @@ for each in CALLS:
 
 CHAINED = {"adjust_hue", "adjust_saturation", "conv2d", "conv3dnew", "lrn", "qr", "sqrtm"}
 # In float64, stock has a float32 constant or step in these.
-SINGLE = r"adjust_|hsv_to_rgb|crop_and_resize|batchnorm_bp|reduce_variance_bp|dropout_bp|lstmLayer|rationaltanh|mergeavg|hardsigmoid|lrelu"
+SINGLE = (
+    "adjust_|hsv_to_rgb|crop_and_resize|batchnorm_bp|reduce_variance_bp|dropout_bp|lstmLayer|rationaltanh|mergeavg"
+    "|hardsigmoid|lrelu"
+)
 
 
 def tolerance(op):
@@ -93,7 +98,10 @@ def marked_outcomes(request, tmp_path_factory):
 def test_same_answer_as_stock(case, outcomes, request):
     theirs, ours = outcomes
     labels = requests(request.node.callspec.id, case)
-    problems = {x: ours[x] if isinstance(ours[x], str) else jvm.difference(theirs[x], ours[x], tolerance(case.op)) for x in labels}
+    problems = {
+        x: ours[x] if isinstance(ours[x], str) else jvm.difference(theirs[x], ours[x], tolerance(case.op))
+        for x in labels
+    }
     if any(problems.values()):
         pytest.fail("\n".join(f"{label}: {problem}" for label, problem in problems.items() if problem), pytrace=False)
     if labels and all(isinstance(theirs[label], str) for label in labels):

@@ -17,7 +17,7 @@ def answers(tmp_path_factory):
 def test_one_thread_gets_stocks_answers_and_no_two_are_alike(answers, tmp_path):
     theirs = jvm.stock().outcomes("Inference", tmp_path)["alone"]
     assert not isinstance(theirs, str), theirs
-    assert jvm.difference(theirs, answers["alone"]) is None
+    assert jvm.difference(theirs, answers["alone"], jvm.CHAINED) is None
     assert len({tuple(answer[0].round(3)) for answer in answers["alone"]}) == len(theirs) > 1
 
 

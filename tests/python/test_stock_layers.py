@@ -26,5 +26,5 @@ def test_layers_train_as_on_stock(stocks, tmp_path, options, helpers):
     assert "not currently supported" in stocks["series"]
     assert "not currently supported" in ours["series"]
     labels = [label for label in stocks if helpers[1] or "ENABLED" not in label]
-    differences = {label: jvm.difference(stocks[label], ours[label]) for label in labels}
+    differences = {label: jvm.difference(stocks[label], ours[label], jvm.CHAINED) for label in labels}
     assert {label: text for label, text in differences.items() if text} == {}

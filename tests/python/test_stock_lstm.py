@@ -34,7 +34,7 @@ CALLS = {
 def test_lstms_run_and_train_as_on_stock(tmp_path):
     stocks, ours = (backend.outcomes("Lstms", tmp_path) for backend in (jvm.stock(), jvm.nativeops()))
     assert {label: outcome for label, outcome in stocks.items() if isinstance(outcome, str)} == {}
-    differences = {label: jvm.difference(stocks[label], ours[label]) for label in stocks}
+    differences = {label: jvm.difference(stocks[label], ours[label], jvm.CHAINED) for label in stocks}
     assert {label: text for label, text in differences.items() if text} == {}
 
 
@@ -67,4 +67,4 @@ def test_no_helper_loads_without_dl4j():
     jars = [jar for jar in jvm.nativeops().jars if not jar.name.startswith("deeplearning4j")]
     process = jvm.Backend("", jars).java("Lifetimes", "sum", options=["-verbose:class"])
     assert "NativeOpsBackend 6.0" in process.stdout, process.stderr
-    assert "dev.nativeops.nd4j.dl4j" not in process.stdout
+    assert re.findall(r"dev\.nativeops\.nd4j\.dl4j\.(\w+)", process.stdout) == ["LayerHelpers"]

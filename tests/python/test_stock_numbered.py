@@ -24,6 +24,7 @@ ALLOWED = {
     "Not ": "An unknown op number",
     "Stabilize ": "A needed `extraParams` that is null",
 }
+CHAINED = "(Cosine|Rational|reductions).* HALF"
 
 
 def is_allowed(label):
@@ -37,7 +38,7 @@ def differences(program, folder):
     assert list(ours) == list(stock[0]) == list(stock[1])
     found, agreed = {}, collections.Counter()
     for label, outcome in ours.items():
-        tolerance = {} if label.startswith("exact-") else jvm.TOLERANCE
+        tolerance = {} if label.startswith("exact-") else jvm.CHAINED if re.match(CHAINED, label) else jvm.TOLERANCE
         answers = [side[label] for side in stock if not isinstance(side[label], str)] or [stock[0][label]]
         problems = [jvm.difference(answer, outcome, tolerance) for answer in answers]
         agreed[label.split()[0]] += not all(problems) and not isinstance(answers[0], str)

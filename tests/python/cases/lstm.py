@@ -162,5 +162,5 @@ CASES = [
     Refusal("lstmLayer", PLAIN, "activation 11", **SEQUENCE | {"ints": [0, 0, 11, 0, 0]}),
     Refusal("lstmLayer", PLAIN, "direction 5", **SEQUENCE | {"ints": [0, 5, *USUAL]}),
     Refusal("lstmLayer", PLAIN, "asks for an output", **SEQUENCE | {"bools": []}),
-    Refusal("lstmLayer_bp", [*PLAIN, PLAIN[0]], "input 3 must have shape", **SEQUENCE),
+    Refusal("lstmLayer_bp", [*PLAIN, PLAIN[0]], "gradient must have shape", **SEQUENCE),
 ]

@@ -130,5 +130,5 @@ CASES = [
     Case("select", [X > 0, X, X[::-1]], np.where, dtypes=ALL),
     Case("select", [X[:, 0] > 0, X, -X], lambda mask, x, y: np.where(mask[:, None], x, y)),
     Case("select", [np.array(False), X, -X], np.where),
-    Refusal("select", [X[0] > 0, X, X], "condition"),
+    Refusal("select", [X[0] > 0, X, X], "mask"),
 ]

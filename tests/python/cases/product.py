@@ -32,6 +32,15 @@ def tensordot(x, y, of_x, of_y, dtypes=FLOATS[:2]):
     return Case("tensormmul", [whole(*x), whole(*y, seed=1)], expect, ints=ints, dtypes=dtypes, order="c")
 
 
+BROADCAST = [
+    ((2, 1, 3, 4), (5, 4, 6)),
+    ((4, 2, 3), (3, 5)),
+    ((2, 3), (4, 3, 5)),
+    ((1, 2, 3), (4, 3, 5)),
+    ((3,), (2, 4, 3, 5)),
+    ((2, 4, 5, 3), (3,)),
+]
+NO_BROADCAST = "does not broadcast the leading axes"
 HUGE = np.array([[2**62 + 1, -3], [2**53 + 1, 2**31]])
 
 CASES = [
@@ -53,6 +62,10 @@ CASES = [
     matmul((2, 4, 3), (2, 4, 5), lambda x, y: (x.mT @ y).mT, ints=[1, 0, 1]),
     matmul((4,), (5, 4), lambda x, y: x @ y.T, ints=[1, 1, 1]),
     matmul((3, 4), (4, 5), lambda x, y: 3 * x @ y, floats=[3, 0], dtypes=NUMBERS),
+    *[matmul(x, y, dtypes=NUMBERS, stock=NO_BROADCAST) for x, y in BROADCAST],
+    matmul((0, 1, 2, 3), (4, 3, 5), stock=NO_BROADCAST),
+    matmul((2, 1, 3, 0), (5, 0, 4), dtypes=NUMBERS, stock=NO_BROADCAST),
+    matmul((2, 1, 4, 3), (5, 6, 4), lambda x, y: (x.mT @ y.mT).mT, ints=[1, 1, 1], stock=NO_BROADCAST),
     Case("matmul", [HUGE, HUGE], np.matmul),
     *[
         Case("matmul", [sample(m, k), sample(k, n)], exactly(np.matmul), dtypes=FLOATS[:2], ulps=8, scale=9 * k)
@@ -60,8 +73,7 @@ CASES = [
     ],
     Refusal("matmul", [sample(2, 3), sample(4, 5)], r"\[2, 3\] and \[4, 5\].*inner"),
     Refusal("matmul", [sample(2, 3), sample(3, 5)], r"\[2, 3\] transposed", ints=[1]),
-    Refusal("matmul", [sample(1, 2, 3), sample(4, 3, 5)], "leading axes"),
-    Refusal("matmul", [sample(4, 2, 3), sample(3, 5)], "ranks differ"),
+    Refusal("matmul", [sample(2, 2, 3), sample(4, 3, 5)], "leading axes"),
     Refusal("matmul", [sample(), sample(1)], "scalar"),
     Refusal("matmul", [sample(2), np.arange(2)], "float64.*int64"),
     Refusal("matmul", [np.ones(2, bool), np.ones(2, bool)], "bool"),
@@ -87,6 +99,8 @@ CASES = [
         for x in [(4,), (1, 4)]
         for y in [(4,), (4, 3)]
     ],
+    *[Gradient("matmul_bp", [sample(*x), sample(*y, seed=1), DY], stock=NO_BROADCAST) for x, y in BROADCAST],
+    Gradient("matmul_bp", [sample(2, 1, 4, 3), sample(5, 2, 4), DY], ints=[1, 1, 1], stock=NO_BROADCAST),
     Gradient("matmul_bp", [sample(3, 4), sample(4, 5), DY], floats=[0.5]),
     Case(
         "matmul_bp",
