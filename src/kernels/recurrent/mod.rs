@@ -200,6 +200,9 @@ impl Course<'_> {
         d_weights: &mut [T],
     ) -> Result<()> {
         let [steps, examples, width, len] = self.sizes;
+        if steps == 0 || examples == 0 {
+            return Ok(());
+        }
         let (block, outputs) = (examples * width, incoming.len() / steps);
         self.with_slices::<T>(tape, |gates, states, weights| {
             let packed = weights.map(|weights| Packed::new(weights.t(), steps, examples)).transpose()?;

@@ -176,5 +176,5 @@ CASES = [
     Refusal("dilation2d", MORPHED, "spans 9 exceeds 7", ints=[0, 1, 4, 1, 1, 1, 3, 1, 1]),
     Refusal("dilation2d", MORPHED, "four rates", ints=[0, 1]),
     # The frames of 256 images have 2⁶⁴ cells.
-    Refusal("conv2d", [unit(256, 1, 1, 1), unit(2, 2, 1, 1)], "memory", ints=[2, 2, 1, 1, 0, 0, *[2**28 - 1] * 2, 1]),
+    Refusal("conv2d", [unit(256, 1, 1, 1), unit(2, 2, 1, 1)], "overflow", ints=[2, 2, 1, 1, 0, 0, *[2**28 - 1] * 2, 1]),
 ]
