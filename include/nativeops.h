@@ -78,6 +78,21 @@ struct DLManagedTensorVersioned;
 #define ND_PARAM_TEXT 5
 
 /**
+ * For `nd_model_report`: a table of the steps, with their shapes.
+ */
+#define ND_REPORT_PLAN 0
+
+/**
+ * For `nd_model_report`: that table with the time of each step, and of each kind of step.
+ */
+#define ND_REPORT_TIMES 1
+
+/**
+ * For `nd_model_report`: the times as JSON, in Chrome's trace event format.
+ */
+#define ND_REPORT_TRACE 2
+
+/**
  * A flag of a packed call: an output that is not given is the input with the same number.
  */
 #define ND_PACKED_IN_PLACE 1
@@ -104,6 +119,11 @@ typedef struct nd_archive nd_archive;
  * gives you, views included, is freed with `nd_free`; the memory goes with its last user.
  */
 typedef struct nd_array nd_array;
+
+/**
+ * A model that is ready to run. Many threads may run it at once. Freed with `nd_model_free`.
+ */
+typedef struct nd_model nd_model;
 
 /**
  * An element type. The codes are ND4J's, so the NativeOps functions take them too.
@@ -281,6 +301,36 @@ typedef struct nd_stream_options {
    */
   float threshold;
 } nd_stream_options;
+
+/**
+ * An input or an output of a model. What it points to is valid until the model is freed.
+ */
+typedef struct nd_port {
+  /**
+   * In UTF-8.
+   */
+  const char *name;
+  /**
+   * 0 if any real dtype will do, or if the model does not say.
+   */
+  nd_dtype dtype;
+  /**
+   * -1 if the model does not say.
+   */
+  int32_t rank;
+  /**
+   * The size of each axis, or -1 where it may be any.
+   */
+  const int64_t *shape;
+  /**
+   * The name of each axis that may have any size, such as "batch", or an empty string.
+   */
+  const char *const *axis_names;
+  /**
+   * 1 for an input that may be left out, and otherwise 0. Those come after the others.
+   */
+  int32_t is_optional;
+} nd_port;
 
 /**
  * A factor or a result of the `nd_blas_` functions. With real arrays `im` is 0.
@@ -933,6 +983,70 @@ nd_status nd_archive_load(const struct nd_archive *archive, const char *name, st
 void nd_archive_close(struct nd_archive *archive);
 
 /**
+ * Loads an ONNX model, a SameDiff graph (.fb) or a DL4J network (.zip, with its normaliser if it has one). The content
+ * tells the format, not the name. What is not supported is refused here. `*out` is null after an error.
+ */
+nd_status nd_model_load(const char *path, struct nd_model **out);
+
+/**
+ * `nd_model_load` with the `count` values or layers that have these `names` for its outputs.
+ */
+nd_status nd_model_load_outputs(const char *path, int64_t count, const char *const *names, struct nd_model **out);
+
+/**
+ * The DL4J network with this `configuration`, in JSON, and a copy of these `parameters`, which may be null if it has
+ * none.
+ */
+nd_status nd_model_from_dl4j(const char *configuration, const struct nd_array *parameters, struct nd_model **out);
+
+/**
+ * Stores the numbers of inputs and of outputs.
+ */
+nd_status nd_model_counts(const struct nd_model *model, int64_t *inputs, int64_t *outputs);
+
+/**
+ * Describes input number `index`.
+ */
+nd_status nd_model_input(const struct nd_model *model, int64_t index, struct nd_port *port);
+
+/**
+ * Describes output number `index`.
+ */
+nd_status nd_model_output(const struct nd_model *model, int64_t index, struct nd_port *port);
+
+/**
+ * Runs a model on `count` inputs, which it only reads. If `names` is null they are in the model's order; a null input
+ * is left out. `outputs` gets a new row-major array for each of the model's outputs, of which there must be
+ * `output_count`. They are all null after an error. The first run with some shapes also makes their plan.
+ */
+nd_status nd_model_run(const struct nd_model *model,
+                       int64_t count,
+                       const char *const *names,
+                       const struct nd_array *const *inputs,
+                       int64_t output_count,
+                       struct nd_array **outputs);
+
+/**
+ * Runs a model twice as `nd_model_run` does, and gives an `ND_REPORT_` of the second run as an array of one string.
+ */
+nd_status nd_model_report(const struct nd_model *model,
+                          int64_t count,
+                          const char *const *names,
+                          const struct nd_array *const *inputs,
+                          int32_t report,
+                          struct nd_array **out);
+
+/**
+ * Frees a model that no call is running. Its outputs stay valid. Null is accepted.
+ */
+void nd_model_free(struct nd_model *model);
+
+/**
+ * The ONNX operators that a model may have, a line each. The library owns the text.
+ */
+const char *nd_onnx_operators(void);
+
+/**
  * A DLPack tensor on the array's memory, without a copy. It keeps that memory alive until its deleter is called, so
  * the array may be freed first. A broadcast view is marked read-only. Strings are refused. `dlpack.h` has the struct.
  */
@@ -964,6 +1078,8 @@ nd_status nd_from_dlpack_legacy(struct DLManagedTensor *tensor, struct nd_array 
  * - "dot", "nrm2", "asum", "iamax" (the result is an output of one element), "axpy", "scal" (the float is alpha),
  *   "copy", "swap", "rot" (the floats are c and s), as the `nd_blas_` functions; what they change is an output.
  * - "sort": sorts the output along the axes. The boolean asks for descending order.
+ * - "pass", "enter" (the op is the number of its loop), "exit", "next_iteration", "merge", "switch": nodes for
+ *   `nd_packed_compile`, as SameDiff has them.
  */
 nd_status nd_packed_kind(const char *name, int64_t *kind);
 
@@ -991,6 +1107,30 @@ nd_status nd_packed_shapes(const int64_t *words, int64_t count, int64_t *shapes,
  * with `deleteDataBuffer`, and the address of its memory.
  */
 nd_status nd_packed_allocate(int64_t elements, nd_dtype dtype, bool zeroed, OpaqueDataBuffer **buffer, void **address);
+
+/**
+ * Makes a model of a SameDiff graph, whose values are known by numbers. The inputs of the packed call are constants,
+ * which are copied. Its integers are three lists, each its length and then its entries: the values that those
+ * constants are, those that the model takes, and those that it gives. After them come the nodes, each a kind, an op,
+ * and seven lists: inputs, outputs, the dtypes of those, integers, floats, booleans and dtypes.
+ */
+nd_status nd_packed_compile(const int64_t *words, int64_t count, struct nd_model **out);
+
+/**
+ * Runs a model on the inputs of a packed call, whose integers say which of the model's inputs each is. For each
+ * output it stores the address of a new `OpaqueDataBuffer` and then a shapeInfo in `results`, whose `capacity` must
+ * allow 69 words for each.
+ */
+nd_status nd_packed_infer(const struct nd_model *model,
+                          const int64_t *words,
+                          int64_t count,
+                          int64_t *results,
+                          int64_t capacity);
+
+/**
+ * `nd_model_report` for the inputs that `nd_packed_infer` takes. The op of the call is the report.
+ */
+nd_status nd_packed_report(const struct nd_model *model, const int64_t *words, int64_t count, struct nd_array **out);
 
 /**
  * Whether a call on this thread has failed since `nd_last_error` was last called. The `nd_cblas_` functions
@@ -3270,7 +3410,7 @@ typedef struct OpaqueContext OpaqueContext;
 typedef struct OpaqueLaunchContext OpaqueLaunchContext;
 
 /**
- * The result of `executeFlatGraph`. None exists.
+ * The result of `executeFlatGraph`. Freed with `deleteResultWrapper`.
  */
 typedef struct OpaqueResultWrapper OpaqueResultWrapper;
 
@@ -3285,12 +3425,12 @@ typedef struct OpaqueShapeList OpaqueShapeList;
 typedef struct OpaqueTadPack OpaqueTadPack;
 
 /**
- * One of those results. None exists.
+ * One of those results. Its set owns it.
  */
 typedef struct OpaqueVariable OpaqueVariable;
 
 /**
- * The results of `executeStoredGraph`. None exists.
+ * The results of `executeStoredGraph`. Freed with `deleteVariablesSet`.
  */
 typedef struct OpaqueVariablesSet OpaqueVariablesSet;
 
@@ -5067,37 +5207,40 @@ void *lcBlasHandle(struct OpaqueLaunchContext *lc);
 void *lcSolverHandle(struct OpaqueLaunchContext *lc);
 
 /**
- * Not built: sets the error and returns null.
+ * Runs the `FlatGraph` at `flat_buffer_pointer` on the arrays that it holds, those of its placeholders too. The result
+ * has the outputs of its last nodes; or every variable, if its output mode is `VARIABLE_SPACE` and it has no condition
+ * or loop. Null after an error.
  */
 struct OpaqueResultWrapper *executeFlatGraph(void **extraPointers, void *flatBufferPointer);
 
 /**
- * Not built: sets the error and returns 0.
+ * The bytes of the `FlatResult`.
  */
 int64_t getResultWrapperSize(struct OpaqueResultWrapper *ptr);
 
 /**
- * Not built: sets the error and returns null.
+ * The `FlatResult`, which the wrapper owns.
  */
 void *getResultWrapperPointer(struct OpaqueResultWrapper *ptr);
 
 /**
- * Not built: sets the error, unless `ptr` is null.
+ * Frees the result of `executeFlatGraph`. Null is accepted.
  */
 void deleteResultWrapper(void *ptr);
 
 /**
- * Not built: sets the error and returns 1.
+ * Keeps a copy of a `FlatGraph` under `graph_id`, in the place of any other. Returns 0, or 1 after an error.
  */
 int32_t registerGraph(void **extraPointers, int64_t graphId, void *flatBufferPointer);
 
 /**
- * Not built: sets the error and returns 1.
+ * Drops the graph with this id, if there is one, and returns 0. A run of it goes on.
  */
 int32_t unregisterGraph(void **extraPointers, int64_t graphId);
 
 /**
- * Not built: sets the error and returns null.
+ * Runs a registered graph, with `num_inputs` arrays in the places of the variables whose ids are `input_indices`.
+ * The results are those of `executeFlatGraph`. Null after an error.
  */
 struct OpaqueVariablesSet *executeStoredGraph(void **extraPointers,
                                               int64_t graphId,
@@ -5107,62 +5250,63 @@ struct OpaqueVariablesSet *executeStoredGraph(void **extraPointers,
                                               int32_t numInputs);
 
 /**
- * Not built: sets the error and returns 0.
+ * The number of results.
  */
 int64_t getVariablesSetSize(struct OpaqueVariablesSet *set);
 
 /**
- * Not built: sets the error and returns 1.
+ * 0, since a run that fails gives no set; and 1 for null.
  */
 int32_t getVariablesSetStatus(struct OpaqueVariablesSet *set);
 
 /**
- * Not built: sets the error, unless `pointer` is null.
+ * Frees the results of `executeStoredGraph`. Null is accepted.
  */
 void deleteVariablesSet(struct OpaqueVariablesSet *pointer);
 
 /**
- * Not built: sets the error and returns null.
+ * Result number `i`, which the set owns.
  */
 struct OpaqueVariable *getVariable(struct OpaqueVariablesSet *set, int64_t i);
 
 /**
- * Not built: sets the error and returns 0.
+ * The id of its node.
  */
 int32_t getVariableId(struct OpaqueVariable *variable);
 
 /**
- * Not built: sets the error and returns 0.
+ * Which output of its node it is.
  */
 int32_t getVariableIndex(struct OpaqueVariable *variable);
 
 /**
- * Not built: sets the error and returns null.
+ * Its name, which the set owns.
  */
 const char *getVariableName(struct OpaqueVariable *variable);
 
 /**
- * Not built: sets the error and returns null.
+ * Its shapeInfo, which the set owns.
  */
 const int64_t *getVariableShape(struct OpaqueVariable *variable);
 
 /**
- * Not built: sets the error and returns null.
+ * Its elements, which the set owns. Strings are an error.
  */
 void *getVariableBuffer(struct OpaqueVariable *variable);
 
 /**
- * Not built: sets the error and returns null.
+ * A new state for `execCustomOpWithScope`. Freed with `deleteGraphState`.
  */
 void *getGraphState(int64_t id);
 
 /**
- * Not built: sets the error, unless `state` is null.
+ * Frees a state. Null is accepted.
  */
 void deleteGraphState(void *state);
 
 /**
- * Not built: sets the error and returns 1.
+ * `execCustomOp` without arguments. No function of NativeOps adds a scope to a state, so naming one is an error;
+ * conditions and loops run within graphs. Returns 0, or another status after an error.
  */
 int32_t execCustomOpWithScope(void **extraPointers,
                               void *state,

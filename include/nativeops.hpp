@@ -606,18 +606,85 @@ inline void save(const std::filesystem::path &path, const array &x) {
     check(nd_save(detail::c_string(detail::utf8(path)), x.get()));
 }
 
+namespace detail {
+
+/// Named arrays as the C API takes them.
+struct named {
+    std::vector<const char *> names;
+    std::vector<const nd_array *> handles;
+
+    explicit named(const std::map<std::string, array> &arrays) {
+        for (const auto &[name, member] : arrays) {
+            names.push_back(c_string(name));
+            handles.push_back(member.get());
+        }
+    }
+};
+
+} // namespace detail
+
 /// Saves a .npz archive at exactly `path`, which is replaced atomically.
 inline void save_npz(const std::filesystem::path &path, const std::map<std::string, array> &arrays,
                      bool compress = false) {
-    std::vector<const char *> names;
-    std::vector<const nd_array *> handles;
-    for (const auto &[name, member] : arrays) {
-        names.push_back(detail::c_string(name));
-        handles.push_back(member.get());
-    }
-    const auto count = static_cast<int64_t>(names.size());
-    check(nd_save_npz(detail::c_string(detail::utf8(path)), count, names.data(), handles.data(), compress));
+    const detail::named members(arrays);
+    check(nd_save_npz(detail::c_string(detail::utf8(path)), detail::count(arrays), members.names.data(),
+                      members.handles.data(), compress));
 }
+
+/// An ONNX model, a SameDiff graph or a DL4J network that is ready to run. Copies share it, and any number of threads
+/// may run it at once.
+class model {
+  public:
+    /// `outputs` names the values or layers to give, in the place of the model's own outputs.
+    explicit model(const std::filesystem::path &path, const std::vector<std::string> &outputs = {}) {
+        std::vector<const char *> names;
+        for (const std::string &name : outputs) names.push_back(detail::c_string(name));
+        nd_model *loaded = nullptr;
+        check(nd_model_load_outputs(detail::c_string(detail::utf8(path)), detail::count(names), names.data(), &loaded));
+        handle_.reset(loaded, nd_model_free);
+        int64_t counts[2] = {};
+        check(nd_model_counts(loaded, &counts[0], &counts[1]));
+        for (int64_t k = 0; k < counts[0]; k++) check(nd_model_input(loaded, k, &inputs_.emplace_back()));
+        for (int64_t k = 0; k < counts[1]; k++) check(nd_model_output(loaded, k, &outputs_.emplace_back()));
+    }
+
+    /// The handle, for the C API.
+    nd_model *get() const noexcept { return handle_.get(); }
+    const std::vector<nd_port> &inputs() const noexcept { return inputs_; }
+    const std::vector<nd_port> &outputs() const noexcept { return outputs_; }
+
+    /// Every output, by name.
+    std::map<std::string, array> run(const std::map<std::string, array> &inputs) const {
+        const detail::named given(inputs);
+        std::vector<nd_array *> made(outputs_.size());
+        check(nd_model_run(get(), detail::count(inputs), given.names.data(), given.handles.data(), detail::count(made),
+                           made.data()));
+        std::map<std::string, array> results;
+        for (size_t k = 0; k < made.size(); k++) results[outputs_[k].name] = array::adopt(made[k]);
+        return results;
+    }
+
+    /// The first output, for the first input.
+    array operator()(const array &input) const {
+        if (inputs_.empty()) throw error(ND_ERROR_ARGUMENT, "the model has no input");
+        return run({{inputs_[0].name, input}}).at(outputs_[0].name);
+    }
+
+    /// One of the `ND_REPORT_` texts about a run with these inputs.
+    std::string report(const std::map<std::string, array> &inputs, int32_t kind = ND_REPORT_TIMES) const {
+        const detail::named given(inputs);
+        const array held = array::made_by(nd_model_report, get(), detail::count(inputs), given.names.data(),
+                                          given.handles.data(), kind);
+        const char *text = nullptr;
+        int64_t length = 0;
+        check(nd_string_at(held.get(), 0, &text, &length));
+        return {text, static_cast<size_t>(length)};
+    }
+
+  private:
+    std::shared_ptr<nd_model> handle_;
+    std::vector<nd_port> inputs_, outputs_;
+};
 
 } // namespace nd
 

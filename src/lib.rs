@@ -49,7 +49,16 @@ pub mod ops;
 pub mod io;
 
 #[doc(hidden)]
+pub mod graph;
+
+#[doc(hidden)]
 pub mod nd4j;
+
+#[doc(hidden)]
+pub mod onnx;
+
+#[doc(hidden)]
+pub mod models;
 
 #[doc(hidden)]
 pub mod ffi;
@@ -57,8 +66,10 @@ pub mod ffi;
 mod api;
 
 pub use api::functions::*;
-pub use api::{AxisList, NdArray, Op, Operand, Value, load_all, op_names, run, save_npz, set_threads};
+pub use api::{AxisList, Model, NdArray, Op, Operand, Value, load_all, op_names, run, save_npz, set_threads};
 #[doc(inline)]
 pub use dtype::{Complex, DType, bf16, f16};
 #[doc(inline)]
 pub use error::{Error, ErrorKind, Result};
+#[doc(inline)]
+pub use graph::{Port, Report, Size};

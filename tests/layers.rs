@@ -15,7 +15,9 @@ const LAYERS: &[&[&str]] = &[
     &["iter"],
     &["kernels"],
     &["ops", "io"],
-    &["nd4j"],
+    &["graph"],
+    &["nd4j", "onnx"],
+    &["models"],
     &["api", "ffi"],
 ];
 

@@ -7,12 +7,14 @@ mod call;
 mod files;
 #[rustfmt::skip]
 pub mod functions;
+mod model;
 mod op;
 mod operators;
 
 pub use array::{NdArray, Value};
 pub use call::{AxisList, Operand, run};
 pub use files::{load_all, save_npz};
+pub use model::Model;
 pub use op::{Op, op_names};
 
 use crate::error::Result;

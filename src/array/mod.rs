@@ -7,6 +7,7 @@ mod strings;
 mod views;
 
 use std::fmt;
+use std::num::NonZero;
 use std::ptr::NonNull;
 
 pub use flat::Flat;
@@ -76,6 +77,17 @@ impl Array {
     #[inline]
     pub fn outline(dtype: DType, layout: Layout) -> Self {
         Self { first: NOWHERE, dtype, layout, pin: None }
+    }
+
+    /// An outline that is known by `label`, as are its views from the same first element.
+    pub fn labelled(dtype: DType, layout: Layout, label: usize) -> Self {
+        let first = NOWHERE.map_addr(|address| address.saturating_mul(NonZero::<usize>::MIN.saturating_add(label + 1)));
+        Self { first, dtype, layout, pin: None }
+    }
+
+    /// That of a [`labelled`](Self::labelled) outline.
+    pub fn label(&self) -> Option<usize> {
+        (self.first.addr().get() / NOWHERE.addr().get()).checked_sub(2).filter(|_| self.pin.is_none())
     }
 
     /// A new array with a dense `layout`.

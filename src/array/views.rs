@@ -14,7 +14,8 @@ impl Array {
     /// The array with any `layout` whose first element is `offset` elements from this one's.
     pub fn view(&self, layout: Layout, offset: isize) -> Result<Self> {
         let Some(pin) = self.pin.as_ref().filter(|_| !layout.is_empty()) else {
-            return Ok(Self::outline(self.dtype, layout));
+            let keeps_label = offset == 0 && !layout.is_empty() && self.pin.is_none();
+            return Ok(if keeps_label { self.rearranged(layout) } else { Self::outline(self.dtype, layout) });
         };
         // A string array's bytes start after one offset per string, so only all of them can be viewed.
         let whole = offset == 0 && layout.len() == self.len() && layout.reach() == self.layout.reach();

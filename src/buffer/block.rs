@@ -90,6 +90,22 @@ impl Block {
         // SAFETY: the block owns that many initialised bytes, and no array can use them while it is borrowed uniquely.
         unsafe { std::slice::from_raw_parts_mut(self.address, self.bytes) }
     }
+
+    /// The same content, to be read by any thread.
+    pub fn sealed(mut self) -> Sealed {
+        self.as_mut_slice();
+        Sealed(self)
+    }
+}
+
+/// A block of our own that no array can reach.
+pub struct Sealed(Block);
+
+impl AsRef<[u8]> for Sealed {
+    fn as_ref(&self) -> &[u8] {
+        // SAFETY: `as_mut_slice` has accepted the block, and nothing writes it any longer.
+        if self.0.bytes == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.0.address, self.0.bytes) } }
+    }
 }
 
 impl From<os::Mapping> for Block {

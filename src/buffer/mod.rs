@@ -7,7 +7,7 @@ mod recycle;
 mod storage;
 
 pub(crate) use block::freeze;
-pub use block::{Block, Fill, admit, allocate_for_c, filled, reserved};
+pub use block::{Block, Fill, Sealed, admit, allocate_for_c, filled, reserved};
 pub use storage::Pin;
 use storage::Storage;
 

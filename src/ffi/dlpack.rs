@@ -168,7 +168,8 @@ impl<M: Managed> Imported<M> {
         let (tensor, read_only) = unsafe { &*self.0 }.open()?;
         let &Tensor { device_type, rank, code, bits, lanes, .. } = tensor;
         ensure!(HOSTS.contains(&device_type), Unsupported, "the tensor is on device type {device_type}, not the CPU");
-        let fits = |dtype: &DType| code_of(*dtype) == Some(code) && 8 * dtype.width() == bits.into() && lanes == 1;
+        let fits =
+            |dtype: &DType| code_of(*dtype) == Some(code) && 8 * dtype.width() == usize::from(bits) && lanes == 1;
         let dtype = DType::ALL.into_iter().find(fits);
         let dtype =
             dtype.ok_or_else(|| error!(DType, "no dtype has DLPack's code {code}, {bits} bits, {lanes} lanes"))?;

@@ -6,6 +6,7 @@ use super::nd::call::*;
 use super::nd::exec::*;
 use super::nd::file::*;
 use super::nd::library::*;
+use super::nd::model::*;
 use super::nd::packed::*;
 use super::nd::status::*;
 use crate::dtype::DType;

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cursor::Cursor;
 use super::input::Input;
-use super::{npy, npz, stream};
+use super::{Opened, npy, npz, safetensors, stream};
 use crate::array::Array;
 use crate::error::{Result, Within, ensure, error, fail};
 
@@ -13,7 +12,7 @@ use crate::error::{Result, Within, ensure, error, fail};
 /// Arrays are read when they are asked for, so one that is refused does not stop the others.
 pub struct Archive {
     path: PathBuf,
-    start: Cursor,
+    file: Opened,
     format: Format,
     names: Vec<String>,
 }
@@ -22,22 +21,28 @@ enum Format {
     Npy,
     Npz(npz::Directory),
     Stream,
+    Safetensors(safetensors::Header),
 }
 
 impl Format {
-    fn of(start: &Cursor) -> Result<Self> {
-        let lead = Input::new(start.clone(), start.len()).lead(24)?;
+    fn of(file: &Opened) -> Result<Self> {
+        let lead = file.input().lead(24)?;
         let agrees = |signature: &[u8]| lead.iter().zip(signature).all(|(found, wanted)| found == wanted);
         ensure!(!lead.is_empty(), Format, "the file is empty");
         if agrees(npy::MAGIC) {
             Ok(Self::Npy)
         } else if npz::SIGNATURES.into_iter().any(agrees) {
-            npz::Directory::read(start.clone()).map(Self::Npz)
+            npz::Directory::read(file.zipped()?).map(Self::Npz)
         } else if stream::Mode::signatures().iter().any(|signature| agrees(signature)) {
             Ok(Self::Stream)
+        } else if safetensors::is_recognised(&lead) {
+            safetensors::Header::read(file).map(Self::Safetensors)
         } else {
             let lead = lead.escape_ascii();
-            fail!(Format, "it starts with \"{lead}\", which is not the magic of a .npy, a .npz or an ND4J stream")
+            fail!(
+                Format,
+                "it starts with \"{lead}\", which is not the magic of a .npy, a .npz, a .safetensors or an ND4J stream"
+            )
         }
     }
 }
@@ -45,13 +50,14 @@ impl Format {
 impl Archive {
     /// Opens the file at `path`, and lists its arrays.
     pub fn open(path: &Path) -> Result<Self> {
-        let start = Cursor::open(path).within(path.display())?;
-        let format = Format::of(&start).within(path.display())?;
+        let file = Opened::new(path).within(path.display())?;
+        let format = Format::of(&file).within(path.display())?;
         let names = match &format {
             Format::Npz(directory) => directory.names(),
+            Format::Safetensors(header) => header.names(),
             _ => vec![path.file_stem().unwrap_or_default().to_string_lossy().into_owned()],
         };
-        Ok(Self { path: path.to_owned(), start, format, names })
+        Ok(Self { path: path.to_owned(), file, format, names })
     }
 
     /// The names of the arrays, in the file's order.
@@ -63,6 +69,7 @@ impl Archive {
     pub fn find(&self, name: &str) -> Result<usize> {
         let index = match &self.format {
             Format::Npz(directory) => directory.find(name),
+            Format::Safetensors(header) => header.find(name),
             _ => self.names.iter().position(|known| known == name),
         };
         index.ok_or_else(|| error!(Argument, "{}: no array is called \"{name}\"; {}", self.path.display(), self.list()))
@@ -84,8 +91,11 @@ impl Archive {
 
     /// Array number `index`.
     pub fn load(&self, index: usize) -> Result<Array> {
-        match self.format {
+        match &self.format {
             Format::Stream => self.read(index, stream::read),
+            Format::Safetensors(header) => {
+                self.read(index, |_| header.map(index, &self.file).within(format_args!("\"{}\"", self.names[index])))
+            }
             _ => self.read(index, npy::read),
         }
     }
@@ -94,7 +104,7 @@ impl Archive {
     /// used as they lie.
     pub fn map(&self, index: usize) -> Result<Array> {
         match self.format {
-            Format::Npy => self.read(index, |input| npy::map(input, self.start.file())),
+            Format::Npy => self.read(index, |input| npy::map(input, self.file.0.file())),
             _ => self.load(index),
         }
     }
@@ -110,7 +120,7 @@ impl Archive {
         match &self.format {
             _ if index >= count => Err(error!(Argument, "index {index} is out of range for {count} arrays")),
             Format::Npz(directory) => directory.member(index, read).within(format_args!("\"{}\"", self.names[index])),
-            _ => read(&mut Input::new(self.start.clone(), self.start.len())),
+            _ => read(&mut self.file.input()),
         }
         .within(self.path.display())
     }

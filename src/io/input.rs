@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use crate::buffer::{Block, Fill};
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Error, Result, Within, ensure, error};
 
 /// No byte of deflated data stands for more bytes than this.
 pub const DEFLATE_RATIO: u64 = 1032;
@@ -42,20 +42,30 @@ impl<'a> Input<'a> {
     }
 
     /// The next `N` bytes.
-    pub(super) fn bytes<const N: usize>(&mut self, what: &str) -> Result<[u8; N]> {
+    pub fn bytes<const N: usize>(&mut self, what: &str) -> Result<[u8; N]> {
         let mut bytes = [0; N];
         self.fill(&mut bytes, what).map(|()| bytes)
     }
 
     /// The next `bytes` bytes in a new block.
-    pub(super) fn block(&mut self, bytes: usize, what: &str) -> Result<Block> {
+    pub fn block(&mut self, bytes: usize, what: &str) -> Result<Block> {
         self.require(bytes, what)?;
         let mut block = Block::allocate(bytes, Fill::Any)?;
         self.fill(block.as_mut_slice(), what).map(|()| block)
     }
 
+    /// The most bytes that can be left.
+    pub fn left(&self) -> u64 {
+        self.limit - self.position
+    }
+
+    /// The JSON in the next `bytes` bytes.
+    pub fn json(&mut self, bytes: usize, what: &str) -> Result<serde_json::Value> {
+        super::json(self.block(bytes, what)?.as_mut_slice()).within(what)
+    }
+
     /// The next `most` bytes, or all that are left: enough to recognise a format.
-    pub(super) fn lead(&mut self, most: usize) -> Result<Vec<u8>> {
+    pub fn lead(&mut self, most: usize) -> Result<Vec<u8>> {
         let mut lead = vec![0; (self.limit - self.position).min(most as u64) as usize];
         self.fill(&mut lead, "the signature").map(|()| lead)
     }

@@ -45,6 +45,25 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// Runs on slices of one length. If the kernel is flexible, the last of several inputs may be one value instead.
+    pub fn apply<T: Element>(&self, params: &Params, inputs: &[&[T]], output: &mut [T]) {
+        let mut run = Run {
+            kernel: self,
+            len: output.len(),
+            inputs: [std::ptr::null(); INPUTS],
+            output: output.as_mut_ptr().cast(),
+            form: Form::default(),
+            params,
+        };
+        assert!(T::DTYPE == self.input && T::DTYPE == self.output);
+        for (index, input) in inputs.iter().enumerate() {
+            run.form.scalar = self.flexible && index > 0 && index + 1 == inputs.len() && input.len() == 1;
+            assert!(run.form.scalar || input.len() == run.len);
+            run.inputs[index] = input.as_ptr().cast();
+        }
+        (self.run)(&mut run);
+    }
+
     #[inline(always)]
     pub(super) fn runs_in_place(&self) -> bool {
         self.flexible && self.input == self.output

@@ -12,6 +12,7 @@ pub mod decompose;
 pub mod embedding;
 pub mod extreme;
 pub mod fold;
+pub mod inference;
 pub mod lapack;
 pub mod map;
 pub mod matmul;

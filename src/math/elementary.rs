@@ -128,6 +128,15 @@ pub fn exp<S: Simd, T: Float>(x: T) -> T {
     q.mul_add::<S>(half, half) * rest
 }
 
+/// `e^x` for `x <= 0`, with 0 in place of a subnormal result.
+#[inline(always)]
+pub fn exp_flushed<S: Simd, T: Float>(x: T) -> T {
+    let least = T::of(T::choose(-87.0, -708.0));
+    let (q, bits) = reduce_exp::<S, T>(least.larger(x), T::BIAS);
+    let scale = T::from_bits(bits << T::FRACTION);
+    if x < least { T::ZERO } else { q.mul_add::<S>(scale, scale) }
+}
+
 /// `e^x - 1` for `x` within [`LARGE`] of 0.
 #[inline(always)]
 fn moderate_exp_m1<S: Simd, T: Float>(x: T) -> T {

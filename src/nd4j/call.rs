@@ -1,6 +1,7 @@
 //! A call as ND4J makes it, and its translation into a typed op.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -11,7 +12,7 @@ use crate::iter;
 use crate::layout::{self, Axes, Dims, Layout, Order};
 use crate::math::random::Generator;
 use crate::ops::inputs::whole_numbers;
-use crate::ops::{self, Declaration, Declared, Goal, Operation, Outlines, Outputs};
+use crate::ops::{self, Declaration, Declared, Goal, Operation, Outlines, Outputs, OwnedOp};
 
 /// The most values of an input that lists axes or sizes. It is far above any rank, since axes may be repeated.
 const MAX_LISTED: usize = 1024;
@@ -140,9 +141,9 @@ impl<'a> Call<'a> {
         if let Goal::Run(outputs) = self.goal { outputs.get(index) } else { None }
     }
 
-    /// Whether the op is to be run. If not, only shapes are wanted, and inputs may have no elements to read.
+    /// Whether the op is to be run, now or by a graph. If not, only shapes are wanted, and inputs may have no elements to read.
     pub fn runs(&self) -> bool {
-        matches!(self.goal, Goal::Run(_))
+        !matches!(self.goal, Goal::Shapes)
     }
 
     /// `input` in another shape with as many elements; only its outline, unless the op [`runs`](Self::runs).
@@ -236,6 +237,10 @@ struct Reshaped<'a> {
 impl Declared for Reshaped<'_> {
     fn declaration(&self) -> &Declaration {
         self.op.declaration()
+    }
+
+    fn owned(&self) -> Option<Arc<dyn OwnedOp>> {
+        self.op.owned()
     }
 }
 

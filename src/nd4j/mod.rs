@@ -8,11 +8,13 @@ mod call;
 mod conditions;
 pub mod constant;
 pub mod coordinates;
+pub mod dl4j;
 pub mod ensemble;
 pub mod inspect;
 pub mod named;
 pub mod numbered;
 pub mod registry;
+pub mod samediff;
 pub mod sort;
 pub mod tads;
 

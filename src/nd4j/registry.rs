@@ -32,6 +32,16 @@ impl Entry {
         matches!(self, Self::Named(op) if op.changes_input)
     }
 
+    /// Whether it draws from a generator.
+    pub fn is_random(self) -> bool {
+        matches!(self, Self::Named(op) if op.is_random())
+    }
+
+    /// Whether it is listed, but computes nothing.
+    pub fn is_absent(self) -> bool {
+        matches!(self, Self::Named(op) if op.is_absent())
+    }
+
     /// Translates `call` into a typed op, and gives that op's outputs or their outlines.
     pub fn submit(self, call: &Call<'_>) -> Result<Outlines> {
         let outputs = match self {

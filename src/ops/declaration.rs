@@ -1,6 +1,9 @@
 //! What is said once about an op. Calls by name, the typed functions of each language and the op reference follow.
 
+use std::any::Any;
+use std::fmt::Debug;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::inputs::is_absent;
 use super::parameter::{Arguments, Parameter};
@@ -134,6 +137,22 @@ pub trait Declared {
     fn name(&self) -> &str {
         self.declaration().name()
     }
+
+    /// A copy that a graph can keep, if it borrows nothing.
+    fn owned(&self) -> Option<Arc<dyn OwnedOp>> {
+        None
+    }
+}
+
+/// An op as a graph keeps it. Two that print alike are the same.
+pub trait OwnedOp: Operation + Any + Debug + Send + Sync {}
+
+impl<T: Operation + Any + Debug + Send + Sync> OwnedOp for T {}
+
+impl dyn OwnedOp {
+    pub fn downcast<T: OwnedOp>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
 }
 
 /// Declares ops, and a list `ALL` of them. An entry is a struct with its [`Declaration`]:
@@ -194,6 +213,10 @@ macro_rules! declare {
             impl $crate::ops::Declared for $name {
                 fn declaration(&self) -> &$crate::ops::Declaration {
                     const { &Self::DECLARATION }
+                }
+
+                fn owned(&self) -> Option<std::sync::Arc<dyn $crate::ops::OwnedOp>> {
+                    Some(std::sync::Arc::new(self.clone()))
                 }
             }
         )*

@@ -1,11 +1,13 @@
 //! Runs any op: checks the call, settles the outputs and their overlap with the inputs, then starts the kernel.
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::strings::Numbered;
-use super::{Declared, Outlines, promotion};
+use super::{Declared, Outlines, OwnedOp, promotion};
 use crate::array::{Aliasing, Array};
 use crate::buffer::Fill;
 use crate::dtype::{DType, Scalar};
@@ -36,7 +38,12 @@ pub enum Goal<'a> {
     Shapes,
     /// The outputs themselves.
     Run(Outputs<'a>),
+    /// The outlines, and a note of what would have run.
+    Record(&'a RefCell<Vec<Recorded>>),
 }
+
+/// An op and its inputs.
+pub type Recorded = (Option<Arc<dyn OwnedOp>>, Vec<Array>);
 
 /// The outputs that a caller supplies.
 #[derive(Clone, Copy, Default)]
@@ -81,7 +88,12 @@ pub fn execute_outlined(
     mut outputs: Outlines,
     goal: Goal<'_>,
 ) -> Result<Outlines> {
-    let Goal::Run(given) = goal else { return Ok(outputs) };
+    let Goal::Run(given) = goal else {
+        if let Goal::Record(calls) = goal {
+            calls.borrow_mut().push((op.owned(), inputs.to_vec()));
+        }
+        return Ok(outputs);
+    };
     settle(&mut outputs, given, op.reads_outputs())?;
     if settings::tracing() {
         os::report(format_args!("{} {inputs:?} -> {outputs:?}", op.name()));

@@ -19,7 +19,7 @@ pub fn check_incoming(dy: &Array, shape: &[usize]) -> Result<()> {
 
 /// The `dy` that [`check_incoming`] accepted, with `shape`.
 pub fn incoming(dy: &Array, shape: &[usize]) -> Result<Array> {
-    match dy.len() == shape.iter().product() {
+    match dy.len() == shape.iter().product::<usize>() {
         true if dy.shape() == shape => Ok(dy.clone()),
         true => iter::reshape(dy, shape),
         false => dy.broadcast(shape),

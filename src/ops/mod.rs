@@ -32,8 +32,8 @@ pub mod text;
 pub mod training;
 
 pub(crate) use declaration::declare;
-pub use declaration::{Declaration, Declared};
-pub use executor::{Goal, Operation, Outputs, execute, execute_outlined, output_shapes};
+pub use declaration::{Declaration, Declared, OwnedOp};
+pub use executor::{Goal, Operation, Outputs, Recorded, execute, execute_outlined, output_shapes};
 pub use outlines::{
     Outlines, dense_like, floating, like, like_broadcast, like_each, outline, outline_like, outline_of, outlines, real,
 };

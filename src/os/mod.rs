@@ -71,10 +71,15 @@ pub struct Mapping(memmap2::MmapRaw);
 impl Mapping {
     /// Maps the first `bytes` bytes of `file`, which must be at least that long.
     pub fn new(file: &File, bytes: usize, sharing: Sharing) -> Result<Self> {
-        let length = file.metadata()?.len();
-        ensure!(bytes > 0 && bytes as u64 <= length, Io, "cannot map {bytes} bytes of a file of {length}");
+        Self::of_part(file, 0..bytes, sharing)
+    }
+
+    /// Maps these bytes of it.
+    pub fn of_part(file: &File, part: std::ops::Range<usize>, sharing: Sharing) -> Result<Self> {
+        let (length, bytes) = (file.metadata()?.len(), part.len());
+        ensure!(bytes > 0 && part.end as u64 <= length, Io, "cannot map {bytes} bytes of a file of {length}");
         let mut options = memmap2::MmapOptions::new();
-        options.len(bytes);
+        options.offset(part.start as u64).len(bytes);
         Ok(Self(match sharing {
             Sharing::Shared => options.map_raw(file)?,
             // SAFETY: the mapping becomes a raw one at once, so no slice claims that its bytes stay the same.

@@ -46,7 +46,7 @@ class Backend:
             assert process.stdout.startswith(self.name), process.stdout + process.stderr
             lines = [json.loads(line) for line in results.read_text().split("\n")[:-1]]
             for label, outcome in zip(lines[::2], [*lines[1::2], {"error": "the JVM died"}], strict=False):
-                assert label not in found
+                assert label not in found, label
                 found[label] = outcome.get("error") or list(map(_decode, outcome["arrays"]))
             if process.returncode == 0 or not lines:
                 return found

@@ -6,7 +6,7 @@ from abi import ROOT
 
 BACKEND = ROOT / "bindings/java/src/main/java/dev/nativeops/nd4j"
 # From the bottom up. The last is the package that holds the others.
-LAYERS = ["memory", "shapes", "repairs", "execution", "arrays", "blas", "files", "dl4j", "nd4j"]
+LAYERS = ["memory", "shapes", "repairs", "execution", "arrays", "blas", "files", "graphs", "dl4j", "nd4j"]
 
 
 def test_imports_run_one_way():

@@ -36,6 +36,7 @@ from .files import Archive, load, save, save_nd4j, save_npz
 from .inspection import *  # noqa: F403
 from .linalg import matrix_transpose, tensordot, vecdot
 from .manipulation import *  # noqa: F403
+from .models import Model
 from .ops import Call, Op, attributes, op_names, reduce, run, run_all, seed
 from .runtime import build_info, instruction_set, set_threads, stats, threads
 
@@ -45,6 +46,7 @@ __all__ = [
     "Call",
     "DType",
     "Error",
+    "Model",
     "Op",
     "asarray",
     "bfloat16",

@@ -25,7 +25,12 @@ const VALIDATION_FAILED: i32 = 20;
 pub struct OpaqueShapeList(List<Words>);
 
 /// Arrays from lists of addresses and shapeInfos. Without addresses they are outlines.
-unsafe fn arrays(data: *mut *mut c_void, shapes: *mut *mut c_void, count: i32, role: &str) -> Result<List<Array>> {
+pub(super) unsafe fn arrays(
+    data: *mut *mut c_void,
+    shapes: *mut *mut c_void,
+    count: i32,
+    role: &str,
+) -> Result<List<Array>> {
     // SAFETY: `shape` is null or a shapeInfo, and unless the array is empty, its slot in `data` is null or holds it.
     let array = |(index, &shape): (usize, &*mut c_void)| unsafe {
         let (dtype, layout) = described(shape.cast()).within(role)?;

@@ -1,177 +1,289 @@
-//! The graph group: ND4J's native graph executor, which SameDiff does not use. It is not built, and each of these
-//! functions says so. None can have made a handle, so those that free one accept only null.
+//! The graph group: SameDiff's graphs in FlatBuffers, run as models are.
+//!
+//! No size comes with a graph, so it is trusted to hold all that it points to.
 
-use std::ffi::{c_char, c_void};
+use std::collections::BTreeMap;
+use std::ffi::{CString, c_char, c_void};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::error::{Result, error};
-use crate::ffi::guard::{Fallback, attempt, guard};
+use super::custom_op::{arrays, execCustomOp};
+use crate::array::Array;
+use crate::error::{Result, ensure, error};
+use crate::ffi::guard::{attempt, c_string, guard};
+use crate::ffi::pointers::{self, borrow, boxed, check, list, release};
+use crate::graph::Model;
+use crate::layout::shape_info::{self, Words};
+use crate::nd4j::samediff::{Saved, Source};
+use crate::os::{self, Unforked};
 
-/// The result of `executeFlatGraph`. None exists.
-pub struct OpaqueResultWrapper(#[expect(dead_code, reason = "never built")] u8);
+/// The result of `executeFlatGraph`. Freed with `deleteResultWrapper`.
+pub struct OpaqueResultWrapper(Vec<u8>);
 
-/// The results of `executeStoredGraph`. None exists.
-pub struct OpaqueVariablesSet(#[expect(dead_code, reason = "never built")] u8);
+/// The results of `executeStoredGraph`. Freed with `deleteVariablesSet`.
+pub struct OpaqueVariablesSet(Vec<OpaqueVariable>);
 
-/// One of those results. None exists.
-pub struct OpaqueVariable(#[expect(dead_code, reason = "never built")] u8);
+/// One of those results. Its set owns it.
+pub struct OpaqueVariable {
+    id: [i32; 2],
+    name: CString,
+    shape_info: Words,
+    array: Array,
+}
 
 /// ND4J's status for bad input.
 const BAD_INPUT: i32 = 1;
 
-fn not_built<T>() -> Result<T> {
-    Err(error!(Unsupported, "the native graph executor is not built; SameDiff runs graphs without it"))
+/// A registered graph, and its model for the variables that were last replaced.
+#[derive(Clone)]
+struct Stored {
+    saved: Arc<Saved>,
+    last: Option<Arc<Replacing>>,
 }
 
-fn refuse<T: Fallback>(function: &str) -> T {
-    guard(function, not_built)
+struct Replacing {
+    given: Vec<usize>,
+    model: Model,
+    /// The variable of each input, and of each output.
+    ends: [Vec<usize>; 2],
 }
 
-fn refuse_with_status(function: &str) -> i32 {
-    attempt(function, not_built).unwrap_or(BAD_INPUT)
+/// `work` is brief, and drops no graph.
+fn with_stored<R>(work: impl FnOnce(&mut BTreeMap<i64, Stored>) -> R) -> R {
+    static STORED: Mutex<BTreeMap<i64, Stored>> = Mutex::new(BTreeMap::new());
+    work(&mut Unforked::new(|| STORED.lock().unwrap_or_else(PoisonError::into_inner)))
 }
 
-fn free(function: &str, handle: *mut c_void) {
-    if !handle.is_null() {
-        refuse(function)
-    }
+/// # Safety
+/// `graph` is null or a whole `FlatGraph`.
+unsafe fn read(graph: *const c_void) -> Result<Saved> {
+    check(graph.cast::<u8>(), "the graph")?;
+    os::on_large_stack(|| {
+        // SAFETY: the graph reaches as far as any of its offsets does.
+        let prefix = |len: usize| unsafe { std::slice::from_raw_parts(graph.cast(), len) };
+        let source = Source::unbounded(&prefix);
+        Saved::read(&source)
+    })?
 }
 
-/// Not built: sets the error and returns null.
+/// Runs the `FlatGraph` at `flat_buffer_pointer` on the arrays that it holds, those of its placeholders too. The result
+/// has the outputs of its last nodes; or every variable, if its output mode is `VARIABLE_SPACE` and it has no condition
+/// or loop. Null after an error.
 #[unsafe(no_mangle)]
-pub extern "C" fn executeFlatGraph(
+pub unsafe extern "C" fn executeFlatGraph(
     _extra_pointers: *mut *mut c_void,
-    _flat_buffer_pointer: *mut c_void,
+    flat_buffer_pointer: *mut c_void,
 ) -> *mut OpaqueResultWrapper {
-    refuse("executeFlatGraph")
+    // SAFETY: the pointer is null or a whole graph.
+    guard("executeFlatGraph", || unsafe { Ok(boxed(OpaqueResultWrapper(read(flat_buffer_pointer)?.execute()?))) })
 }
 
-/// Not built: sets the error and returns 0.
+/// The bytes of the `FlatResult`.
 #[unsafe(no_mangle)]
-pub extern "C" fn getResultWrapperSize(_ptr: *mut OpaqueResultWrapper) -> i64 {
-    refuse("getResultWrapperSize")
+pub unsafe extern "C" fn getResultWrapperSize(ptr: *mut OpaqueResultWrapper) -> i64 {
+    // SAFETY: `ptr` is null or a live handle.
+    guard("getResultWrapperSize", || Ok(unsafe { borrow(ptr, "the result") }?.0.len() as i64))
 }
 
-/// Not built: sets the error and returns null.
+/// The `FlatResult`, which the wrapper owns.
 #[unsafe(no_mangle)]
-pub extern "C" fn getResultWrapperPointer(_ptr: *mut OpaqueResultWrapper) -> *mut c_void {
-    refuse("getResultWrapperPointer")
+pub unsafe extern "C" fn getResultWrapperPointer(ptr: *mut OpaqueResultWrapper) -> *mut c_void {
+    // SAFETY: `ptr` is null or a live handle.
+    guard("getResultWrapperPointer", || Ok(unsafe { borrow(ptr, "the result") }?.0.as_ptr().cast_mut().cast()))
 }
 
-/// Not built: sets the error, unless `ptr` is null.
+/// Frees the result of `executeFlatGraph`. Null is accepted.
 #[unsafe(no_mangle)]
-pub extern "C" fn deleteResultWrapper(ptr: *mut c_void) {
-    free("deleteResultWrapper", ptr);
+pub unsafe extern "C" fn deleteResultWrapper(ptr: *mut c_void) {
+    // SAFETY: `ptr` is null or a live handle that is not used again.
+    guard("deleteResultWrapper", || unsafe { release(ptr.cast::<OpaqueResultWrapper>()) });
 }
 
-/// Not built: sets the error and returns 1.
+/// Keeps a copy of a `FlatGraph` under `graph_id`, in the place of any other. Returns 0, or 1 after an error.
 #[unsafe(no_mangle)]
-pub extern "C" fn registerGraph(
+pub unsafe extern "C" fn registerGraph(
     _extra_pointers: *mut *mut c_void,
-    _graph_id: i64,
-    _flat_buffer_pointer: *mut c_void,
+    graph_id: i64,
+    flat_buffer_pointer: *mut c_void,
 ) -> i32 {
-    refuse_with_status("registerGraph")
+    let register = || {
+        // SAFETY: the pointer is null or a whole graph.
+        let stored = Stored { saved: unsafe { read(flat_buffer_pointer) }?.into(), last: None };
+        Ok(with_stored(|graphs| graphs.insert(graph_id, stored)))
+    };
+    attempt("registerGraph", register).map_or(BAD_INPUT, |_| 0)
 }
 
-/// Not built: sets the error and returns 1.
+/// Drops the graph with this id, if there is one, and returns 0. A run of it goes on.
 #[unsafe(no_mangle)]
-pub extern "C" fn unregisterGraph(_extra_pointers: *mut *mut c_void, _graph_id: i64) -> i32 {
-    refuse_with_status("unregisterGraph")
+pub extern "C" fn unregisterGraph(_extra_pointers: *mut *mut c_void, graph_id: i64) -> i32 {
+    attempt("unregisterGraph", || Ok(with_stored(|graphs| graphs.remove(&graph_id)))).map_or(BAD_INPUT, |_| 0)
 }
 
-/// Not built: sets the error and returns null.
+fn execute_stored(id: i64, indices: &[i32], inputs: &[Array]) -> Result<OpaqueVariablesSet> {
+    let stored = with_stored(|graphs| graphs.get(&id).cloned());
+    let Stored { saved, last } = stored.ok_or_else(|| error!(Argument, "no graph has the id {id}"))?;
+    let find = |&index: &i32| {
+        let found = saved.variables.iter().position(|variable| variable.id == [index, 0]);
+        found.ok_or_else(|| error!(Argument, "the graph has no variable with the id {index}"))
+    };
+    let given = indices.iter().map(find).collect::<Result<Vec<_>>>()?;
+    let replacing = match last.filter(|last| last.given == given) {
+        Some(last) => last,
+        None => saved.replacing(&given).map(|(model, ends)| Arc::new(Replacing { given, model, ends }))?,
+    };
+    let _earlier = with_stored(|graphs| {
+        graphs.get_mut(&id).filter(|stored| Arc::ptr_eq(&stored.saved, &saved))?.last.replace(replacing.clone())
+    });
+    let Replacing { given, model, ends: [taken, made] } = &*replacing;
+    let input = |variable: &usize| Some(inputs[given.iter().position(|known| known == variable)?].clone());
+    let outputs = model.run(&taken.iter().map(input).collect::<Vec<_>>())?;
+    let result = |(&index, array): (&usize, Array)| {
+        let (variable, shape_info) = (&saved.variables[index], shape_info::encode(array.dtype(), array.layout()));
+        OpaqueVariable { id: variable.id, name: c_string(&variable.name), shape_info, array }
+    };
+    Ok(OpaqueVariablesSet(made.iter().zip(outputs).map(result).collect()))
+}
+
+/// Runs a registered graph, with `num_inputs` arrays in the places of the variables whose ids are `input_indices`.
+/// The results are those of `executeFlatGraph`. Null after an error.
 #[unsafe(no_mangle)]
-pub extern "C" fn executeStoredGraph(
+pub unsafe extern "C" fn executeStoredGraph(
     _extra_pointers: *mut *mut c_void,
-    _graph_id: i64,
-    _input_buffers: *mut *mut c_void,
-    _input_shapes: *mut *mut c_void,
-    _input_indices: *mut i32,
-    _num_inputs: i32,
+    graph_id: i64,
+    input_buffers: *mut *mut c_void,
+    input_shapes: *mut *mut c_void,
+    input_indices: *mut i32,
+    num_inputs: i32,
 ) -> *mut OpaqueVariablesSet {
-    refuse("executeStoredGraph")
+    // SAFETY: each list is null or as long as the count, and each buffer holds what its shapeInfo describes.
+    guard("executeStoredGraph", || unsafe {
+        let inputs = arrays(input_buffers, input_shapes, num_inputs, "an input")?;
+        execute_stored(graph_id, list(input_indices, num_inputs, "the list of ids")?, &inputs).map(boxed)
+    })
 }
 
-/// Not built: sets the error and returns 0.
+/// The number of results.
 #[unsafe(no_mangle)]
-pub extern "C" fn getVariablesSetSize(_set: *mut OpaqueVariablesSet) -> i64 {
-    refuse("getVariablesSetSize")
+pub unsafe extern "C" fn getVariablesSetSize(set: *mut OpaqueVariablesSet) -> i64 {
+    // SAFETY: `set` is null or a live handle.
+    guard("getVariablesSetSize", || Ok(unsafe { borrow(set, "the set") }?.0.len() as i64))
 }
 
-/// Not built: sets the error and returns 1.
+/// 0, since a run that fails gives no set; and 1 for null.
 #[unsafe(no_mangle)]
-pub extern "C" fn getVariablesSetStatus(_set: *mut OpaqueVariablesSet) -> i32 {
-    refuse_with_status("getVariablesSetStatus")
+pub extern "C" fn getVariablesSetStatus(set: *mut OpaqueVariablesSet) -> i32 {
+    attempt("getVariablesSetStatus", || check(set, "the set")).map_or(BAD_INPUT, |()| 0)
 }
 
-/// Not built: sets the error, unless `pointer` is null.
+/// Frees the results of `executeStoredGraph`. Null is accepted.
 #[unsafe(no_mangle)]
-pub extern "C" fn deleteVariablesSet(pointer: *mut OpaqueVariablesSet) {
-    free("deleteVariablesSet", pointer.cast());
+pub unsafe extern "C" fn deleteVariablesSet(pointer: *mut OpaqueVariablesSet) {
+    // SAFETY: `pointer` is null or a live handle that is not used again.
+    guard("deleteVariablesSet", || unsafe { release(pointer) });
 }
 
-/// Not built: sets the error and returns null.
+/// Result number `i`, which the set owns.
 #[unsafe(no_mangle)]
-pub extern "C" fn getVariable(_set: *mut OpaqueVariablesSet, _i: i64) -> *mut OpaqueVariable {
-    refuse("getVariable")
+pub unsafe extern "C" fn getVariable(set: *mut OpaqueVariablesSet, i: i64) -> *mut OpaqueVariable {
+    guard("getVariable", || {
+        // SAFETY: `set` is null or a live handle.
+        let all = &unsafe { borrow(set, "the set") }?.0;
+        let found = all.get(pointers::count(i, "the index")?).map(|variable| std::ptr::from_ref(variable).cast_mut());
+        found.ok_or_else(|| error!(Argument, "index {i} is out of range for {} variables", all.len()))
+    })
 }
 
-/// Not built: sets the error and returns 0.
+/// The id of its node.
 #[unsafe(no_mangle)]
-pub extern "C" fn getVariableId(_variable: *mut OpaqueVariable) -> i32 {
-    refuse("getVariableId")
+pub unsafe extern "C" fn getVariableId(variable: *mut OpaqueVariable) -> i32 {
+    // SAFETY: `variable` is null or lies in a live set.
+    guard("getVariableId", || Ok(unsafe { borrow(variable, "the variable") }?.id[0]))
 }
 
-/// Not built: sets the error and returns 0.
+/// Which output of its node it is.
 #[unsafe(no_mangle)]
-pub extern "C" fn getVariableIndex(_variable: *mut OpaqueVariable) -> i32 {
-    refuse("getVariableIndex")
+pub unsafe extern "C" fn getVariableIndex(variable: *mut OpaqueVariable) -> i32 {
+    // SAFETY: `variable` is null or lies in a live set.
+    guard("getVariableIndex", || Ok(unsafe { borrow(variable, "the variable") }?.id[1]))
 }
 
-/// Not built: sets the error and returns null.
+/// Its name, which the set owns.
 #[unsafe(no_mangle)]
-pub extern "C" fn getVariableName(_variable: *mut OpaqueVariable) -> *const c_char {
-    refuse("getVariableName")
+pub unsafe extern "C" fn getVariableName(variable: *mut OpaqueVariable) -> *const c_char {
+    // SAFETY: `variable` is null or lies in a live set.
+    guard("getVariableName", || Ok(unsafe { borrow(variable, "the variable") }?.name.as_ptr()))
 }
 
-/// Not built: sets the error and returns null.
+/// Its shapeInfo, which the set owns.
 #[unsafe(no_mangle)]
-pub extern "C" fn getVariableShape(_variable: *mut OpaqueVariable) -> *const i64 {
-    refuse("getVariableShape")
+pub unsafe extern "C" fn getVariableShape(variable: *mut OpaqueVariable) -> *const i64 {
+    // SAFETY: `variable` is null or lies in a live set.
+    guard("getVariableShape", || Ok(unsafe { borrow(variable, "the variable") }?.shape_info.as_ptr()))
 }
 
-/// Not built: sets the error and returns null.
+/// Its elements, which the set owns. Strings are an error.
 #[unsafe(no_mangle)]
-pub extern "C" fn getVariableBuffer(_variable: *mut OpaqueVariable) -> *mut c_void {
-    refuse("getVariableBuffer")
+pub unsafe extern "C" fn getVariableBuffer(variable: *mut OpaqueVariable) -> *mut c_void {
+    // SAFETY: `variable` is null or lies in a live set.
+    guard("getVariableBuffer", || Ok(unsafe { borrow(variable, "the variable") }?.array.address()?.cast()))
 }
 
-/// Not built: sets the error and returns null.
+/// A new state for `execCustomOpWithScope`. Freed with `deleteGraphState`.
 #[unsafe(no_mangle)]
-pub extern "C" fn getGraphState(_id: i64) -> *mut c_void {
-    refuse("getGraphState")
+pub extern "C" fn getGraphState(id: i64) -> *mut c_void {
+    guard("getGraphState", || Ok(boxed(id).cast()))
 }
 
-/// Not built: sets the error, unless `state` is null.
+/// Frees a state. Null is accepted.
 #[unsafe(no_mangle)]
-pub extern "C" fn deleteGraphState(state: *mut c_void) {
-    free("deleteGraphState", state);
+pub unsafe extern "C" fn deleteGraphState(state: *mut c_void) {
+    // SAFETY: `state` is null or a live handle that is not used again.
+    guard("deleteGraphState", || unsafe { release(state.cast::<i64>()) });
 }
 
-/// Not built: sets the error and returns 1.
+/// `execCustomOp` without arguments. No function of NativeOps adds a scope to a state, so naming one is an error;
+/// conditions and loops run within graphs. Returns 0, or another status after an error.
 #[unsafe(no_mangle)]
-pub extern "C" fn execCustomOpWithScope(
-    _extra_pointers: *mut *mut c_void,
-    _state: *mut c_void,
-    _op_hash: i64,
-    _scopes: *mut i64,
-    _num_scopes: i32,
-    _input_buffers: *mut *mut c_void,
-    _input_shapes: *mut *mut c_void,
-    _num_inputs: i32,
-    _output_buffers: *mut *mut c_void,
-    _output_shapes: *mut *mut c_void,
-    _num_outputs: i32,
+pub unsafe extern "C" fn execCustomOpWithScope(
+    extra_pointers: *mut *mut c_void,
+    state: *mut c_void,
+    op_hash: i64,
+    scopes: *mut i64,
+    num_scopes: i32,
+    input_buffers: *mut *mut c_void,
+    input_shapes: *mut *mut c_void,
+    num_inputs: i32,
+    output_buffers: *mut *mut c_void,
+    output_shapes: *mut *mut c_void,
+    num_outputs: i32,
 ) -> i32 {
-    refuse_with_status("execCustomOpWithScope")
+    use std::ptr::null_mut;
+    // SAFETY: `state` is null or a live handle, `scopes` null or as long as its count, and the rest as `execCustomOp` needs.
+    unsafe {
+        let check = || {
+            let (id, scopes) =
+                (borrow(state.cast::<i64>(), "the state")?, list(scopes, num_scopes, "the list of scopes")?);
+            ensure!(scopes.is_empty(), Argument, "state {id} has no scope {}", scopes[0]);
+            Ok(())
+        };
+        attempt("execCustomOpWithScope", check).map_or(BAD_INPUT, |()| {
+            execCustomOp(
+                extra_pointers,
+                op_hash,
+                input_buffers,
+                input_shapes,
+                num_inputs,
+                output_buffers,
+                output_shapes,
+                num_outputs,
+                null_mut(),
+                0,
+                null_mut(),
+                0,
+                null_mut(),
+                0,
+                0,
+            )
+        })
+    }
 }

@@ -16,6 +16,8 @@ pub mod exec;
 
 pub mod file;
 
+pub mod model;
+
 pub mod exchange;
 
 pub mod packed;

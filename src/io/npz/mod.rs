@@ -19,14 +19,14 @@ pub const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 const SUFFIX: &str = ".npy";
 
 /// A member's entry in the directory, without its name.
-const ENTRY_BYTES: usize = 46;
+pub(super) const ENTRY_BYTES: usize = 46;
 
 /// The most members that an archive may have.
 const MAX_MEMBERS: u64 = 1 << 24;
 
 /// Fails unless `count` members are within the limit, and there is room to list them: `zip` allocates its list
 /// infallibly, and so do our names.
-fn admit_members(count: u64) -> Result<()> {
+pub(super) fn admit_members(count: u64) -> Result<()> {
     const BYTES_TO_LIST_ONE: usize = 1024;
     ensure!(count <= MAX_MEMBERS, Unsupported, "{count} members are above the limit of {MAX_MEMBERS}");
     reserved::<[u8; BYTES_TO_LIST_ONE]>(count as usize).map(drop)

@@ -52,7 +52,7 @@ impl Shape {
 }
 
 /// The array at the start of `input`. Whatever follows it is ignored.
-pub(super) fn read(input: &mut Input<'_>) -> Result<Array> {
+pub fn read(input: &mut Input<'_>) -> Result<Array> {
     let shape = Shape::read(input).within("the shape record")?;
     if let Some(dtype) = shape.dtype.filter(|_| shape.layout.is_nothing()) {
         // Stock writes no data record for this array.

@@ -179,6 +179,12 @@ impl<S: Simd, T: Field> Lanes<S, T> {
         Self(self.0, self.1.simd_gt(other.1).select(self.1, other.1))
     }
 
+    /// Each part, or that of `other` unless it is less.
+    #[inline(always)]
+    pub fn smaller(self, other: Self) -> Self {
+        Self(self.0, self.1.simd_lt(other.1).select(self.1, other.1))
+    }
+
     /// The greatest part.
     #[inline(always)]
     pub fn largest(self) -> T::Real {

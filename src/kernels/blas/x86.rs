@@ -9,6 +9,7 @@ use std::arch::x86_64::{__m256, __m512};
 
 use super::Real;
 use super::lanes::Lanes;
+use super::panel_product::{Run, Stream};
 use super::tile::{Columns, PanelView, TILE_ROWS};
 use crate::simd::Simd;
 
@@ -178,3 +179,90 @@ macro_rules! kernels {
 
 kernels!(avx2_f32 avx512_f32 "s" 4);
 kernels!(avx2_f64 avx512_f64 "d" 8);
+
+/// Adds to the sums of a tile whose right factor is one [`Stream`].
+///
+/// # Safety
+/// As for [`sums`].
+#[inline(always)]
+pub unsafe fn accumulate<S: Simd, const ROWS: usize, const REGISTERS: usize>(
+    simd: S,
+    sums: &mut [[Lanes<S, f32>; REGISTERS]; ROWS],
+    starts: [*const f32; TILE_ROWS],
+    runs: &[Run],
+    stream: &mut Stream,
+) {
+    macro_rules! run {
+        ($kernel:ident $register:ident $across:literal) => {{
+            // SAFETY: zeros are a vector, a `Lanes` is a register of that level, and the caller vouches for the rest.
+            unsafe {
+                let mut registers: [$register; TILE_ROWS * $across] = std::mem::zeroed();
+                for (row, column) in (0..ROWS * REGISTERS).map(|index| (index / REGISTERS, index % REGISTERS)) {
+                    sums[row][column].store(std::ptr::from_mut(&mut registers[row * $across + column]).cast());
+                }
+                let registers = $kernel::<ROWS, REGISTERS>(registers, starts, runs, stream);
+                for (row, column) in (0..ROWS * REGISTERS).map(|index| (index / REGISTERS, index % REGISTERS)) {
+                    sums[row][column] =
+                        Lanes::load(simd, std::ptr::from_ref(&registers[row * $across + column]).cast());
+                }
+            }
+        }};
+    }
+    if Lanes::<S, f32>::LEN == 8 { run!(avx2_streamed __m256 2) } else { run!(avx512_streamed __m512 4) }
+}
+
+macro_rules! streamed_kernel {
+    (
+        $name:ident $features:literal $step:ident $register:ident $across:literal
+        [$($index:literal $sum:tt)+] [$($scratch:tt)+] [$($panel:ident $bytes:literal)*]
+    ) => {
+        /// # Safety
+        /// The CPU has the level, and the factors are valid for `ROWS` rows and `REGISTERS` registers.
+        #[inline]
+        #[target_feature(enable = $features)]
+        unsafe fn $name<const ROWS: usize, const REGISTERS: usize>(
+            mut sums: [$register; TILE_ROWS * $across],
+            starts: [*const f32; TILE_ROWS],
+            runs: &[Run],
+            stream: &mut Stream,
+        ) -> [$register; TILE_ROWS * $across] {
+            for run in runs {
+                // SAFETY: it reads the factors, as the caller allows.
+                unsafe {
+                    asm!(
+                        "add {k}, 4", "cmp {k}, {end}", "jg 3f",
+                        ".p2align 5", "2:",
+                        "prefetcht1 [{ahead}]", "add {ahead}, {rate}",
+                        $step!("s", "4 * {k} - 16"),
+                        $step!("s", "4 * {k} - 12"),
+                        "prefetcht1 [{ahead}]", "add {ahead}, {rate}",
+                        $step!("s", "4 * {k} - 8"),
+                        $step!("s", "4 * {k} - 4"),
+                        "add {k}, 4", "cmp {k}, {end}", "jle 2b",
+                        "3:", "sub {k}, 4", "cmp {k}, {end}", "je 5f",
+                        "4:", $step!("s", "4 * {k}"), "inc {k}", "cmp {k}, {end}", "jne 4b",
+                        "5:",
+                        rows = const ROWS, registers = const REGISTERS,
+                        b_row = const REGISTERS * size_of::<$register>(), $($panel = const $bytes,)*
+                        k = inout(reg) run.offset => _, end = in(reg) run.offset + run.len,
+                        b = inout(reg) stream.b, ahead = inout(reg) stream.ahead, rate = in(reg) stream.rate,
+                        a0 = in(reg) starts[0], a1 = in(reg) starts[1], a2 = in(reg) starts[2],
+                        a3 = in(reg) starts[3], a4 = in(reg) starts[4], a5 = in(reg) starts[5],
+                        $(inout($sum) sums[$index],)+ $(out($scratch) _,)+
+                        options(nostack, readonly),
+                    )
+                }
+            }
+            sums
+        }
+    };
+}
+
+streamed_kernel!(avx2_streamed "avx2,fma" step_avx2 __m256 2
+    [0 "ymm4" 1 "ymm5" 2 "ymm6" 3 "ymm7" 4 "ymm8" 5 "ymm9" 6 "ymm10" 7 "ymm11" 8 "ymm12" 9 "ymm13" 10 "ymm14" 11 "ymm15"]
+    ["ymm0" "ymm1" "ymm2"] []);
+streamed_kernel!(avx512_streamed "avx512f" step_avx512 __m512 4
+    [0 "zmm8" 1 "zmm9" 2 "zmm10" 3 "zmm11" 4 "zmm12" 5 "zmm13" 6 "zmm14" 7 "zmm15" 8 "zmm16" 9 "zmm17" 10 "zmm18"
+     11 "zmm19" 12 "zmm20" 13 "zmm21" 14 "zmm22" 15 "zmm23" 16 "zmm24" 17 "zmm25" 18 "zmm26" 19 "zmm27" 20 "zmm28"
+     21 "zmm29" 22 "zmm30" 23 "zmm31"]
+    ["zmm0" "zmm1" "zmm2" "zmm3" "zmm4"] [panel 64 panels 192]);

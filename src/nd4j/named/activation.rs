@@ -138,7 +138,7 @@ fn slopes(call: &Call<'_>) -> Result<Array> {
         ensure!((1..=last).contains(&axis), Argument, "axis {shared} of {x} cannot be shared");
         shape[axis as usize - 1] = 1;
     }
-    ensure!(alpha.len() == shape.iter().product(), Shape, "alpha must have shape {shape:?}, but is {alpha}");
+    ensure!(alpha.len() == shape.iter().product::<usize>(), Shape, "alpha must have shape {shape:?}, but is {alpha}");
     call.reshaped(alpha, &shape)
 }
 

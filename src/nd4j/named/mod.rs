@@ -123,6 +123,18 @@ impl NamedOp {
         Self { checks_counts: false, ..self }
     }
 
+    fn is_among(&self, lists: &[&[Self]]) -> bool {
+        lists.iter().copied().flatten().any(|op| op.name == self.name)
+    }
+
+    pub(super) fn is_random(&self) -> bool {
+        self.is_among(sampling::LISTS)
+    }
+
+    pub(super) fn is_absent(&self) -> bool {
+        self.is_among(&[graph::absent::OPS])
+    }
+
     pub(super) fn submit(&self, call: &Call<'_>) -> Result<Outlines> {
         for (what, count, given) in [
             ("inputs", self.counts.inputs, call.inputs.len()),

@@ -25,6 +25,14 @@ pub fn flat(family: Family, number: i32, inputs: &[Flat<'_>], z: Flat<'_>) -> Op
 /// ND4J's three relative-error classes send these pairwise numbers, which are two too high.
 const MISNUMBERED: [i32; 3] = [26, 27, 28];
 
+/// The number that Java means. Constants give it away: of the ops that really have those numbers, only the first takes
+/// any.
+#[inline(always)]
+pub fn meant(family: Family, number: i32, has_constants: bool) -> i32 {
+    let is_misnumbered = family == Family::Pairwise && MISNUMBERED.contains(&number);
+    if is_misnumbered && (number == MISNUMBERED[0]) != has_constants { number - 2 } else { number }
+}
+
 /// `z = op(x)`. A shorter `x` fills only the start of `z`, as in ND4J.
 #[inline]
 pub fn transform(family: Family, number: i32, x: &Array, z: &Array, extras: &Extras<'_>) -> Result<()> {
@@ -128,11 +136,7 @@ fn paired(operand: &Array, z: &Array) -> Result<Array> {
 /// `z = op(x, y)`. An operand whose length is not that of `z` is broadcast to it.
 #[inline]
 pub fn pairwise(family: Family, number: i32, x: &Array, y: &Array, z: &Array, extras: &Extras<'_>) -> Result<()> {
-    // Constants give them away: of the ops that really have these numbers, only the first takes any.
-    let misnumbered = family == Family::Pairwise && MISNUMBERED.contains(&number);
-    let number =
-        if misnumbered && (number == MISNUMBERED[0]) == matches!(extras, Extras::Absent) { number - 2 } else { number };
-    let op = FORMULAS.get(family, number)?;
+    let op = FORMULAS.get(family, meant(family, number, !matches!(extras, Extras::Absent)))?;
     binary(family, op, [x, y, z], extras, |op| {
         let alike = x.layout().same_shape(z.layout()) && y.layout().same_shape(z.layout());
         if alike { op.apply(x, y, z) } else { op.apply(&paired(x, z)?, &paired(y, z)?, z) }

@@ -13,10 +13,10 @@ use std::cell::Cell;
 pub(super) use by_name::{UNLISTED, submit};
 pub use family::{Extras, Family};
 pub use maps::flat;
+pub(super) use maps::meant;
 use random::Reads;
 use reductions::Pairing;
-pub(super) use tables::SHORT_NAMES;
-use tables::{FORMULAS, REDUCERS};
+pub(super) use tables::{FORMULAS, REDUCERS, SHORT_NAMES};
 
 use crate::array::Array;
 use crate::dtype::DType;

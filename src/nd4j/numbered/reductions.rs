@@ -100,13 +100,13 @@ fn slices(long: &Array, short: &Array, list: &[i64]) -> Result<(Array, Array, Ax
         // A `y` that has no such slices of its own pairs element by element.
         let own = slices_last(short, list)
             .ok()
-            .filter(|(y, kept)| y.shape()[*kept..].iter().product::<usize>() == slice.iter().product());
+            .filter(|(y, kept)| y.shape()[*kept..].iter().product::<usize>() == slice.iter().product::<usize>());
         match own {
             Some((y, _)) => iter::reshape(&y, x.shape())?,
             None => slices_last(&iter::reshape(short, long.shape())?, list)?.0,
         }
     } else {
-        let fits = short.len() == slice.iter().product();
+        let fits = short.len() == slice.iter().product::<usize>();
         ensure!(
             fits,
             Shape,
@@ -124,7 +124,7 @@ fn slices(long: &Array, short: &Array, list: &[i64]) -> Result<(Array, Array, Ax
 fn all_pairs(x: &Array, y: &Array, list: &[i64]) -> Result<(Array, Array, Axes)> {
     let ((xs, x_kept), (ys, y_kept)) = (slices_last(x, list)?, slices_last(y, list)?);
     let ((x_outer, slice), (y_outer, y_slice)) = (xs.shape().split_at(x_kept), ys.shape().split_at(y_kept));
-    let fits = slice.iter().product::<usize>() == y_slice.iter().product();
+    let fits = slice.iter().product::<usize>() == y_slice.iter().product::<usize>();
     ensure!(fits, Shape, "the slices of {:?} and {:?} along {list:?} differ in length", x.shape(), y.shape());
     let shape = [x_outer, y_outer, slice].concat();
     let xs = iter::reshape(&xs, &[x_outer, &Dims::from_elem(1, y_kept), slice].concat())?.broadcast(&shape)?;

@@ -56,6 +56,12 @@ pub struct Formula {
     kernel: fn(DType) -> Option<&'static Kernel>,
 }
 
+impl fmt::Debug for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
 impl Formula {
     /// For `formulas!`.
     pub(crate) const fn new(
@@ -78,6 +84,11 @@ impl Formula {
     /// Whether it can be computed in `dtype`.
     pub fn takes(&self, dtype: DType) -> bool {
         (self.kernel)(dtype.compute()).is_some()
+    }
+
+    /// Its loop from float32 to float32, if it has one.
+    pub fn single_kernel(&self) -> Option<&'static Kernel> {
+        (self.kernel)(DType::F32).filter(|kernel| kernel.output == DType::F32)
     }
 
     /// The dtype of its result, if it is computed in `dtype`.

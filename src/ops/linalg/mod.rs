@@ -7,6 +7,7 @@ pub mod cross;
 pub mod decomposition;
 pub mod norm;
 pub mod product;
+pub mod quantised;
 pub mod spectral;
 pub mod systems;
 
@@ -25,6 +26,7 @@ pub const LISTS: &[&[&super::Declaration]] = &[
     decomposition::ALL,
     norm::ALL,
     product::ALL,
+    quantised::ALL,
     spectral::ALL,
     systems::ALL,
 ];

@@ -1,5 +1,7 @@
 //! Any formula as an op, and clipping.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use crate::array::Array;
@@ -9,10 +11,10 @@ use crate::iter::{self, Params};
 use crate::ops::elementwise::Formula;
 use crate::ops::elementwise::selection::{Clip as Between, Maximum, Minimum};
 use crate::ops::inputs::optional;
-use crate::ops::{Declaration, Declared, Operation, Outlines, declare, like_broadcast, promotion};
+use crate::ops::{Declaration, Declared, Operation, Outlines, OwnedOp, declare, like_broadcast, promotion};
 
 /// A formula of inputs that broadcast, and that are converted to `dtype`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Map {
     pub formula: &'static Formula,
     pub dtype: DType,
@@ -33,6 +35,10 @@ impl Declared for Map {
 
     fn name(&self) -> &str {
         self.formula.name
+    }
+
+    fn owned(&self) -> Option<Arc<dyn OwnedOp>> {
+        Some(Arc::new(*self))
     }
 }
 

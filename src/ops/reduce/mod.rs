@@ -9,9 +9,11 @@ pub mod predicates;
 pub mod scan;
 pub mod statistics;
 
+use std::sync::Arc;
+
 use super::reduction::Job;
 pub use super::reduction::Reducer;
-use super::{Declaration, Declared, Ints, Operation, Outlines, like_broadcast, outline};
+use super::{Declaration, Declared, Ints, Operation, Outlines, OwnedOp, like_broadcast, outline};
 use crate::array::Array;
 use crate::dtype::{DType, refused};
 use crate::error::Result;
@@ -27,7 +29,7 @@ pub fn spanned(axis: &Option<Ints>, x: &Array) -> Result<Axes> {
 }
 
 /// Any reducer as an op, of one array or of two that broadcast.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Reduce {
     pub reducer: &'static Reducer,
     pub axes: Axes,
@@ -49,6 +51,10 @@ impl Reduce {
 impl Declared for Reduce {
     fn declaration(&self) -> &Declaration {
         const { &Declaration::new("reduce(x, y?)").overlap_safe() }
+    }
+
+    fn owned(&self) -> Option<Arc<dyn OwnedOp>> {
+        Some(Arc::new(*self))
     }
 }
 

@@ -68,12 +68,15 @@ impl Gives {
 }
 
 /// All there is to say about a reduction.
+#[derive(Debug)]
 pub struct Reducer {
     pub gives: Gives,
     /// How many arrays it reduces together.
     pub inputs: usize,
     /// Whether it can reduce real and imaginary parts apart.
     pub is_linear: bool,
+    /// 1 for the mean, 2 for the variance, and otherwise 0.
+    pub moment: u8,
     /// Its constants.
     pub signature: Signature,
     /// The result for no elements, in the output's dtype.
@@ -84,7 +87,19 @@ pub struct Reducer {
 impl Reducer {
     /// A reducer without constants that gives 0 for no elements.
     const fn new(gives: Gives, run: fn(&Job<'_>) -> Result<()>) -> Self {
-        Self { gives, inputs: 1, is_linear: false, signature: Signature::of(&[]), empty: |_| Scalar::Int(0), run }
+        Self {
+            gives,
+            inputs: 1,
+            is_linear: false,
+            moment: 0,
+            signature: Signature::of(&[]),
+            empty: |_| Scalar::Int(0),
+            run,
+        }
+    }
+
+    const fn moment(self, moment: u8) -> Self {
+        Self { moment, ..self }
     }
 
     const fn linear(self) -> Self {

@@ -16,7 +16,8 @@ use crate::kernels::sum::{IntegerDistance, Sum, Variance};
 use crate::math::{Cast, Number};
 use crate::ops::elementwise::Signature;
 
-pub const MEAN: &Reducer = &Reducer::new(Gives::Float, |job| mean(job, value, |x| x)).linear().if_empty(undefined);
+pub const MEAN: &Reducer =
+    &Reducer::new(Gives::Float, |job| mean(job, value, |x| x)).linear().moment(1).if_empty(undefined);
 pub const MEAN_MAGNITUDE: &Reducer =
     &Reducer::new(Gives::Float, |job| mean(job, magnitude, f64::abs)).if_empty(undefined);
 pub const NORM: &Reducer = &Reducer::new(Gives::Float, norm);
@@ -28,7 +29,7 @@ pub const COSINE_SIMILARITY: &Reducer =
 pub const COSINE_DISTANCE: &Reducer =
     &Reducer::new(Gives::Float, |job| cosine(job, |cosine| 1.0 - cosine)).if_empty(undefined).of_pairs();
 pub const JACCARD_DISTANCE: &Reducer = &Reducer::new(Gives::Float, jaccard).if_empty(undefined).of_pairs();
-pub const VARIANCE: &Reducer = &Reducer::new(Gives::Float, |job| variance(job, false)).if_empty(undefined);
+pub const VARIANCE: &Reducer = &Reducer::new(Gives::Float, |job| variance(job, false)).moment(2).if_empty(undefined);
 pub const DEVIATION: &Reducer = &Reducer::new(Gives::Float, |job| variance(job, true)).if_empty(undefined);
 
 /// The result for one slice of each input, by a method that no magnitude defeats.

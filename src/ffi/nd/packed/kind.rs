@@ -33,27 +33,33 @@ const ROUTINES: [(&str, [usize; 3], Routine); 10] = [
     ("sort", [0, 1, 0], |message, _, z| sort::sort(&z[0], Axes::parse(message.ints, z[0].rank())?, message.option())),
 ];
 
-/// Kinds are numbered in this order: the families, named ops, the routines.
+/// The nodes of a graph that compute nothing.
+const FLOW: [&str; 6] = ["pass", "enter", "exit", "next_iteration", "merge", "switch"];
+const FIRST_FLOW: usize = Family::COUNT + 1 + ROUTINES.len();
+
+/// Kinds are numbered in this order: the families, named ops, the routines, the nodes of flow.
 #[derive(Clone, Copy)]
 pub enum Kind {
     Numbered(Family),
     Named,
     Routine(usize),
+    Flow(usize),
 }
 
 impl Kind {
     #[inline(always)]
-    fn of(number: i64) -> Result<Self> {
+    pub fn of(number: i64) -> Result<Self> {
         match number as usize {
             index @ ..Family::COUNT => Ok(Self::Numbered(Family::ALL[index])),
             Family::COUNT => Ok(Self::Named),
-            index if index <= Family::COUNT + ROUTINES.len() => Ok(Self::Routine(index - Family::COUNT - 1)),
+            index @ ..FIRST_FLOW => Ok(Self::Routine(index - Family::COUNT - 1)),
+            index if index < FIRST_FLOW + FLOW.len() => Ok(Self::Flow(index - FIRST_FLOW)),
             _ => fail!(Argument, "unknown kind {number}"),
         }
     }
 
     pub fn number(name: &str) -> Result<i64> {
-        let others = ["custom"].into_iter().chain(ROUTINES.map(|routine| routine.0));
+        let others = ["custom"].into_iter().chain(ROUTINES.map(|routine| routine.0)).chain(FLOW);
         let found = Family::ALL.map(Family::name).into_iter().chain(others).position(|known| known == name);
         found.map(|index| index as i64).ok_or_else(|| error!(Argument, "unknown kind \"{name}\""))
     }
@@ -66,6 +72,7 @@ pub fn run(message: &Message<'_>) -> Result<()> {
         // SAFETY: the outputs are dropped here.
         Kind::Named => unsafe { submit(message, true) }.map(drop),
         Kind::Routine(index) => run_routine(index, message).within(ROUTINES[index].0),
+        Kind::Flow(index) => fail!(Argument, "{} means something only in a graph", FLOW[index]),
     }
 }
 

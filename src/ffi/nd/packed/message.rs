@@ -15,7 +15,7 @@ use crate::layout::shape_info;
 use crate::math::random::{Generator, THREAD_GENERATOR};
 
 /// The words that are left.
-struct Reader<'a>(&'a [i64]);
+pub struct Reader<'a>(pub &'a [i64]);
 
 impl<'a> Reader<'a> {
     #[inline(always)]
@@ -24,7 +24,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn words<const N: usize>(&mut self) -> Result<[i64; N]> {
+    pub fn words<const N: usize>(&mut self) -> Result<[i64; N]> {
         self.take(N).map(|words| std::array::from_fn(|k| words[k]))
     }
 
@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn list(&mut self) -> Result<&'a [i64]> {
+    pub fn list(&mut self) -> Result<&'a [i64]> {
         self.length().and_then(|length| self.take(length))
     }
 }

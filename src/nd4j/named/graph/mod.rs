@@ -1,6 +1,6 @@
 //! Ops that serve a graph rather than compute: control flow, checks and debugging.
 
-mod absent;
+pub(super) mod absent;
 mod control;
 mod debug;
 

@@ -45,6 +45,13 @@ macro_rules! convolutions {
                 }
             }
 
+            /// `conv` with the parameters that it has.
+            pub fn plain(&self) -> Conv {
+                let Self { strides, padding, dilations, groups, padding_mode, layout, weight_layout, dtype, .. } =
+                    self.clone();
+                Conv { strides, padding, dilations, groups, padding_mode, layout, weight_layout, dtype }
+            }
+
             /// For an x with `shape`.
             fn settings(&self, kind: Kind, shape: &[usize]) -> Result<Settings<'_>> {
                 let Self { strides, padding, dilations, .. } = self;

@@ -138,7 +138,9 @@ CHECK(nd_build_info) CHECK(nd_trim_memory) CHECK(nd_packed_kind) CHECK(nd_packed
 CHECK(nd_packed_allocate) CHECK(nd_from_buffer) CHECK(nd_as_buffer) CHECK(nd_free) CHECK(nd_string_at) CHECK(nd_load)
 CHECK(nd_decode_npy) CHECK(nd_encode_npy) CHECK(nd_archive_open) CHECK(nd_archive_count) CHECK(nd_archive_name)
 CHECK(nd_archive_load_at) CHECK(nd_archive_close) CHECK(nd_cblas_drotg) CHECK(nd_cblas_drotmg)
-CHECK(nd_total_threads) CHECK(nd_set_total_threads)
+CHECK(nd_total_threads) CHECK(nd_set_total_threads) CHECK(nd_model_load_outputs) CHECK(nd_model_from_dl4j)
+CHECK(nd_packed_compile) CHECK(nd_model_counts) CHECK(nd_model_input) CHECK(nd_model_output) CHECK(nd_packed_infer)
+CHECK(nd_packed_report) CHECK(nd_model_free)
 
 CBLAS(gbmv) CBLAS(ger) CBLAS(sbmv) CBLAS(spmv) CBLAS(spr) CBLAS(spr2) CBLAS(symv) CBLAS(syr) CBLAS(syr2) CBLAS(tbmv)
 CBLAS(tbsv) CBLAS(tpmv) CBLAS(tpsv) CBLAS(trmv) CBLAS(trsv) CBLAS(symm) CBLAS(syrk) CBLAS(syr2k) CBLAS(trmm) CBLAS(trsm)

@@ -43,6 +43,16 @@ public final class Internal {
     public static native void nd_archive_load_at(long archive, long index, long[] array);
     public static native void nd_archive_close(long archive);
 
+    public static native void nd_model_load_outputs(byte[] path, long count, long names, long[] model);
+    public static native void nd_model_from_dl4j(byte[] configuration, long parameters, long[] model);
+    public static native void nd_packed_compile(long words, long count, long[] model);
+    public static native void nd_model_counts(long model, long[] inputs, long[] outputs);
+    public static native void nd_model_input(long model, long index, long port);
+    public static native void nd_model_output(long model, long index, long port);
+    public static native void nd_packed_infer(long model, long words, long count, long results, long capacity);
+    public static native void nd_packed_report(long model, long words, long count, long[] array);
+    public static native void nd_model_free(long model);
+
     public static native void nd_cblas_drotg(double[] a, double[] b, double[] c, double[] s);
     public static native void nd_cblas_drotmg(double[] d1, double[] d2, double[] b1, double b2, double[] param);
 

@@ -7,6 +7,7 @@ import dev.nativeops.nd4j.execution.Context;
 import dev.nativeops.nd4j.execution.NamedOps;
 import dev.nativeops.nd4j.execution.NumberedOps;
 import dev.nativeops.nd4j.execution.Profiling;
+import dev.nativeops.nd4j.graphs.StoredGraphs;
 import dev.nativeops.nd4j.memory.Loan;
 import dev.nativeops.nd4j.memory.NativeBuffer;
 import dev.nativeops.nd4j.shapes.ShapeInfo;
@@ -240,7 +241,11 @@ public final class Executioner extends DefaultOpExecutioner {
     @Override public void setElementsThreshold(int threshold) { Settings.INSTANCE.setElementwiseThreshold(threshold); }
     @Override public void setTadThreshold(int threshold) { Settings.INSTANCE.setTadThreshold(threshold); }
 
-    // The library answers these with the error that its graph executor is not built.
     @Override public void registerGraph(long id, Pointer graph) { library.registerGraph(null, id, graph); }
     @Override public void forgetGraph(long id) { library.unregisterGraph(null, id); }
+
+    @Override
+    public Map<String, INDArray> executeGraph(long id, Map<String, INDArray> inputs, Map<String, Integer> ids) {
+        return StoredGraphs.execute(library, id, inputs, ids);
+    }
 }

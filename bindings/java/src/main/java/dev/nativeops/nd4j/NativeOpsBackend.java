@@ -4,6 +4,7 @@ import dev.nativeops.Internal;
 import dev.nativeops.NativeOpsBinding;
 import dev.nativeops.nd4j.arrays.NativeArray;
 import dev.nativeops.nd4j.dl4j.LayerHelpers;
+import dev.nativeops.nd4j.graphs.Session;
 import java.net.URL;
 import org.bytedeco.javacpp.Loader;
 import org.nd4j.common.config.ND4JSystemProperties;
@@ -59,7 +60,11 @@ public final class NativeOpsBackend extends Nd4jBackend {
         if (!canRun()) {
             throw new IllegalStateException(Library.FAULT);
         }
-        return !Precedence.yields(this);
+        if (Precedence.yields(this)) {
+            return false;
+        }
+        Session.bind();
+        return true;
     }
 
     @Override

@@ -14,10 +14,10 @@ import org.nd4j.shade.guava.primitives.Longs;
 public final class Arguments {
     public final List<INDArray> inputs;
     public final List<INDArray> outputs;
-    long[] ints;
-    double[] floats;
-    final boolean[] bools;
-    final DataType[] dtypes;
+    public long[] ints;
+    public double[] floats;
+    public final boolean[] bools;
+    public final DataType[] dtypes;
 
     public Arguments(CustomOp op) {
         inputs = op.inputArguments();

@@ -1,12 +1,12 @@
 package dev.nativeops.nd4j.execution;
 
 import dev.nativeops.nd4j.repairs.Variances;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.nd4j.autodiff.functions.DifferentialFunction;
 import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
-import org.nd4j.autodiff.samediff.VariableType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.BaseReduceOp;
 import org.nd4j.linalg.api.ops.CustomOp;
@@ -41,6 +41,19 @@ final class GradientNodes {
         } else if (node instanceof Relu6Derivative) {
             applyCutoff(((Number) node.getExtraArgs()[0]).doubleValue(), arguments.inputs);
         }
+    }
+
+    /** Whether {@link #repair} may depend on the arrays of a run. */
+    static boolean needsArrays(DifferentialFunction node) {
+        if (node instanceof BaseReductionBp) {
+            DifferentialFunction forward = forwardNode(node);
+            return forward instanceof BaseReduceOp && forward.args().length == 2 && !forward.arg(1).isConstant();
+        } else if (node instanceof AddOp) {
+            String[] terms = node.argNames();
+            return terms.length > 1 && isExternalError(node, terms[0]);
+        }
+        return node instanceof DivOp ? dividesEntropies(node)
+                : node instanceof Relu6Derivative && ((Number) node.getExtraArgs()[0]).doubleValue() != 0;
     }
 
     /** The gradient of a reduction or a scan lacks what its forward node lost when SameDiff copied the graph. */
@@ -88,24 +101,28 @@ final class GradientNodes {
 
     /** An external error is both set as its variable's gradient and returned, so SameDiff adds it to itself. */
     private static void countExternalErrorOnce(DifferentialFunction sum, List<INDArray> terms) {
-        if (terms.get(0) != terms.get(1) || sum.arg().getVariableType() != VariableType.PLACEHOLDER) {
-            return;
+        if (terms.get(0) == terms.get(1) && isExternalError(sum, sum.argNames()[0])) {
+            terms.set(1, Nd4j.scalar(terms.get(0).dataType(), 0));
         }
-        for (DifferentialFunction node : sum.getSameDiff().ops()) {
-            if (node instanceof ExternalErrorsFunction
-                    && ((ExternalErrorsFunction) node).getGradPlaceholderName().equals(sum.arg().name())) {
-                terms.set(1, Nd4j.scalar(terms.get(0).dataType(), 0));
-            }
-        }
+    }
+
+    private static boolean isExternalError(DifferentialFunction user, String name) {
+        return name.endsWith("-grad") && user.getSameDiff().isPlaceHolder(name)
+                && Arrays.stream(user.getSameDiff().ops()).anyMatch(node -> node instanceof ExternalErrorsFunction
+                        && ((ExternalErrorsFunction) node).getGradPlaceholderName().equals(name));
+    }
+
+    private static boolean dividesEntropies(DifferentialFunction quotient) {
+        DifferentialFunction divisor = source(quotient, 1), dividend = source(quotient, 0);
+        return divisor instanceof Exp && source(divisor, 0) instanceof LogEntropy && dividend instanceof MulOp
+                && source(dividend, 0) instanceof SumBp;
     }
 
     /** The gradient of {@code logEntropy} divides that of the entropies by them, without their reduced axes. */
     private static void alignEntropies(DifferentialFunction quotient, List<INDArray> operands) {
-        DifferentialFunction divisor = source(quotient, 1), dividend = source(quotient, 0);
-        if (divisor instanceof Exp && source(divisor, 0) instanceof LogEntropy
-                && dividend instanceof MulOp && source(dividend, 0) instanceof SumBp && operands.get(1).length() > 1) {
+        if (dividesEntropies(quotient) && operands.get(1).length() > 1) {
             long[] shape = operands.get(0).shape().clone();
-            for (int axis : Shape.normalizeAxis(shape.length, source(divisor, 0).getDimensions())) {
+            for (int axis : Shape.normalizeAxis(shape.length, source(source(quotient, 1), 0).getDimensions())) {
                 shape[axis] = 1;
             }
             operands.set(1, operands.get(1).reshape('c', shape));

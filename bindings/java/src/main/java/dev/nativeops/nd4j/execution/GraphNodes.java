@@ -9,11 +9,12 @@ import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
 import org.nd4j.linalg.api.ops.impl.layers.convolution.Upsampling3d;
 import org.nd4j.linalg.api.ops.impl.reduce.TensorMmul;
+import org.nd4j.linalg.api.ops.impl.reduce.bp.BaseReductionBp;
 import org.nd4j.linalg.api.ops.impl.transforms.custom.LogSoftMax;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** Mends the calls of those op classes, most of them as SameDiff's nodes, that do not send what they mean. */
-final class GraphNodes {
+public final class GraphNodes {
     private static final long MATMUL = hash("matmul"), TENSORMMUL = hash("tensormmul");
     private static final long UPSAMPLING = hash("upsampling3d"), LOG_SOFTMAX = hash("log_softmax");
     private static final long LAYER_NORM = hash("layer_norm");
@@ -37,6 +38,21 @@ final class GraphNodes {
                 && StackWalker.getInstance().walk(calls -> calls.anyMatch(call -> call.getClassName().equals(NN)))) {
             inputs.add(outputs.remove(0));
         }
+    }
+
+    /** The arguments of a node, if mending them needs none of its arrays, and otherwise null. */
+    public static Arguments fixedArguments(CustomOp op) {
+        DifferentialFunction node = (DifferentialFunction) op;
+        if (GradientNodes.needsArrays(node)) {
+            return null;
+        }
+        Arguments arguments = new Arguments(op);
+        if (node instanceof BaseReductionBp) {
+            GradientNodes.repair(node, arguments);
+        } else if (node instanceof TensorMmul || node instanceof Upsampling3d || node instanceof LogSoftMax) {
+            repair(op, op.opHash(), arguments);
+        }
+        return arguments;
     }
 
     /** Mends what the shapes of the outputs depend on. */

@@ -3,6 +3,8 @@ package dev.nativeops.nd4j.execution;
 import dev.nativeops.nd4j.repairs.Variances;
 import dev.nativeops.nd4j.shapes.Tads;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.BaseReduceBoolOp;
@@ -32,6 +34,15 @@ import org.nd4j.linalg.indexing.conditions.Conditions.ConditionMode;
 public final class NumberedOps {
     private static final double[] NO_CONSTANTS = {};
     private static final int[] ALL_AXES = {};
+    private static final Map<Op.Type, Kind> KINDS = new EnumMap<>(Op.Type.class);
+
+    static {
+        for (Op.Type type : Op.Type.values()) {
+            if (type.name().matches("(TRANSFORM|PAIRWISE|REDUCE).*")) {
+                KINDS.put(type, Kind.valueOf(type.name()));
+            }
+        }
+    }
 
     private final Op op;
     private final OpContext context;
@@ -66,7 +77,7 @@ public final class NumberedOps {
         }
     }
 
-    private double[] constants() {
+    public static double[] constants(Op op) {
         Object[] given = op.extraArgs();
         if (given == null) {
             return NO_CONSTANTS;
@@ -79,9 +90,36 @@ public final class NumberedOps {
         return values;
     }
 
+    /** The kind of a node with so many inputs, or null if only Java can run it. */
+    @SuppressWarnings("deprecation") // Nothing else tells of all pairs.
+    public static Kind kindInGraph(Op op, int inputs) {
+        if (Predicates.takesCondition(op) || op instanceof EqualsWithEps) {
+            return null;
+        } else if (op instanceof ScalarOp) {
+            return ((ScalarOp) op).getOpType() == Op.Type.SCALAR_BOOL ? Kind.SCALAR_BOOL : Kind.SCALAR;
+        } else if (op instanceof IndexAccumulation) {
+            return inputs == 1 ? Kind.INDEX_REDUCE : null;
+        } else if (op instanceof Variance) {
+            return Kind.SUMMARY_STATS;
+        } else if (op instanceof ReduceOp) {
+            boolean copies = inputs == 1 && op instanceof BaseReduceOp && ((BaseReduceOp) op).isEmptyReduce();
+            return copies || ((ReduceOp) op).isComplexAccumulation() ? null : KINDS.get(((ReduceOp) op).getOpType());
+        }
+        Op.Type type = op instanceof TransformOp ? ((TransformOp) op).getOpType() : Op.Type.CUSTOM;
+        return type == Op.Type.TRANSFORM_BOOL && inputs > 1 ? null : KINDS.get(type);
+    }
+
+    /** Whether a node keeps the axes that it reduces, and whether it corrects a variance for bias. */
+    public static boolean[] switches(Op op) {
+        Variances.restore(op);
+        boolean keeps = op instanceof ReduceOp ? ((ReduceOp) op).isKeepDims()
+                : op instanceof IndexAccumulation && ((IndexAccumulation) op).isKeepDims();
+        return new boolean[] {keeps, op instanceof Variance && ((Variance) op).isBiasCorrected()};
+    }
+
     /** Runs the op on x and perhaps a second input. */
     private INDArray run(Kind kind, INDArray second, int[] axes, boolean option) {
-        double[] constants = constants();
+        double[] constants = constants(op);
         PackedCall call = new PackedCall(kind, op.opNum()).input(x);
         (second == null ? call : call.input(second)).output(z).ints(axes).floats(constants).bools(option).run();
         return z;
@@ -138,7 +176,7 @@ public final class NumberedOps {
         if (op instanceof MatchConditionTransform) {
             return z.assign(mask);
         }
-        return z.assign(Predicates.select(mask, y != null ? y : Nd4j.scalar(constants()[1]), x));
+        return z.assign(Predicates.select(mask, y != null ? y : Nd4j.scalar(constants(op)[1]), x));
     }
 
     public INDArray scalar(ScalarOp scalar) {
@@ -268,7 +306,7 @@ public final class NumberedOps {
         } else if (z == null || !z.isR()) {
             throw new IllegalArgumentException("Op [" + op.opName() + "] needs a floating z");
         }
-        double[] constants = constants();
+        double[] constants = constants(op);
         PackedCall call = new PackedCall(Kind.RANDOM, op.opNum()).generator(random.getStatePointer());
         if (x == null && y == null && op instanceof BaseRandomOp && ((BaseRandomOp) op).isTripleArgRngOp()) {
             call.input(z).input(z);

@@ -42,6 +42,7 @@ public final class PackedCall {
     /** Operands of stock's classes, which the library holds by their handles. */
     private List<DataBuffer> foreign;
     private Pointer generator;
+    private boolean onlyReads;
 
     public PackedCall(Kind kind, long op) {
         state.set(0, kind.number);
@@ -151,6 +152,40 @@ public final class PackedCall {
         }
     }
 
+    /** A function of the library that takes the words of a call, and may store others at {@code room}. */
+    public interface Reader {
+        void read(long words, long count, long room);
+    }
+
+    /** Gives the call to a function that writes no operand, and that may store {@code room} words. */
+    public void read(int room, Reader function) {
+        finish();
+        state.reserve(size, room);
+        onlyReads = true;
+        try {
+            enter();
+            function.read(state.address(0), size, state.address(size));
+            confirm();
+        } finally {
+            leave(true);
+            state.trim();
+        }
+    }
+
+    /** Word number {@code index} of those that have just been stored. */
+    public long result(int index) {
+        return state.get(size + index);
+    }
+
+    /** The shapeInfo that starts there. */
+    public long[] shapeInfoAt(int index) {
+        long[] words = new long[2 * (int) result(index) + 4];
+        for (int at = 0; at < words.length; at++) {
+            words[at] = result(index + at);
+        }
+        return words;
+    }
+
     /** Runs a routine whose only output is one number, and returns that. */
     public double number() {
         cell(OUTPUTS, DataType.DOUBLE).run();
@@ -174,12 +209,8 @@ public final class PackedCall {
             leave(true);
         }
         List<long[]> shapes = new ArrayList<>(2);
-        for (int at = size; at < size + count; ) {
-            long[] words = new long[2 * (int) state.get(at) + 4];
-            for (int index = 0; index < words.length; index++) {
-                words[index] = state.get(at++);
-            }
-            shapes.add(words);
+        for (int at = 0; at < count; at += shapes.get(shapes.size() - 1).length) {
+            shapes.add(shapeInfoAt(at));
         }
         return shapes;
     }
@@ -256,7 +287,9 @@ public final class PackedCall {
     private void enter() {
         confirm();
         for (; entered < operands; entered++) {
-            if (!overwrites(entered)) {
+            if (onlyReads) {
+                storages[entered].enterToRead();
+            } else if (!overwrites(entered)) {
                 storages[entered].enter();
             } else if (!storages[entered].enterToOverwrite()) {
                 overwritten &= ~(1L << entered);
@@ -275,7 +308,11 @@ public final class PackedCall {
             if (!succeeded && overwrites(index)) {
                 storages[index].blankAgain();
             }
-            storages[index].leave();
+            if (onlyReads) {
+                storages[index].leaveUnchanged();
+            } else {
+                storages[index].leave();
+            }
         }
         Reference.reachabilityFence(foreign);
     }

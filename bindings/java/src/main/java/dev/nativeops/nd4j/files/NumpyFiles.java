@@ -1,25 +1,20 @@
 package dev.nativeops.nd4j.files;
 
+import static dev.nativeops.nd4j.arrays.Handles.stored;
+
 import dev.nativeops.Internal;
-import dev.nativeops.nd4j.arrays.NativeArray;
+import dev.nativeops.nd4j.arrays.Handles;
 import dev.nativeops.nd4j.arrays.Strings;
 import dev.nativeops.nd4j.memory.Heap;
 import dev.nativeops.nd4j.memory.LeasedPointers;
 import dev.nativeops.nd4j.memory.Loan;
-import dev.nativeops.nd4j.memory.NativeBuffer;
 import dev.nativeops.nd4j.memory.Pointers;
 import dev.nativeops.nd4j.memory.Storage;
-import dev.nativeops.nd4j.shapes.ShapeInfo;
 import java.io.File;
 import java.lang.ref.Reference;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.LongFunction;
 import org.bytedeco.javacpp.LongPointer;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataType;
@@ -28,7 +23,6 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.performance.PerformanceTracker;
 import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.api.shape.options.ArrayOptionsHelper;
-import org.nd4j.linalg.cpu.nativecpu.buffer.BaseCpuDataBuffer;
 
 /**
  * Reads and writes NumPy's files through the library's own readers. A loaded array keeps the memory it was read into.
@@ -41,24 +35,8 @@ public final class NumpyFiles {
 
     private NumpyFiles() {}
 
-    /** What a native function stores through its last argument. */
-    private static long stored(Consumer<long[]> function) {
-        long[] result = new long[1];
-        function.accept(result);
-        return result[0];
-    }
-
-    /** The bytes by which this JVM would name the file to the system. */
-    private static byte[] path(File file) {
-        String path = file.getAbsolutePath();
-        if (path.indexOf('\0') >= 0) {
-            throw new IllegalArgumentException("The path " + path.replace("\0", "\\0") + " holds a NUL");
-        }
-        return (path + '\0').getBytes(Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8")));
-    }
-
     public static INDArray load(File file) {
-        return take(file.getPath(), array -> Internal.nd_load(path(file), array));
+        return take(file.getPath(), array -> Internal.nd_load(Handles.path(file), array));
     }
 
     /** A pointer without a limit is trusted to hold as much as its header says. */
@@ -72,13 +50,13 @@ public final class NumpyFiles {
     }
 
     public static Map<String, INDArray> loadArchive(File file) {
-        long archive = stored(result -> Internal.nd_archive_open(path(file), result));
+        long archive = stored(result -> Internal.nd_archive_open(Handles.path(file), result));
         try {
             Map<String, INDArray> arrays = new LinkedHashMap<>();
             for (long next = 0, count = stored(result -> Internal.nd_archive_count(archive, result)); next < count; ) {
                 long index = next++;
                 long text = stored(result -> Internal.nd_archive_name(archive, index, result));
-                String name = new String(Pointers.bytes(text, 0).getStringBytes(), StandardCharsets.UTF_8);
+                String name = Handles.text(text);
                 arrays.put(name,
                         take(file + ": \"" + name + "\"", array -> Internal.nd_archive_load_at(archive, index, array)));
             }
@@ -104,35 +82,20 @@ public final class NumpyFiles {
             DataType type = ArrayOptionsHelper.dataType(words);
             long length = Shape.isEmpty(words) ? 0 : Shape.length(words);
             if (type == DataType.UTF8) {
-                return Strings.encoded(strings(array, length), Shape.shape(words), 'c');
+                return Strings.encoded(Handles.strings(array, length), Shape.shape(words), 'c');
             }
-            Storage memory = new Storage(Heap.adopt(Internal.dbCreateView(buffer[0], 0, 0), length * type.width()));
-            record(start, memory.bytes);
-            ShapeInfo dense = ShapeInfo.dense(type, Shape.shape(words), Shape.order(words));
-            return new NativeArray(new NativeBuffer(type, length, memory), dense);
+            INDArray loaded = Handles.adopted(Internal.dbCreateView(buffer[0], 0, 0), words);
+            record(start, length * type.width());
+            return loaded;
         } finally {
             Internal.nd_free(array);
         }
     }
 
-    private static List<byte[]> strings(long array, long count) {
-        List<byte[]> strings = new ArrayList<>();
-        long[] text = new long[1], length = new long[1];
-        for (long index = 0; index < count; index++) {
-            Internal.nd_string_at(array, index, text, length);
-            byte[] bytes = new byte[Math.toIntExact(length[0])];
-            if (bytes.length > 0) {
-                Pointers.bytes(text[0], bytes.length).get(bytes);
-            }
-            strings.add(bytes);
-        }
-        return strings;
-    }
-
     /** A whole file in memory, which goes when it is closed or unreachable. */
     public static Pointer encode(INDArray source) {
         long start = PerformanceTracker.getInstance().helperStartTransaction();
-        Storage image = withArray(source, array -> {
+        Storage image = Handles.with(source, array -> {
             long size = stored(result -> Internal.nd_encode_npy(array, 0, 0, result));
             Storage memory = new Storage(Heap.allocate(size, DataType.UINT8, false));
             Loan.current().add(memory);
@@ -141,22 +104,6 @@ public final class NumpyFiles {
         });
         record(start, image.bytes);
         return LeasedPointers.owning(image);
-    }
-
-    /** Calls {@code work} with {@code source} as an {@code nd_array}, during a loan. */
-    private static <T> T withArray(INDArray source, LongFunction<T> work) {
-        return Loan.call(() -> {
-            Pointer buffer = source.isEmpty() ? null : ((BaseCpuDataBuffer) source.data()).getOpaqueDataBuffer();
-            long handle = buffer == null ? 0 : buffer.address();
-            long array = stored(result -> Internal.nd_from_buffer(handle, source.shapeInfoJava().clone(), result));
-            try {
-                return work.apply(array);
-            } finally {
-                Internal.nd_free(array);
-                Reference.reachabilityFence(buffer);
-                Reference.reachabilityFence(source);
-            }
-        });
     }
 
     private static void record(long start, long bytes) {

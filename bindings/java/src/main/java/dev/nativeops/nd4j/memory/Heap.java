@@ -21,19 +21,19 @@ public final class Heap {
 
     private Heap() {}
 
-    /** A block that an {@code OpaqueDataBuffer} owns, and whose bytes are counted. */
+    /** A block that an object of the library owns, and whose bytes are counted. */
     private static final class Owned extends Block {
-        private final long handle;
+        private final Runnable release;
 
-        Owned(long handle, long address, long bytes) {
+        Owned(long address, long bytes, Runnable release) {
             super(address, bytes);
-            this.handle = handle;
+            this.release = release;
         }
 
         @Override
         void free() {
             PACER.fell(LIVE.addAndGet(-bytes));
-            Internal.deleteDataBuffer(handle);
+            release.run();
         }
     }
 
@@ -73,18 +73,23 @@ public final class Heap {
         ThreadState state = ThreadState.current();
         Internal.nd_packed_allocate(
                 elements, type.toInt(), zeroed, state.cellsAddress, state.cellsAddress + Long.BYTES);
-        return new Owned(state.cells.getLong(0), state.cells.getLong(Long.BYTES), elements * type.width());
+        long handle = state.cells.getLong(0);
+        return new Owned(state.cells.getLong(Long.BYTES), elements * type.width(), () -> Internal.deleteDataBuffer(handle));
     }
 
     /** Takes over an {@code OpaqueDataBuffer} that the library has made, and frees it if it passes a limit. */
     public static Block adopt(long handle, long bytes) {
+        return counted(Internal.dbPrimaryBuffer(handle), bytes, () -> Internal.deleteDataBuffer(handle));
+    }
+
+    static Block counted(long address, long bytes, Runnable release) {
         try {
             reserve(bytes);
         } catch (RuntimeException | OutOfMemoryError refusal) {
-            Internal.deleteDataBuffer(handle);
+            release.run();
             throw refusal;
         }
-        return new Owned(handle, Internal.dbPrimaryBuffer(handle), bytes);
+        return new Owned(address, bytes, release);
     }
 
     /** Announces an allocation of stock's buffer classes, whose freeing is not seen here. */

@@ -351,6 +351,7 @@ public final class NativeBuffer extends BaseCpuDataBuffer {
     @Override
     public long address() {
         Storage memory = storage();
+        memory.expose();
         memory.enter();
         memory.leave();
         return memory.address;

@@ -27,6 +27,9 @@ public class Storage {
     /** False if nothing can close the block, so that the lease serves as the hold of each call. */
     private final boolean counts;
     private volatile boolean blank;
+    /** See {@link #watch}. */
+    private volatile Object token;
+    private volatile boolean exposed;
 
     /** Becomes the owner of a new block. */
     public Storage(Block block) {
@@ -68,6 +71,12 @@ public class Storage {
 
     /** Holds the memory, or throws if it is gone. */
     public final void enter() {
+        enterToRead();
+        touch();
+    }
+
+    /** {@link #enter} for a call that surely writes nothing. It ends with {@link #leaveUnchanged}. */
+    public final void enterToRead() {
         hold();
         if (blank) {
             zero();
@@ -80,6 +89,7 @@ public class Storage {
      */
     public final boolean enterToOverwrite() {
         hold();
+        touch();
         synchronized (this) {
             boolean claimed = blank;
             blank = false;
@@ -102,7 +112,37 @@ public class Storage {
         }
     }
 
+    /**
+     * An object that stays the same for as long as nothing may have written the memory. Null once a pointer or an
+     * address has been given out, since writes through those are not seen.
+     */
+    public final Object watch() {
+        Object seen = token;
+        if (seen == null) {
+            synchronized (this) {
+                seen = token;
+                token = seen = seen == null ? new Object() : seen;
+            }
+        }
+        return exposed ? null : seen;
+    }
+
+    private void touch() {
+        if (token != null) {
+            token = null;
+        }
+    }
+
+    final void expose() {
+        exposed = true;
+    }
+
     public final void leave() {
+        touch();
+        leaveUnchanged();
+    }
+
+    public final void leaveUnchanged() {
         if (counts) {
             block.drop();
         }
@@ -114,6 +154,7 @@ public class Storage {
 
     /** Makes {@code holder} keep the memory for as long as it is reachable. */
     final Lease lendTo(Object holder) {
+        expose();
         enter();
         try {
             return new Lease(holder, block);

@@ -21,12 +21,14 @@ public final class Backward extends DynamicCustomOp {
         void apply(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx);
     }
 
+    private final DynamicCustomOp node;
     /** How many inputs and outputs of the other node it takes. */
     private final int count, results;
     private final Rule rule;
 
     private Backward(DynamicCustomOp node, List<SDVariable> inputs, int results, Rule rule) {
         super(node.getSameDiff(), inputs.toArray(new SDVariable[0]));
+        this.node = node;
         this.count = node.args().length;
         this.results = results;
         this.rule = rule;
@@ -42,6 +44,12 @@ public final class Backward extends DynamicCustomOp {
         inputs.addAll(outputs);
         inputs.addAll(gradients);
         return new Backward(node, inputs, outputs.size(), rule).outputs();
+    }
+
+    /** As {@link TrueGradient#describe}. */
+    public int[] describe(Calls graph, int[] inputs) {
+        int[] x = Arrays.copyOf(inputs, count), dy = Arrays.copyOfRange(inputs, count + results, inputs.length);
+        return node instanceof TrueGradient ? ((TrueGradient) node).describe(graph, x, dy) : null;
     }
 
     public INDArray[] run(List<INDArray> inputs, List<INDArray> outputs) {

@@ -42,13 +42,8 @@ public final class Elementwise {
         }
     }
 
-    public static final class Minimum extends TrueGradient {
-        public Minimum() { super(new Min()); }
-
-        @Override
-        void backward(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx) {
-            alike("minimum_bp").of(x).of(dy).into(dx);
-        }
+    public static final class Minimum extends Delegated {
+        public Minimum() { super(new Min(), "minimum_bp"); }
     }
 
     public static final class ClipValues extends TrueGradient {

@@ -56,6 +56,12 @@ public final class Indexing {
             new Invocation("scatter_add").of(table, indices, asSlices(dy[0], x[0], axis, indices).permute(order))
                     .into(table);
         }
+
+        @Override
+        int[] describe(Calls graph, int[] x, int[] dy) {
+            boolean takesRows = x.length == 2 && (numIArguments() == 0 || iArgs()[0] == 0);
+            return takesRows ? new int[] {graph.call("scatter_add", graph.call("zeros_as", x[0]), x[1], dy[0])} : null;
+        }
     }
 
     public static final class ScatterUpdate extends TrueGradient {

@@ -4,6 +4,7 @@ import static dev.nativeops.nd4j.repairs.Broadcasts.extend;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.nd4j.autodiff.loss.LossReduce;
 import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
@@ -45,6 +46,12 @@ public final class Losses {
             super.configureOriginal(graph);
             Variances.restoreAll(graph);
         }
+
+        /** The {@code count} results of the loss's own gradient op, each times {@code factor}. */
+        final int[] scaledGradients(Calls graph, int[] x, int count, int factor) {
+            return IntStream.of(graph.call(opName() + "_grad", this, count, x))
+                    .map(gradient -> graph.call("multiply", gradient, factor)).toArray();
+        }
     }
 
     /** A loss of predictions, weights and labels. */
@@ -82,6 +89,11 @@ public final class Losses {
                 terms = Broadcasts.sumTo(extend(x[1], rank).shape(), terms);
             }
             dx[1].assign(terms.reshape('c', dx[1].shape()));
+        }
+
+        @Override
+        int[] describe(Calls graph, int[] x, int[] dy) {
+            return iArgs()[0] == LossReduce.NONE.ordinal() ? null : scaledGradients(graph, x, x.length, dy[0]);
         }
     }
 
@@ -137,6 +149,12 @@ public final class Losses {
             dx[0].muli(factors);
             dx[1].muli(factors);
         }
+
+        @Override
+        int[] describe(Calls graph, int[] x, int[] dy) {
+            long axis = numIArguments() > 0 ? iArgs()[0] : -1;
+            return scaledGradients(graph, x, 2, graph.call("expand_dims", integers(axis), 1, dy)[0]);
+        }
     }
 
     /** The inputs are the labels and then the logits. */
@@ -149,6 +167,12 @@ public final class Losses {
             alike(opName() + "_grad").of(x).into(dx[1]);
             dx[1].muli(extend(dy[0], x[1].rank()));
         }
+
+        @Override
+        int[] describe(Calls graph, int[] x, int[] dy) {
+            int factors = graph.call("expand_dims", integers(-1), 1, dy)[0];
+            return new int[] {graph.call("zeros_as", x[0]), scaledGradients(graph, x, 1, factors)[0]};
+        }
     }
 
     public static final class L2 extends Loss {
@@ -157,6 +181,11 @@ public final class Losses {
         @Override
         void backward(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx) {
             new Invocation("multiply").of(x).of(dy).into(dx);
+        }
+
+        @Override
+        int[] describe(Calls graph, int[] x, int[] dy) {
+            return new int[] {graph.call("multiply", x[0], dy[0])};
         }
     }
 }

@@ -14,27 +14,17 @@ import org.nd4j.linalg.ops.transforms.Transforms;
 public final class Normalisations {
     private Normalisations() {}
 
-    public static final class Softmax extends TrueGradient {
-        public Softmax() { super(new SoftMax()); }
-
-        @Override
-        void backward(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx) {
-            alike("softmax_bp").of(x).of(dy).into(dx);
-        }
+    public static final class Softmax extends Delegated {
+        public Softmax() { super(new SoftMax(), "softmax_bp"); }
     }
 
-    public static final class LogSoftmax extends TrueGradient {
-        public LogSoftmax() { super(new LogSoftMax()); }
+    public static final class LogSoftmax extends Delegated {
+        public LogSoftmax() { super(new LogSoftMax(), "log_softmax_bp"); }
 
         /** The original throws on its one property, which repeats the integer argument. */
         @Override
         public void setPropertiesForFunction(Map<String, Object> properties) {
             super.setPropertiesForFunction(Map.of());
-        }
-
-        @Override
-        void backward(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx) {
-            alike("log_softmax_bp").of(x).of(dy).into(dx);
         }
     }
 
@@ -53,13 +43,8 @@ public final class Normalisations {
         }
     }
 
-    public static final class ClipNorm extends TrueGradient {
-        public ClipNorm() { super(new ClipByNorm()); }
-
-        @Override
-        void backward(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx) {
-            alike("clipbynorm_bp").of(x).of(dy).into(dx);
-        }
+    public static final class ClipNorm extends Delegated {
+        public ClipNorm() { super(new ClipByNorm(), "clipbynorm_bp"); }
     }
 
     /** The mean and the variance are inputs like any other, where {@code batchnorm_bp} takes them for those of x. */

@@ -78,12 +78,21 @@ public final class Shapes {
 
         @Override
         void backward(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx) {
-            long[] order = x.length > 1 ? x[1].toLongVector() : iArgs();
+            dx[0].assign(dy[0].permute(inverse(x.length > 1 ? x[1].toLongVector() : iArgs())));
+        }
+
+        @Override
+        int[] describe(Calls graph, int[] x, int[] dy) {
+            long[] inverse = Arrays.stream(inverse(iArgs())).asLongStream().toArray();
+            return x.length > 1 || inverse.length == 0 ? null : graph.call("permute", integers(inverse), 1, dy);
+        }
+
+        private static int[] inverse(long[] order) {
             int[] inverse = new int[order.length];
             for (int axis = 0; axis < order.length; axis++) {
                 inverse[Math.floorMod(order[axis], order.length)] = axis;
             }
-            dx[0].assign(dy[0].permute(inverse));
+            return inverse;
         }
     }
 

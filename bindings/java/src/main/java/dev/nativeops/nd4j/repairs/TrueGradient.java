@@ -14,6 +14,21 @@ public abstract class TrueGradient extends StandIn {
     /** Fills {@code dx} for each floating input in {@code x}, from the outputs and their gradients. */
     abstract void backward(INDArray[] x, INDArray[] y, INDArray[] dy, INDArray[] dx);
 
+    /**
+     * Adds the same gradient to a native graph, and gives the values of the first of {@code dx}: those that anything
+     * can need. Null if it runs only in Java.
+     */
+    int[] describe(Calls graph, int[] x, int[] dy) {
+        return null;
+    }
+
+    /** An op that only holds these integers, for {@link Calls}. */
+    static DynamicCustomOp integers(long... values) {
+        DynamicCustomOp holder = new DynamicCustomOp();
+        holder.addIArgument(values);
+        return holder;
+    }
+
     @Override
     public List<SDVariable> doDiff(List<SDVariable> gradients) {
         return Backward.of(this, gradients, this::backward);
