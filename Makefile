@@ -30,7 +30,7 @@ PEERS := $(CURDIR)/target/peers
 
 .PHONY: all help quick header reference demo demo-java demo-dl4j spark bench lint lint-java format clean
 .PHONY: test test-rust test-c test-python test-levels test-java test-stock test-blas test-packages test-shared
-.PHONY: test-shared-java test-netlib soak
+.PHONY: test-shared-java test-netlib test-models soak
 
 all: ## Build target/release/libnativeops.so
 	$(CARGO) build --release $(FEATURES)
@@ -157,7 +157,7 @@ test-stock: $(QUICK)/$(JAR) $(STOCK)/classes $(VENV)/ready ## Compare the backen
 	$(PYTEST) -m stock -k '$(ONLY)'
 
 test-blas: quick $(VENV)/ready ## Run the BLAS and LAPACK tests with Netlib's testers (Debian: libblas-test); takes BLAS=openblas
-	EXPECTED_BLAS=$(BLAS) $(PYTEST) -m 'not shared and not stock' -k 'blas or lapack or netlib or matmul or tensormmul'
+	EXPECTED_BLAS=$(BLAS) $(PYTEST) -m 'not shared and not stock and not download' -k 'blas or lapack or netlib or matmul or tensormmul'
 
 # What `test-blas` adds to `test`.
 test-netlib: quick $(VENV)/ready
@@ -168,6 +168,9 @@ test-packages: staged install-jar $(VENV)/ready ## Install each package outside 
 
 test-shared: quick $(VENV)/ready ## Run the acceptance checks, which read ../shared
 	$(PYTEST) -m shared
+
+test-models: quick $(VENV)/ready ## Run the tests that download a published model
+	$(PYTEST) -m download
 
 test-shared-java: jar ## Run the acceptance checks of the ND4J backend, which read ../shared
 	$(PYTHON) ../shared/yardstick/run check dist/nd4j-nativeops.jar

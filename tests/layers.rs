@@ -58,10 +58,9 @@ fn modules_import_only_from_below() {
 
 #[test]
 fn ops_io_and_the_api_forbid_unsafe_code() {
-    for text in
-        [include_str!("../src/ops/mod.rs"), include_str!("../src/io/mod.rs"), include_str!("../src/nd4j/mod.rs")]
-    {
-        assert!(text.contains("#![forbid(unsafe_code)]"));
+    for file in ["ops/mod.rs", "io/mod.rs", "nd4j/mod.rs", "onnx/mod.rs", "models.rs"] {
+        let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(file)).unwrap();
+        assert!(text.contains("#![forbid(unsafe_code)]"), "{file}");
     }
     // The API only declares that threads may share its arrays.
     assert!(include_str!("../src/api/mod.rs").contains("#![deny(unsafe_code)]"));
@@ -86,5 +85,5 @@ fn what_is_written_through_shared_references_stays_on_its_thread() {
     confined!(Array, ArrayHandle, Buffer, Pin, Vector<f32>, Matrix<f32>, Band<f32>, Stack<f32>, &Dense<f32>);
 
     fn shared<T: Send + Sync>() {}
-    shared::<nativeops::NdArray>();
+    shared::<(nativeops::NdArray, nativeops::Model)>();
 }

@@ -11,15 +11,16 @@ import org.nd4j.linalg.factory.Nd4j;
 
 /**
  * With {@code save FOLDER}, differentiates and saves graphs of the ops that the backend repairs, and reports their
- * outputs. With {@code load FOLDER}, reports those of the files.
+ * outputs. With {@code write FOLDER} it does so without differentiating. With {@code load FOLDER}, reports the outputs
+ * of the files.
  */
 final class SavedGraphs {
     private final Program program = new Program();
-    private final boolean saving;
+    private final String mode;
     private final File folder;
 
     private SavedGraphs(String[] args) {
-        saving = args[0].equals("save");
+        mode = args[0];
         folder = new File(args[1]);
     }
 
@@ -47,7 +48,7 @@ final class SavedGraphs {
     private void add(String name, BiFunction<SameDiff, SDVariable, SDVariable> body) {
         File file = new File(folder, name + ".fb");
         program.add(name, samples -> {
-            if (!saving) {
+            if (mode.equals("load")) {
                 return SameDiff.load(file, true).outputSingle(Map.of(), "y");
             }
             SameDiff graph = SameDiff.create();
@@ -55,7 +56,9 @@ final class SavedGraphs {
             graph.setLossVariables(body.apply(graph, x).rename("y").sum());
             // What is saved has been loaded once, so both ways of making a node are in the file's past.
             SameDiff copy = graph.dup();
-            copy.calculateGradients(Map.of(), "x");
+            if (mode.equals("save")) {
+                copy.calculateGradients(Map.of(), "x");
+            }
             copy.save(file, true);
             return graph.outputSingle(Map.of(), "y");
         });

@@ -239,11 +239,8 @@ fn call(node: Table<'_>) -> Result<(Op, Arguments)> {
             Ok(op) if op.is_absent() => refused(),
             Ok(op) => {
                 // The class sends the first scale again, in the place of the layout.
-                if let ("upsampling3d", [.., layout, _]) = (op.name(), &mut arguments.ints[..])
-                    && let Some(&flag) = flags.get("ncdhw")
-                {
-                    *layout = flag.into();
-                    arguments.ints.truncate(4);
+                if op.name() == "upsampling3d" && arguments.ints.len() == 5 {
+                    arguments.ints.remove(3);
                 }
                 Op::Named(op)
             }

@@ -63,9 +63,9 @@ class NativeOpsBindingTest {
     }
 
     @Test
-    void theGraphExecutorSaysThatItIsNotBuilt() {
+    void aNullGraphIsRefused() {
         String message = assertThrows(RuntimeException.class, () -> ops.executeFlatGraph(null, null)).getMessage();
-        assertTrue(message.contains("not built"), message);
+        assertTrue(message.contains("the graph is null"), message);
     }
 
     @Test

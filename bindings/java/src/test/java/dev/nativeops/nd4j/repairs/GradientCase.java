@@ -3,12 +3,17 @@ package dev.nativeops.nd4j.repairs;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.nativeops.CompiledModel;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -100,7 +105,34 @@ final class GradientCase {
         }
         compare("as built", graph, directions, slopes, 1e-6);
         compare("after loading", loaded, directions, slopes, 1e-6);
-        compare("in floats, of computed inputs", graph(DataType.FLOAT, true), directions, slopes, 2e-3);
+        SameDiff single = graph(DataType.FLOAT, true);
+        compare("in floats, of computed inputs", single, directions, slopes, 2e-3);
+        // A second run is one native call, if the graph allows that.
+        compare("compiled", graph, directions, slopes, 1e-6);
+        compare("compiled, in floats", single, directions, slopes, 2e-3);
+        double expected = loss(single);
+        assertEquals(expected, loss(single), 1e-4 * Math.max(1, Math.abs(expected)), "the compiled loss");
+        assertEquals(expected, savedLoss(single).orElse(expected), 1e-4 * Math.max(1, Math.abs(expected)), "in a file");
+    }
+
+    /** Nothing if the library refuses the file, since a node changes a variable. */
+    private static OptionalDouble savedLoss(SameDiff graph) throws IOException {
+        Path file = Files.createTempFile("graph", ".fb");
+        try {
+            graph.save(file.toFile(), false);
+            CompiledModel model;
+            try {
+                model = CompiledModel.load(file, List.of("loss"));
+            } catch (IllegalArgumentException refusal) {
+                assertTrue(refusal.getMessage().contains("changes a variable"), refusal.getMessage());
+                return OptionalDouble.empty();
+            }
+            try (model) {
+                return OptionalDouble.of(model.run(Map.of()).get("loss").getDouble(0));
+            }
+        } finally {
+            Files.delete(file);
+        }
     }
 
     /** ND4J's own {@code OpValidation} requires these to stay. */
