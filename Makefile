@@ -27,10 +27,11 @@ RELEASE := $(TARGET)/release
 PYTEST := NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so $(VENV)/bin/python -m pytest
 PYTEST_RELEASE := NATIVEOPS_LIBRARY=$(RELEASE)/libnativeops.so $(VENV)/bin/python -m pytest
 PEERS := $(CURDIR)/target/peers
+STOCK := target/stock
 
 .PHONY: all help quick header reference demo demo-java demo-dl4j spark bench lint lint-java format clean
 .PHONY: test test-rust test-c test-python test-levels test-java test-stock test-blas test-packages test-shared
-.PHONY: test-shared-java test-netlib test-models soak
+.PHONY: test-shared-java test-netlib test-models soak demo-serve demo-model demo-model-java
 
 all: ## Build target/release/libnativeops.so
 	$(CARGO) build --release $(FEATURES)
@@ -63,7 +64,7 @@ $(VENV)/ready: tests/requirements.txt
 C_PROGRAM = $(CC) -std=c99 $(CFLAGS) $(WARNINGS) -Iinclude $< -o $@
 link = -L$(1) -Wl,-rpath,$(1) -lnativeops -lm
 
-$(RELEASE)/digits $(RELEASE)/summarise: $(RELEASE)/%: examples/%.c all
+$(RELEASE)/digits $(RELEASE)/summarise $(RELEASE)/serve: $(RELEASE)/%: examples/%.c all
 	$(C_PROGRAM) $(call link,$(RELEASE))
 
 demo: $(RELEASE)/digits $(RELEASE)/summarise ## Classify handwritten digits from C, and summarise FILES (by default the demo's)
@@ -79,6 +80,16 @@ demo-dl4j: install-jar ## Train a convolutional network on stock and on nativeop
 	$(EXAMPLE) -Pstock > target/digits.txt
 	$(EXAMPLE) >> target/digits.txt
 	@cat target/digits.txt
+
+demo-serve: install-jar $(RELEASE)/serve ## Train that network in DL4J, save it, and serve the file from C
+	$(EXAMPLE)
+	$(RELEASE)/serve examples/java/target/digits.zip examples/digits.npz
+
+demo-model: all $(VENV)/ready ## Download MiniLM, and rank sentences by their likeness to a query
+	NATIVEOPS_LIBRARY=$(RELEASE)/libnativeops.so PYTHONPATH=bindings/python $(VENV)/bin/python examples/likeness.py
+
+demo-model-java: install-jar ## The same from a Maven project
+	$(MVN) --file examples/likeness/pom.xml
 
 spark: install-jar ## Train on a local Spark cluster with two executors
 	examples/spark/run
@@ -140,8 +151,6 @@ test-levels: quick $(VENV)/ready
 
 test-java: quick ## Run the tests of the Java binding and backend
 	$(call maven,$(QUICK)) test
-
-STOCK := target/stock
 
 $(STOCK)/jars: tests/stock/pom.xml
 	rm -rf $@

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import jvm
 import nativeops as nd
 from layers import keep_freed_memory
+from models import exported, session
 from results import Filter, Group, Result
 from timing import race, torch
 
@@ -16,6 +17,11 @@ TWINS = (
     "best. PyTorch uses its fused attention and LSTM."
 )
 SERVE = Group("full-size serve", "PyTorch", f"The output for one example and for a batch. {TWINS}")
+COMPILED = Group(
+    "full-size compiled",
+    "ONNX Runtime or PyTorch",
+    f"The same, with DL4J's networks through `CompiledModel.of`, against the faster peer. {TWINS}",
+)
 FIT = Group("full-size fit", "PyTorch", f"One update. {TWINS}")
 SECONDS_PER_JVM = "32"
 
@@ -109,16 +115,22 @@ def work(twin: Twin, size: int, trains: bool) -> Callable[[], object]:
     return step if trains else output
 
 
+def on_onnx_runtime(twin: Twin, size: int) -> Callable[[], object]:
+    feed = {"x": torch.randn(size, *twin.example).numpy()}
+    peer = session(exported("twin", module(lambda x, network: network(x).softmax(1), twin.network), feed, {}))
+    return lambda: peer.run(None, feed)
+
+
 def results(wanted: Filter) -> Iterator[Result]:
     if not torch:
         return
     keep_freed_memory()
     makers = {"ResNet-50": resnet, "MobileNetV2": mobilenet, "encoder": encoder, "LSTM": lstm}
-    for group, mode in (SERVE, "serve"), (FIT, "fit"):
+    for group, mode in (SERVE, "serve"), (COMPILED, "compiled"), (FIT, "fit"):
         if (pattern := wanted.rows(group)) is None:
             continue
         readings = jvm.run(jvm.own_jars(), "NativeOpsBackend", nd.threads(), "FullSize", SECONDS_PER_JVM, pattern, mode)
         for row, reading in readings.items():
-            twin = makers[row.split(",")[0]]()
-            (theirs,) = race([work(twin, int(row.split()[-1]), group is FIT)])
-            yield Result(group, row, reading.amount, theirs)
+            twin, size = makers[row.split(",")[0]](), int(row.split()[-1])
+            peers = [work(twin, size, group is FIT), *([on_onnx_runtime(twin, size)] if group is COMPILED else [])]
+            yield Result(group, row, reading.amount, min(race(peers)))

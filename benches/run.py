@@ -18,6 +18,7 @@ import files
 import indexing
 import jvm
 import layers
+import models
 import nativeops as nd
 import networks
 import report
@@ -26,8 +27,8 @@ import small_ops
 from results import Filter
 from timing import torch
 
-BENCHMARKS = [jvm, arrays, layers, networks, indexing, bandwidth, files, small_ops, blas, sizes, contention]
-HEADLINES = [*jvm.SPEEDS, networks.SERVE, networks.FIT, arrays.NUMPY, arrays.EITHER, layers.CORE]
+BENCHMARKS = [jvm, arrays, layers, networks, models, indexing, bandwidth, files, small_ops, blas, sizes, contention]
+HEADLINES = [*jvm.SPEEDS, networks.SERVE, networks.COMPILED, networks.FIT, models.PUBLISHED, arrays.NUMPY, arrays.EITHER, layers.CORE]
 
 
 def setting() -> str:

@@ -2,7 +2,7 @@
 
 .PHONY: instrumented fuzz sanitize
 
-TARGETS ?= npy npz stream shape_info op typed
+TARGETS ?= npy npz stream safetensors shape_info op typed onnx samediff dl4j
 MINUTES ?= 15
 FUZZ := $(CURDIR)/target/fuzz
 INSTRUMENTED = $(FUZZ)/$(shell rustc +nightly --print host-tuple)/debug
@@ -17,11 +17,11 @@ fuzz: $(addprefix fuzz-,$(TARGETS)) ## Fuzz each of TARGETS for MINUTES; `make -
 
 fuzz-%: instrumented $(FUZZ)/seeds
 	mkdir -p $(FUZZ)/corpus/$* $(FUZZ)/faults
-	$(INSTRUMENTED)/$* -max_total_time=$$(($(MINUTES) * 60)) -max_len=4096 -timeout=30 -rss_limit_mb=2048 \
+	$(INSTRUMENTED)/$* -max_total_time=$$(($(MINUTES) * 60)) -max_len=16384 -timeout=30 -rss_limit_mb=2048 \
 	    -malloc_limit_mb=128 -close_fd_mask=1 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 	    -artifact_prefix=$(FUZZ)/faults/$*- $(FUZZ)/corpus/$* $(FUZZ)/seeds/$*
 
-$(FUZZ)/seeds: quick $(VENV)/ready
+$(FUZZ)/seeds: quick $(VENV)/ready $(STOCK)/classes
 	rm -rf $@
 	NATIVEOPS_LIBRARY=$(QUICK)/libnativeops.so PYTHONPATH=bindings/python $(VENV)/bin/python tests/python/seeds.py $@
 

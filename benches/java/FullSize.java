@@ -9,7 +9,10 @@ import org.deeplearning4j.nn.graph.ComputationGraph;
 import org.nd4j.linalg.activations.Activation;
 import org.nd4j.linalg.learning.config.Nesterovs;
 
-/** Networks of the sizes that are deployed. benches/networks.py has their twins; a third argument "fit" trains them. */
+/**
+ * Networks of the sizes that are deployed; benches/networks.py has their twins. The third argument is "serve",
+ * "compiled" or "fit".
+ */
 final class FullSize {
     private final GraphBuilder graph =
             Models.base(new Nesterovs(1e-6, 0.9)).convolutionMode(ConvolutionMode.Same).graphBuilder().addInputs("0");
@@ -24,12 +27,13 @@ final class FullSize {
             Subject.of("encoder", Graphs.transformer(128, 384, 384, 12, 6), 128, 384),
             Subject.of("LSTM", Models.lstm(96, 512), 96, 50),
         }) {
+            Subject served = args[2].equals("compiled") ? subject.compiled() : subject;
             int batch = subject.name().equals("LSTM") ? 32 : 4;
             if (args[2].equals("fit")) {
                 subject.train(bench, batch);
             } else {
-                subject.infer(bench, 1);
-                subject.infer(bench, batch);
+                served.infer(bench, 1);
+                served.infer(bench, batch);
             }
         }
         bench.run();

@@ -10,17 +10,23 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.dataset.DataSet;
 
 /** A ten-class network to time, and the shape of one example. */
-record Subject(String name, Consumer<DataSet> fit, UnaryOperator<INDArray> output, long... example) {
+record Subject(String name, Object network, Consumer<DataSet> fit, UnaryOperator<INDArray> output, long... example) {
     static Subject of(String name, MultiLayerNetwork net, long... example) {
-        return new Subject(name, net::fit, net::output, example);
+        return new Subject(name, net, net::fit, net::output, example);
     }
 
     static Subject of(String name, ComputationGraph net, long... example) {
-        return new Subject(name, net::fit, net::outputSingle, example);
+        return new Subject(name, net, net::fit, net::outputSingle, example);
     }
 
     static Subject of(String name, SameDiff graph, long... example) {
-        return new Subject(name, graph::fit, input -> graph.outputSingle(Map.of("input", input), "output"), example);
+        return new Subject(name, graph, graph::fit, input -> graph.outputSingle(Map.of("input", input), "output"),
+                example);
+    }
+
+    /** SameDiff needs no such step. */
+    Subject compiled() {
+        return network instanceof SameDiff ? this : new Subject(name, network, fit, Compiled.of(network), example);
     }
 
     /** Times one update. The checksum is the network's output after two. */

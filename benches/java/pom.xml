@@ -1,4 +1,4 @@
-<!-- Builds nothing. jvm.py uses it to fetch stock ND4J and DL4J. -->
+<!-- Builds nothing. jvm.py uses it to fetch stock ND4J, DL4J and ONNX Runtime. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.nativeops</groupId>
@@ -26,6 +26,9 @@
         <exclusion><groupId>org.deeplearning4j</groupId><artifactId>deeplearning4j-core</artifactId></exclusion>
         <exclusion><groupId>com.github.vinhkhuc</groupId><artifactId>jfasttext</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId><artifactId>onnxruntime</artifactId><version>1.23.2</version>
     </dependency>
   </dependencies>
 </project>

@@ -76,6 +76,7 @@
             <classpath/>
             <argument>${main}</argument>
             <argument>${project.basedir}/../digits.npz</argument>
+            <argument>${project.build.directory}/digits.zip</argument>
           </arguments>
         </configuration>
       </plugin>

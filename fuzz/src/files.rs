@@ -31,6 +31,11 @@ pub fn stream(data: &[u8]) -> Result<()> {
     load(&[&[0], data.get(1..).unwrap_or_default()].concat())
 }
 
+/// A `.safetensors` archive.
+pub fn safetensors(data: &[u8]) -> Result<()> {
+    load(data)
+}
+
 /// Reads every array of a file in each way. One that is refused does not stop the others.
 fn load(data: &[u8]) -> Result<()> {
     let path = env::temp_dir().join(format!("nativeops-fuzz-{}", process::id()));

@@ -3,11 +3,13 @@
 
 mod call;
 mod files;
+mod models;
 mod source;
 mod words;
 
 pub use call::{op, typed};
-pub use files::{npy, npz, stream};
+pub use files::{npy, npz, safetensors, stream};
+pub use models::{dl4j, onnx, samediff};
 use nativeops::array::Array;
 use nativeops::{DType, ErrorKind, Result, buffer, io, iter, stats};
 pub use words::shape_info;
@@ -16,8 +18,8 @@ pub use words::shape_info;
 pub type Target = fn(&[u8]) -> Result<()>;
 
 /// Every target, by name.
-pub const TARGETS: [(&str, Target); 6] =
-    [("npy", npy), ("npz", npz), ("stream", stream), ("shape_info", shape_info), ("op", op), ("typed", typed)];
+pub const TARGETS: [(&str, Target); 10] =
+    [("npy", npy), ("npz", npz), ("stream", stream), ("shape_info", shape_info), ("op", op), ("typed", typed), ("safetensors", safetensors), ("onnx", onnx), ("samediff", samediff), ("dl4j", dl4j)];
 
 /// The largest allocation that is granted. It keeps honest work short, and makes running out of memory common.
 const CEILING: usize = 1 << 20;

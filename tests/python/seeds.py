@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import safetensors.numpy
 
+import model_seeds
 from abi import ALL, CODE, ROOT, Nothing, raw, shape_info
 from cases import CASES
 from named import Gradient
@@ -155,6 +157,10 @@ SEEDS = {
     "npy": npy_files,
     "npz": npz_files,
     "stream": lambda: (path.read_bytes() for path in sorted((ROOT / "tests/streams").glob("*/*.bin"))),
+    "safetensors": lambda: (safetensors.numpy.save({"a": np.ones((2, 30), dtype), "é": np.ones(9)}) for dtype in ALL),
+    "onnx": model_seeds.onnx_files,
+    "samediff": model_seeds.samediff_files,
+    "dl4j": model_seeds.dl4j_files,
     "shape_info": shape_infos,
     "op": calls,
     "typed": typed_calls,

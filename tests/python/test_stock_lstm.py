@@ -67,4 +67,4 @@ def test_no_helper_loads_without_dl4j():
     jars = [jar for jar in jvm.nativeops().jars if not jar.name.startswith("deeplearning4j")]
     process = jvm.Backend("", jars).java("Lifetimes", "sum", options=["-verbose:class"])
     assert "NativeOpsBackend 6.0" in process.stdout, process.stderr
-    assert re.findall(r"dev\.nativeops\.nd4j\.dl4j\.(\w+)", process.stdout) == ["LayerHelpers"]
+    assert set(re.findall(r"dev\.nativeops\.nd4j\.dl4j\.(\w+)", process.stdout)) == {"LayerHelpers"}

@@ -158,18 +158,18 @@ mod x86 {
                     prefetch(line.as_ptr().wrapping_add(AHEAD));
                     // SAFETY: a line is that many registers.
                     let factors = unsafe { line.as_ptr().cast::<[$register; $across]>().read_unaligned() };
-                    for (row, sums) in rows.iter().zip(&mut sums) {
+                    for row in 0..TILE_ROWS {
                         // SAFETY: as the caller promises.
-                        let $a = $splat(unsafe { *row.get_unchecked(step) });
-                        for (place, $b) in sums.iter_mut().zip(factors) {
-                            let $sum = *place;
-                            *place = $step;
+                        let $a = $splat(unsafe { *rows[row].get_unchecked(step) });
+                        for register in 0..$across {
+                            let ($sum, $b) = (sums[row][register], factors[register]);
+                            sums[row][register] = $step;
                         }
                     }
                 }
-                for (line, sums) in tile.iter_mut().zip(sums) {
+                for row in 0..TILE_ROWS {
                     // SAFETY: a line of the tile is as wide as any panel.
-                    unsafe { line.as_mut_ptr().cast::<[$register; $across]>().write_unaligned(sums) };
+                    unsafe { tile[row].as_mut_ptr().cast::<[$register; $across]>().write_unaligned(sums[row]) };
                 }
             }
         };

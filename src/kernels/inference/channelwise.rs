@@ -29,6 +29,9 @@ const WEIGHTED: u8 = 0;
 const MAX: u8 = 1;
 const MEAN: u8 = 2;
 
+/// The neighbouring pixels that are computed at once, so that they share their weights.
+const ABREAST: usize = 4;
+
 /// Such a layer.
 pub struct Channelwise {
     geometry: Geometry,
@@ -108,29 +111,48 @@ impl Channelwise {
                 (i * height.kernel + j) * width.kernel,
             ));
         }
-        let (len, mut poison) = (Lanes::<S, f32>::LEN, Lanes::splat(simd, 0.0));
-        for (w, taps) in self.across.iter().enumerate() {
+        let (mut w, mut poison) = (0, Lanes::splat(simd, 0.0));
+        while let Some(taps) = self.across.get(w) {
             let offset = (width.index(w, taps.start) as usize).wrapping_mul(channels);
-            let pixel = &Pixel { lines: &lines, taps: taps.clone(), offset, at: (line * width.output + w) * channels };
-            let mut channel = 0;
-            while channel < channels {
-                // SAFETY: as in `run`.
-                channel += unsafe {
-                    match (channels - channel) / len {
-                        4.. => self.registers::<S, KIND, 4, false>(simd, operands, pixel, channel, &mut poison),
-                        2.. => self.registers::<S, KIND, 2, false>(simd, operands, pixel, channel, &mut poison),
-                        1 => self.registers::<S, KIND, 1, false>(simd, operands, pixel, channel, &mut poison),
-                        0 => self.registers::<S, KIND, 1, true>(simd, operands, pixel, channel, &mut poison),
-                    }
-                };
-            }
+            let first = &Pixel { lines: &lines, taps: taps.clone(), offset, at: (line * width.output + w) * channels };
+            // SAFETY: as in `run`. The taps inside only ever move one way, so the pixels between have them too.
+            w += unsafe {
+                match self.across.get(w + ABREAST - 1) == Some(taps) {
+                    true => self.pixels::<S, KIND, ABREAST>(simd, operands, first, &mut poison),
+                    false => self.pixels::<S, KIND, 1>(simd, operands, first, &mut poison),
+                }
+            };
         }
         poison.sum() == 0.0
     }
 
-    /// Computes `N` registers of a pixel from `channel` on, or if `PARTIAL` what is left of it. Gives how many channels.
+    /// Computes `P` pixels that have the same taps, from `first` on. Gives how many.
     #[inline(always)]
-    unsafe fn registers<S: Simd, const KIND: u8, const N: usize, const PARTIAL: bool>(
+    unsafe fn pixels<S: Simd, const KIND: u8, const P: usize>(
+        &self,
+        simd: S,
+        operands: Operands,
+        first: &Pixel<'_>,
+        poison: &mut Lanes<S, f32>,
+    ) -> usize {
+        let (len, channels, mut channel) = (Lanes::<S, f32>::LEN, self.geometry.channels, 0);
+        while channel < channels {
+            // SAFETY: as in `run`.
+            channel += unsafe {
+                match (channels - channel) / len {
+                    4.. if P == 1 => self.registers::<S, KIND, 1, 4, false>(simd, operands, first, channel, poison),
+                    2.. => self.registers::<S, KIND, P, 2, false>(simd, operands, first, channel, poison),
+                    1 => self.registers::<S, KIND, P, 1, false>(simd, operands, first, channel, poison),
+                    0 => self.registers::<S, KIND, P, 1, true>(simd, operands, first, channel, poison),
+                }
+            };
+        }
+        P
+    }
+
+    /// Computes `N` registers of each pixel from `channel` on, or if `PARTIAL` what is left. Gives how many channels.
+    #[inline(always)]
+    unsafe fn registers<S: Simd, const KIND: u8, const P: usize, const N: usize, const PARTIAL: bool>(
         &self,
         simd: S,
         operands: Operands,
@@ -138,12 +160,12 @@ impl Channelwise {
         channel: usize,
         poison: &mut Lanes<S, f32>,
     ) -> usize {
-        let (len, channels) = (Lanes::<S, f32>::LEN, self.geometry.channels);
+        let (len, channels, width) = (Lanes::<S, f32>::LEN, self.geometry.channels, self.geometry.windows[2]);
         let count = if PARTIAL { channels - channel } else { len };
-        let (step, zero) = (self.geometry.windows[2].dilation * channels, Lanes::splat(simd, 0.0));
+        let (step, stride, zero) = (width.dilation * channels, width.stride * channels, Lanes::splat(simd, 0.0));
         let weights = if let Combine::Weighted(weights) = &self.combine { weights.as_ptr() } else { std::ptr::null() };
-        let mut sums = [if KIND == MAX { Lanes::splat(simd, f32::NEG_INFINITY) } else { zero }; N];
-        let mut totals = [zero; N];
+        let mut sums = [[if KIND == MAX { Lanes::splat(simd, f32::NEG_INFINITY) } else { zero }; N]; P];
+        let mut totals = [zero; P];
         // SAFETY: these channels of taps that lie inside the input, of the padded weights, and of the output.
         unsafe {
             for &(line, first_tap) in pixel.lines {
@@ -151,36 +173,51 @@ impl Channelwise {
                 let mut w = weights.wrapping_add((first_tap + pixel.taps.start) * channels + channel);
                 for _ in pixel.taps.clone() {
                     for j in 0..N {
-                        let value = Lanes::load_first(simd, x.add(j * len), count);
-                        sums[j] = match KIND {
-                            WEIGHTED => value.mul_add(Lanes::load(simd, w.add(j * len)), sums[j]),
-                            MAX => value.larger(sums[j]),
-                            _ => value.plus(sums[j]),
-                        };
-                        totals[j] = totals[j].plus(value);
+                        let weight = if KIND == WEIGHTED { Lanes::load(simd, w.add(j * len)) } else { zero };
+                        for p in 0..P {
+                            let value = Lanes::load_first(simd, x.add(p * stride + j * len), count);
+                            sums[p][j] = match KIND {
+                                WEIGHTED => value.mul_add(weight, sums[p][j]),
+                                MAX => value.larger(sums[p][j]),
+                                _ => value.plus(sums[p][j]),
+                            };
+                            totals[p] = totals[p].plus(value);
+                        }
                     }
                     (x, w) = (x.wrapping_add(step), w.wrapping_add(channels));
                 }
             }
-            for j in 0..N {
-                let at = pixel.at + channel + j * len;
-                let result = if KIND == WEIGHTED {
-                    let Epilogue { scale, bias, clamp, .. } = self.finish.epilogue(channel, Epilogue::NONE.residual);
-                    let mut value =
-                        sums[j].mul_add(Lanes::of(simd, &scale[j * len..]), Lanes::of(simd, &bias[j * len..]));
-                    if !operands.residual.is_null() {
-                        value = value.plus(Lanes::load_first(simd, operands.residual.add(at), count));
+            let at = pixel.at + channel;
+            macro_rules! each {
+                (|$sum:ident, $p:ident, $j:ident| $new:expr) => {
+                    for $j in 0..N {
+                        for $p in 0..P {
+                            let $sum = sums[$p][$j];
+                            sums[$p][$j] = $new;
+                        }
                     }
-                    Lanes::splat(simd, clamp[1]).smaller(Lanes::splat(simd, clamp[0]).larger(value))
-                } else if KIND == MAX {
-                    *poison = totals[j].plus(sums[j]).mul_add(zero, *poison);
-                    sums[j]
-                } else {
-                    let inside = pixel.lines.len() * pixel.taps.len();
-                    let divisor = if matches!(self.combine, Combine::Mean) { self.geometry.taps() } else { inside };
-                    sums[j].times(Lanes::splat(simd, 1.0 / divisor as f32))
                 };
-                result.store_first(operands.y.add(at), count);
+            }
+            if KIND == WEIGHTED {
+                let Epilogue { scale, bias, clamp, .. } = self.finish.epilogue(channel, Epilogue::NONE.residual);
+                each!(|sum, p, j| sum.mul_add(Lanes::of(simd, &scale[j * len..]), Lanes::of(simd, &bias[j * len..])));
+                if !operands.residual.is_null() {
+                    let residual = operands.residual.add(at);
+                    each!(|sum, p, j| sum.plus(Lanes::load_first(simd, residual.add(p * channels + j * len), count)));
+                }
+                each!(|sum, p, j| Lanes::splat(simd, clamp[1]).smaller(Lanes::splat(simd, clamp[0]).larger(sum)));
+            } else if KIND == MAX {
+                for p in 0..P {
+                    *poison = totals[p].plus(sums[p][0]).mul_add(zero, *poison);
+                }
+            } else {
+                let inside = pixel.lines.len() * pixel.taps.len();
+                let divisor = if matches!(self.combine, Combine::Mean) { self.geometry.taps() } else { inside };
+                each!(|sum, p, j| sum.times(Lanes::splat(simd, 1.0 / divisor as f32)));
+            }
+            for place in 0..P * N {
+                let (p, j) = (place / N, place % N);
+                sums[p][j].store_first(operands.y.add(at + p * channels + j * len), count);
             }
         }
         N * count

@@ -25,7 +25,8 @@ impl Finish {
     /// The epilogue from `filter` on.
     #[inline(always)]
     pub(super) fn epilogue(&self, filter: usize, residual: (*const f32, usize)) -> Epilogue<'_> {
-        let [scale, bias] = [&self.scale, &self.bias].map(|all| all[filter..].first_chunk().expect("they are padded"));
+        let scale = self.scale[filter..].first_chunk().expect("it is padded");
+        let bias = self.bias[filter..].first_chunk().expect("it is padded");
         Epilogue { scale, bias, residual, clamp: self.clamp }
     }
 

@@ -1,5 +1,6 @@
 package example;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import org.deeplearning4j.nn.conf.ConvolutionMode;
@@ -18,7 +19,7 @@ import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.learning.config.Adam;
 import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
 
-/** Trains a convolutional network on the digits, on whichever backend the class path holds. */
+/** Trains a convolutional network on the digits, on whichever backend the class path holds, and saves it. */
 public final class Digits {
     private static final int EPOCHS = 20;
 
@@ -42,6 +43,7 @@ public final class Digits {
         }
         String backend = Nd4j.getBackend().getClass().getSimpleName();
         System.out.printf("%-16s trained in %5.1f s, accuracy %.1f%%%n", backend, seconds, accuracy);
+        net.save(new File(args[1]), false);
     }
 
     private static MultiLayerNetwork network() {
