@@ -32,11 +32,11 @@ pub fn load(path: &Path, outputs: &[&str]) -> Result<Model> {
             );
         }
         ensure!(size <= MAX_BYTES, Unsupported, "{size} bytes are above the format's limit of {MAX_BYTES}");
-        let content = file.input().block(size as usize, "the model")?.sealed();
-        match is_flat {
-            true => samediff::Saved::read(&samediff::Source::new(content.as_ref()))?.model(outputs),
-            false => onnx::load(content, path.parent(), outputs),
+        if !is_flat {
+            return onnx::load(file, path.parent().unwrap_or(path), outputs);
         }
+        let content = file.input().block(size as usize, "the model")?.sealed();
+        samediff::Saved::read(&samediff::Source::new(content.as_ref()))?.model(outputs)
     };
     os::on_large_stack(load).and_then(|model| model).within(path.display())
 }

@@ -5,10 +5,11 @@ use nativeops::graph::passes::{ALL, Pass};
 use nativeops::graph::{Graph, Model, Port, Report, Scope, Source, Term, rule};
 use nativeops::math::random::Generator;
 use nativeops::ops::activation::softmax::Softmax;
-use nativeops::ops::elementwise::activation::RELU;
-use nativeops::ops::elementwise::arithmetic::{Maximum, Minimum, Pow, Sqrt};
+use nativeops::ops::elementwise::activation::{RELU, Sigmoid};
+use nativeops::ops::elementwise::arithmetic::{Pow, Sqrt};
 use nativeops::ops::elementwise::comparison::GreaterThan;
-use nativeops::ops::elementwise::transcendental::{Erf, Sigmoid, Tanh};
+use nativeops::ops::elementwise::selection::{Maximum, Minimum};
+use nativeops::ops::elementwise::transcendental::{Erf, Tanh};
 use nativeops::ops::linalg::quantised::{IntegerMatmul, QuantiseToBytes};
 use nativeops::ops::network::recurrent::lstm::Lstm;
 use nativeops::ops::network::spatial::convolution::Conv;
@@ -17,7 +18,7 @@ use nativeops::{DType, Result, iter};
 
 const GRAPHS: i64 = 300;
 
-struct Dice(Generator, u64);
+struct Dice(Generator, i64);
 
 impl Dice {
     fn below(&mut self, limit: usize) -> usize {

@@ -8,6 +8,7 @@ import declarations
 import for_cpp
 import for_python
 import for_rust
+import onnx_list
 import reference
 
 ROOT = Path(__file__).parents[2]
@@ -15,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 
 def generated() -> dict[Path, str]:
     found = declarations.load()
-    header = ROOT / "include/nativeops.hpp"
+    header, models = ROOT / "include/nativeops.hpp", ROOT / "docs/models.md"
     return {
         for_python.PACKAGE / "_functions.py": for_python.functions(found.functions),
         for_python.PACKAGE / "_methods.py": for_python.methods(found.functions),
@@ -23,6 +24,7 @@ def generated() -> dict[Path, str]:
         header: for_cpp.with_methods(header.read_text(), found.functions),
         ROOT / "src/api/functions.rs": for_rust.functions(found.functions),
         ROOT / "docs/ops.md": reference.page(found),
+        models: onnx_list.listed(models.read_text()),
     }
 
 

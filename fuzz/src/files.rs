@@ -1,5 +1,6 @@
 //! The readers.
 
+use std::path::Path;
 use std::{env, fs, process};
 
 use nativeops::Result;
@@ -36,13 +37,18 @@ pub fn safetensors(data: &[u8]) -> Result<()> {
     load(data)
 }
 
-/// Reads every array of a file in each way. One that is refused does not stop the others.
-fn load(data: &[u8]) -> Result<()> {
+/// What `open` makes of a file that holds `data`.
+pub fn in_file<T>(data: &[u8], open: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
     let path = env::temp_dir().join(format!("nativeops-fuzz-{}", process::id()));
     fs::write(&path, data).expect("the temporary folder is writable");
-    let archive = Archive::open(&path);
+    let opened = open(&path);
     fs::remove_file(&path).expect("the file is ours");
-    let archive = archive?;
+    opened
+}
+
+/// Reads every array of a file in each way. One that is refused does not stop the others.
+fn load(data: &[u8]) -> Result<()> {
+    let archive = in_file(data, Archive::open)?;
     let read = |(index, name): (usize, &String)| {
         archive.find(name).expect("a listed name is found");
         _ = archive.image(index);

@@ -18,8 +18,18 @@ pub use words::shape_info;
 pub type Target = fn(&[u8]) -> Result<()>;
 
 /// Every target, by name.
-pub const TARGETS: [(&str, Target); 10] =
-    [("npy", npy), ("npz", npz), ("stream", stream), ("shape_info", shape_info), ("op", op), ("typed", typed), ("safetensors", safetensors), ("onnx", onnx), ("samediff", samediff), ("dl4j", dl4j)];
+pub const TARGETS: [(&str, Target); 10] = [
+    ("npy", npy),
+    ("npz", npz),
+    ("stream", stream),
+    ("shape_info", shape_info),
+    ("op", op),
+    ("typed", typed),
+    ("safetensors", safetensors),
+    ("onnx", onnx),
+    ("samediff", samediff),
+    ("dl4j", dl4j),
+];
 
 /// The largest allocation that is granted. It keeps honest work short, and makes running out of memory common.
 const CEILING: usize = 1 << 20;

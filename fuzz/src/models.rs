@@ -7,10 +7,11 @@ use nativeops::nd4j::samediff::{Saved, Source};
 use nativeops::{DType, ErrorKind, Result};
 
 use crate::content;
+use crate::files::in_file;
 
 /// An ONNX file.
 pub fn onnx(data: &[u8]) -> Result<()> {
-    tried(&nativeops::onnx::load(data.to_vec(), None, &[])?, data)
+    tried(&in_file(data, |path| nativeops::models::load(path, &[]))?, data)
 }
 
 /// A SameDiff file.

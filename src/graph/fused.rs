@@ -6,6 +6,7 @@ use crate::kernels::inference::attention::Attention;
 use crate::kernels::inference::chain::Chain;
 use crate::kernels::recurrent::lstm::Gates;
 
+#[expect(clippy::large_enum_variant, reason = "it is always behind a pointer")]
 pub enum Fused {
     /// Of x, and perhaps a residual.
     Product(Product),

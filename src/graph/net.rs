@@ -9,6 +9,7 @@ use super::constant::{Folds, SMALL};
 use super::fused::Fused;
 use super::view::View;
 use crate::array::Array;
+use crate::buffer::{admit, byte_size};
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::layout::{Dims, Layout, Order};
@@ -93,6 +94,8 @@ impl Net {
 
     fn add(&mut self, dtype: DType, like: &Layout, origin: Origin) -> Result<Id> {
         let layout = if like.is_nothing() { like.clone() } else { Layout::dense(like.shape(), Order::C)? };
+        // A view costs nothing itself, but its readers keep tables that grow with its sizes.
+        admit(byte_size(layout.len(), dtype)?)?;
         self.values.push(Value { dtype, layout, origin, uses: 0 });
         Ok(Id(self.values.len() - 1))
     }
@@ -211,7 +214,7 @@ impl Net {
             return outputs.into_iter().zip(&outlines).map(settled).collect();
         };
         let bytes = outlines.iter().map(|outline| outline.len().saturating_mul(outline.dtype().width())).sum::<usize>();
-        if let (Some(folds), [outline @ _], false) = (&self.folds, &outlines[..], has_strings)
+        if let (Some(folds), [outline], false) = (&self.folds, &outlines[..], has_strings)
             && outline.len() > SMALL
         {
             let (constant, is_new) = folds.deferred(op, constants, outline)?;

@@ -9,24 +9,26 @@ use bytes::Bytes;
 use super::attributes::{Attribute, Attributes, missing};
 use super::call::Described;
 use super::operators::{self, control};
+use super::outline;
 use super::proto::{self, decode};
 use super::tensor::{self, Tensors};
 use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, Within, ensure, error, fail};
 use crate::graph::{Constant, Graph, MAX_NESTING, MAX_NODES, Model, Port, Rule, Size, Source, Values};
+use crate::io::Opened;
 use crate::iter;
 use crate::layout::MAX_RANK;
 
 const OPSETS: std::ops::RangeInclusive<i64> = 7..=25;
 
-/// The model in `content`, whose external data lies in `folder`.
-pub fn load(content: impl AsRef<[u8]> + Send + 'static, folder: Option<&Path>, wanted: &[&str]) -> Result<Model> {
-    let model: proto::Model = decode(&Bytes::from_owner(content))?;
+/// The model in `file`, whose external data lies in `folder`.
+pub fn load(file: Opened, folder: &Path, wanted: &[&str]) -> Result<Model> {
+    let model: proto::Model = decode(&outline::read(&file)?)?;
     let graph: proto::Graph = decode(&model.graph.ok_or_else(|| error!(Format, "the model has no graph"))?)?;
     ensure!(!model.opsets.is_empty(), Format, "the model names no operator set");
     let mut importer = Importer {
-        tensors: Tensors::new(folder),
+        tensors: Tensors::new(file, folder),
         functions: HashMap::new(),
         missing: BTreeSet::new(),
         values: 0,

@@ -7,6 +7,7 @@ mod attributes;
 mod call;
 mod import;
 mod operators;
+mod outline;
 mod proto;
 mod tensor;
 

@@ -81,6 +81,7 @@ messages! {
         unsigned: Vec<u64> = (uint64, repeated, tag = "11"),
         external: Vec<Entry> = (message, repeated, tag = "13"),
         location: i32 = (int32, tag = "14"),
+        span: Vec<u64> = (uint64, repeated, tag = "1048576"),
     }
     Entry {
         key: String = (string, tag = "1"),

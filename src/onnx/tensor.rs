@@ -6,12 +6,12 @@ use std::path::{Component, Path, PathBuf};
 
 use super::proto::Tensor;
 use crate::array::Array;
-use crate::buffer::{Block, Buffer, Fill, byte_size};
+use crate::buffer::{Buffer, byte_size};
 use crate::dtype::{DType, Element};
 use crate::error::{Result, Within, ensure, error, fail};
-use crate::io::Opened;
+use crate::io::{Input, Opened};
+use crate::iter;
 use crate::layout::{self, Layout, Order};
-use crate::{iter, runtime};
 
 pub fn dtype(code: impl Into<i64>) -> Result<DType> {
     use DType::*;
@@ -28,14 +28,14 @@ pub fn dtype(code: impl Into<i64>) -> Result<DType> {
 
 /// Reads the tensors of one model.
 pub struct Tensors {
-    folder: Option<PathBuf>,
+    model: Opened,
+    folder: PathBuf,
     files: HashMap<String, Opened>,
 }
 
 impl Tensors {
-    /// Without a folder there is no external data.
-    pub fn new(folder: Option<&Path>) -> Self {
-        Self { folder: folder.map(Path::to_owned), files: HashMap::new() }
+    pub fn new(model: Opened, folder: &Path) -> Self {
+        Self { model, folder: folder.to_owned(), files: HashMap::new() }
     }
 
     pub fn read(&mut self, tensor: &Tensor) -> Result<Array> {
@@ -43,8 +43,16 @@ impl Tensors {
         if tensor.location == 1 {
             return self.external(tensor, dtype, layout);
         }
+        let bytes = byte_size(layout.len(), dtype)?;
+        let held = tensor.raw.as_ref().map(|raw| raw.len() as u64).or(tensor.span.last().copied());
+        let is_whole = held.is_none_or(|held| held == bytes as u64);
+        ensure!(is_whole, Format, "{dtype} {:?} needs {bytes} bytes, not {}", layout.shape(), held.unwrap_or(0));
         match (&tensor.raw, dtype) {
-            (Some(raw), _) => copied(raw, dtype, layout),
+            (Some(raw), _) => {
+                let block = Input::new(&raw[..], bytes as u64).block(bytes, "its elements")?;
+                Array::new(&Buffer::new(block, dtype), dtype, layout)
+            }
+            _ if held.is_some() => self.model.copied(tensor.span[0] as usize, dtype, layout),
             (_, DType::F32) => listed(&tensor.floats, dtype, &layout),
             (_, DType::F64) => listed(&tensor.doubles, dtype, &layout),
             (_, DType::I64) => listed(&tensor.longs, dtype, &layout),
@@ -70,7 +78,7 @@ impl Tensors {
         );
         let file = match self.files.entry(location.clone()) {
             Entry::Occupied(file) => file.into_mut(),
-            Entry::Vacant(slot) => slot.insert(beside(self.folder.as_deref(), Path::new(location)).within(location)?),
+            Entry::Vacant(slot) => slot.insert(beside(&self.folder, Path::new(location)).within(location)?),
         };
         let array = file.array(number("offset")?.unwrap_or(0), dtype, layout).within(location);
         // Some exporters write a file for each tensor, and a process may have only so many open.
@@ -83,8 +91,7 @@ impl Tensors {
 
 /// The file at `location`, which must lie within the model's `folder`. So must what any link on the way leads to,
 /// unless the folder is one of Hugging Face's cache, whose files are all links to the blobs of their repository.
-fn beside(folder: Option<&Path>, location: &Path) -> Result<Opened> {
-    let folder = folder.ok_or_else(|| error!(Unsupported, "a model that is no file has no external data"))?;
+fn beside(folder: &Path, location: &Path) -> Result<Opened> {
     let folder = Path::new(".").join(folder).canonicalize()?;
     let is_below = location.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     let refusal = || error!(Format, "external data must lie within the model's folder");
@@ -92,18 +99,6 @@ fn beside(folder: Option<&Path>, location: &Path) -> Result<Opened> {
     let repository = folder.ancestors().find(|folder| folder.ends_with("snapshots")).and_then(Path::parent);
     let is_blob = repository.is_some_and(|repository| file.parent() == Some(&repository.join("blobs")));
     if file.starts_with(&folder) || is_blob { Opened::new(&file) } else { Err(refusal()) }
-}
-
-fn copied(raw: &[u8], dtype: DType, layout: Layout) -> Result<Array> {
-    const RUN: usize = 2 << 20;
-    let bytes = byte_size(layout.len(), dtype)?;
-    ensure!(raw.len() == bytes, Format, "{dtype} {:?} needs {bytes} bytes, not {}", layout.shape(), raw.len());
-    let mut block = Block::allocate(bytes, Fill::Any)?;
-    runtime::split_mut(block.as_mut_slice(), RUN, RUN, |first, part| {
-        part.copy_from_slice(&raw[first * RUN..][..part.len()]);
-        Ok(())
-    })?;
-    Array::new(&Buffer::new(block, dtype), dtype, layout)
 }
 
 fn listed<T: Element>(values: &[T], dtype: DType, layout: &Layout) -> Result<Array> {

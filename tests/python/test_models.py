@@ -95,6 +95,26 @@ def test_bad_files(linear):
             nd.Model(linear)
 
 
+def test_a_large_weight_is_read_in_its_place_and_must_be_whole(tmp_path):
+    g = Builder()
+    model = g.model(g.MatMul(g.input(g.normal(3, 701)), g.normal(701, 900)))
+    path = saved(model, tmp_path)
+    compared(path, [g.feed])
+    os.truncate(path, 1_000_000)
+    with pytest.raises(nd.Error, match="truncated"):
+        nd.Model(path)
+    model.graph.initializer[0].dims[1] = 901
+    with pytest.raises(nd.Error, match="needs 2526404 bytes, not 2523600"):
+        nd.Model(saved(model, tmp_path))
+
+
+def test_a_boastful_constant_is_an_error(tmp_path):
+    g = Builder()
+    path = saved(g.model(g.MatMul(g.input(g.normal(1, 1)), g.ConstantOfShape([1, 1 << 44]))), tmp_path)
+    with pytest.raises(nd.Error, match="out of memory"):
+        nd.Model(path).run(g.feed)
+
+
 def test_external_data_stays_within_the_folder(tmp_path):
     g, folder = Builder(), tmp_path / "modèle"
     folder.mkdir()

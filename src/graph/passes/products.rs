@@ -30,7 +30,10 @@ pub fn with_constant_weights(net: &mut Net, node: &Node) -> Result<Option<Id>> {
 fn dense(net: &mut Net, x: Id, weights: Id, y: Id) -> Result<Option<Id>> {
     let shape = net.shape(weights);
     let [channels, filters] = [shape[shape.len() - 2], shape[shape.len() - 1]];
-    if net.as_constant(weights).is_none() || net.len(weights) != channels * filters {
+    if net.as_constant(weights).is_none()
+        || net.len(weights) != channels * filters
+        || !Geometry::dense(1, channels, filters).is_modest()
+    {
         return Ok(None);
     }
     let weights = net.reshape(weights, &[1, channels, filters])?;
@@ -69,6 +72,9 @@ fn convolution(net: &mut Net, node: &Node, op: &Conv, is_depthwise: bool) -> Res
         Sliding { strides: &op.strides, padding: &op.padding, mode: op.padding_mode, dilations: &op.dilations };
     let windows = sliding.over(&taps.iter().map(|&size| size as i64).collect::<Dims<_>>(), sizes)?;
     let mut geometry = Geometry { images, windows, channels, filters };
+    if !geometry.is_modest() {
+        return Ok(None);
+    }
     if let Some((unpadded, widths)) = zero_padded(net, x, form) {
         for (window, [before, after]) in geometry.windows[3 - form.axes..].iter_mut().zip(widths) {
             (window.input, window.before) = (window.input - before - after, window.before + before as isize);

@@ -157,8 +157,8 @@ fn pooling(pool: &Pool, x: &Layout) -> Result<Option<Choice>> {
     let strides = pool.strides.as_ref().unwrap_or(&pool.kernel);
     let sliding = Sliding { strides, padding: &pool.padding, mode: pool.padding_mode, dilations: &pool.dilations };
     let geometry = Geometry { images, windows: sliding.over(&pool.kernel, sizes)?, channels, filters: channels };
-    let sees_input =
-        geometry.windows.iter().all(|window| (0..window.output).all(|k| !window.taps_inside(k).is_empty()));
+    let sees_input = geometry.is_modest()
+        && geometry.windows.iter().all(|window| (0..window.output).all(|k| !window.taps_inside(k).is_empty()));
     let combine = match pool.kind {
         _ if channels < 4 || x.strides()[form.channel_axis()] != 1 || !sees_input => return Ok(None),
         PoolKind::Max | PoolKind::NanMax => Combine::Max,

@@ -21,7 +21,7 @@ pub struct KeptBytes {
     pub depth: usize,
     /// Its columns.
     pub columns: usize,
-    /// The sum of each column, and its value that stands for 0. Both go on to the end of the last panel.
+    /// The sum of each column, and its value that stands for 0. Both go on for a whole panel past the last.
     sums: Vec<i32>,
     zeros: Vec<i32>,
 }
@@ -32,8 +32,11 @@ impl KeptBytes {
         let (columns, full, each) = (zeros.len(), panel_width(), packed_steps());
         let (depth, padded) = (values.len() / columns, columns.next_multiple_of(full));
         let (steps, shift) = (depth.div_ceil(each), if is_signed { 0 } else { 128 });
-        let (mut words, mut sums, mut moved) =
-            (Block::allocate(4 * steps * padded, Fill::Zeros)?, filled(0i32, padded)?, filled(0, padded)?);
+        let (mut words, mut sums, mut moved) = (
+            Block::allocate(4 * steps * padded, Fill::Zeros)?,
+            filled(0i32, columns + WIDEST)?,
+            filled(0, columns + WIDEST)?,
+        );
         moved.iter_mut().zip(zeros).for_each(|(moved, zero)| *moved = zero - i32::from(shift));
         let (all, bits): (&mut [u32], _) = (bytemuck::cast_slice_mut(words.as_mut_slice()), 32 / each);
         for (index, row) in values.chunks_exact(columns).enumerate() {
@@ -117,10 +120,14 @@ pub fn integer_tile(left: &ByteRows, top: usize, right: &KeptBytes, column: usiz
         Level::Avx2(_) => unsafe { x86::dot_halves(rows, panel, tile) },
         Level::Baseline(_) => portable(rows, bytemuck::cast_slice(panel), full, tile),
     }
-    let (sums, zeros) = (&right.sums[column..][..full], &right.zeros[column..][..full]);
-    dispatch!(_simd => for (row, line) in rows.into_iter().zip(tile) {
-        for ((value, &sum), &zero) in line.iter_mut().zip(sums).zip(zeros) {
-            *value = value.wrapping_sub(left.zero.wrapping_mul(sum)).wrapping_sub(zero.wrapping_mul(row[steps]));
+    let padded = |values: &[i32]| *values[column..].first_chunk::<WIDEST>().expect("they are padded");
+    dispatch!(_simd => {
+        let (sums, zeros, zero) = (padded(&right.sums), padded(&right.zeros), left.zero);
+        for row in 0..TILE_ROWS {
+            let (line, total) = (&mut tile[row], rows[row][steps]);
+            for k in 0..WIDEST {
+                line[k] = line[k].wrapping_sub(zero.wrapping_mul(sums[k])).wrapping_sub(zeros[k].wrapping_mul(total));
+            }
         }
     });
 }

@@ -2,6 +2,8 @@
 //!
 //! Each is made for given shapes, and checks that the arrays of a run have them.
 
+#![allow(clippy::needless_range_loop, reason = "arrays of registers stay in registers only if plainly indexed")]
+
 pub mod attention;
 pub mod chain;
 pub mod channelwise;
@@ -52,6 +54,11 @@ impl Geometry {
     /// The taps of a window.
     pub fn taps(&self) -> usize {
         self.windows.iter().map(|window| window.kernel).product()
+    }
+
+    /// Whether a table with an entry for each filter, tap or output along the width is small.
+    pub fn is_modest(&self) -> bool {
+        [self.channels, self.filters, self.taps(), self.windows[2].output].iter().all(|&size| size <= 1 << 22)
     }
 
     /// How far the windows reach before and past the input, along each axis.

@@ -10,7 +10,9 @@ use crate::array::Array;
 use crate::dtype::DType;
 use crate::error::{Result, ensure};
 use crate::iter;
-use crate::kernels::blas::{self, ByteRows, KeptBytes, Lanes, TILE_ROWS, WIDEST, block, integer_tile, panel_width};
+use crate::kernels::blas::{
+    self, ByteRows, Epilogue, KeptBytes, Lanes, TILE_ROWS, WIDEST, block, integer_tile, panel_width,
+};
 use crate::runtime;
 use crate::simd::{Simd, dispatch};
 
@@ -145,24 +147,44 @@ pub fn quantising_layer(
         #[inline(always)]
         move |value| levels.byte(value),
     )?;
-    let store = |[rows, columns]: [Range<usize>; 2], sums: &[[i32; WIDEST]], room: &mut [f32]| {
+    let finished = |[rows, columns]: [Range<usize>; 2], sums: &[[i32; WIDEST]], room: &mut [f32]| {
         let (corner, count) = (rows.start * width + columns.start, columns.len());
         let epilogue = finish.epilogue(columns.start, (std::ptr::null(), 0));
-        let (scales, [low, high]) = (epilogue.scale.map(|scale| scale * levels.scale), epilogue.clamp);
         // SAFETY: each block is its own part of `y`, and of the residual.
         unsafe {
-            dispatch!(_simd => for (start, sums) in (corner..).step_by(width).zip(&sums[..rows.len()]) {
-                let mut values: [f32; WIDEST] = std::array::from_fn(|k| sums[k] as f32 * scales[k] + epilogue.bias[k]);
-                if !operands.residual.is_null() {
-                    let residual = std::slice::from_raw_parts(operands.residual.add(start), count);
-                    values.iter_mut().zip(residual).for_each(|(value, term)| *value += term);
-                }
-                let target = std::slice::from_raw_parts_mut(operands.y.add(start), count);
-                target.iter_mut().zip(&values).for_each(|(place, &value)| *place = if value < low { low } else if value > high { high } else { value });
-            });
+            let places = (operands.y.add(corner), operands.residual_at(corner), width);
+            dispatch!(simd => store(simd, &sums[..rows.len()], count, levels.scale, epilogue, places));
             finish.apply_after(operands.y.add(corner), [rows.len(), count, width], room);
         }
     };
     // SAFETY: `store` writes only its block.
-    unsafe { for_each_block(&left, weights, finish.room(), store) }
+    unsafe { for_each_block(&left, weights, finish.room(), finished) }
+}
+
+/// Finishes `count` sums of each row, times `unit`, into rows of `y` with those of a residual, both `step` apart.
+#[inline(always)]
+unsafe fn store<S: Simd>(
+    simd: S,
+    sums: &[[i32; WIDEST]],
+    count: usize,
+    unit: f32,
+    Epilogue { scale, bias, clamp, .. }: Epilogue<'_>,
+    (y, residual, step): (*mut f32, *const f32, usize),
+) {
+    let (low, high, len) = (Lanes::splat(simd, clamp[0]), Lanes::splat(simd, clamp[1]), Lanes::<S, f32>::LEN);
+    for column in (0..count).step_by(len) {
+        let scale = Lanes::of(simd, &scale[column..]).times(Lanes::splat(simd, unit));
+        let (bias, mut floats) = (Lanes::of(simd, &bias[column..]), [0.0; WIDEST]);
+        for (at, sums) in (column..).step_by(step).zip(sums) {
+            floats.iter_mut().zip(&sums[column..][..len]).for_each(|(float, &sum)| *float = sum as f32);
+            let mut value = Lanes::of(simd, &floats).times(scale).plus(bias);
+            // SAFETY: those columns of a row.
+            unsafe {
+                if !residual.is_null() {
+                    value = value.plus(Lanes::load_first(simd, residual.add(at), count - column));
+                }
+                high.smaller(low.larger(value)).store_first(y.add(at), count - column);
+            }
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::elementwise::hard_sigmoid;
 use super::operators;
+use crate::buffer::filled;
 use crate::error::{Result, ensure, fail};
 use crate::graph::Term;
 use crate::onnx::call::Call;
@@ -116,7 +117,7 @@ impl<'a> Pass<'a, '_> {
             return Ok([outputs[0], outputs[1], outputs[2]]);
         }
         let shares = (x.matmul(self.inward)? + if self.kind == Kind::Gru { self.biases[0] } else { bias })?;
-        let mut outputs = vec![state[0]; steps];
+        let mut outputs = filled(state[0], steps)?;
         for step in (0..steps).map(|step| if self.is_backward { steps - 1 - step } else { step }) {
             let next = self.step(shares.pick(0, step)?, state)?;
             (outputs[step], state) = match lengths {
