@@ -81,7 +81,11 @@ MODELS: dict[str, tuple[Group, Callable[[Feed], Path], list[Feed]]] = {
     "MiniLM": (PUBLISHED, partial(minilm, "model"), SENTENCES),
     "DistilGPT2": (PUBLISHED, partial(pretrained, "distilbert/distilgpt2", "CausalLM"), [words(2, 24), words(1, 96)]),
     "ResNet-50": (PUBLISHED, partial(pretrained, "microsoft/resnet-50", "ImageClassification"), [images(4), images(1)]),
-    "ViT": (PUBLISHED, partial(pretrained, "google/vit-base-patch16-224", "ImageClassification"), [images(2), images(1)]),
+    "ViT": (
+        PUBLISHED,
+        partial(pretrained, "google/vit-base-patch16-224", "ImageClassification"),
+        [images(2), images(1)],
+    ),
     "MiniLM in bytes": (QUANTISED, partial(minilm, "model_quantized"), SENTENCES),
 }
 

@@ -28,7 +28,16 @@ from results import Filter
 from timing import torch
 
 BENCHMARKS = [jvm, arrays, layers, networks, models, indexing, bandwidth, files, small_ops, blas, sizes, contention]
-HEADLINES = [*jvm.SPEEDS, networks.SERVE, networks.COMPILED, networks.FIT, models.PUBLISHED, arrays.NUMPY, arrays.EITHER, layers.CORE]
+HEADLINES = [
+    *jvm.SPEEDS,
+    networks.SERVE,
+    networks.COMPILED,
+    networks.FIT,
+    models.PUBLISHED,
+    arrays.NUMPY,
+    arrays.EITHER,
+    layers.CORE,
+]
 
 
 def setting() -> str:

@@ -82,7 +82,8 @@ impl Profile {
         if report == Report::Trace {
             let event = |Event { kind, label, shapes, start, time, .. }: &Event| {
                 let (ts, dur) = (micros(*start), micros(*time));
-                json!({"name": kind, "ph": "X", "ts": ts, "dur": dur, "pid": 1, "tid": 1, "args": {"node": label, "shapes": shapes}})
+                json!({"name": kind, "ph": "X", "ts": ts, "dur": dur, "pid": 1, "tid": 1,
+                    "args": {"node": label, "shapes": shapes}})
             };
             return json!({"traceEvents": self.events.iter().map(event).collect::<Vec<_>>()}).to_string();
         }

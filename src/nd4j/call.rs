@@ -141,7 +141,8 @@ impl<'a> Call<'a> {
         if let Goal::Run(outputs) = self.goal { outputs.get(index) } else { None }
     }
 
-    /// Whether the op is to be run, now or by a graph. If not, only shapes are wanted, and inputs may have no elements to read.
+    /// Whether the op is to be run, now or by a graph. If not, only shapes are wanted, and inputs may have no elements
+    /// to read.
     pub fn runs(&self) -> bool {
         !matches!(self.goal, Goal::Shapes)
     }

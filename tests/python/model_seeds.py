@@ -44,7 +44,16 @@ def samediff_files():
 
 def without_training(entries):
     """Leaves out what no importer reads, so that more changes matter."""
-    unread = ("updater", "iupdater", "weightInit", "gradientNorm", "regularization", "biasInit", "gainInit", "variables")
+    unread = (
+        "updater",
+        "iupdater",
+        "weightInit",
+        "gradientNorm",
+        "regularization",
+        "biasInit",
+        "gainInit",
+        "variables",
+    )
     return {key: value for key, value in entries if value is not None and not key.startswith(unread)}
 
 

@@ -14,7 +14,9 @@ ROUNDS |= {"safetensors": 10_000, "onnx": 300_000, "samediff": 100_000, "dl4j": 
 FROM_STOCK = {"samediff", "dl4j"}
 
 
-@pytest.mark.parametrize("target", [pytest.param(name, marks=[pytest.mark.stock] * (name in FROM_STOCK)) for name in seeds.SEEDS])
+@pytest.mark.parametrize(
+    "target", [pytest.param(name, marks=[pytest.mark.stock] * (name in FROM_STOCK)) for name in seeds.SEEDS]
+)
 def test_no_input_is_a_fault(target, tmp_path):
     seeds.write(target, tmp_path)
     command = [Path(LIBRARY).with_name("mutate"), target, tmp_path, str(ROUNDS[target])]

@@ -77,7 +77,7 @@ def test_reports(linear):
         ("y = Relu<slope = 1>(x)", 21, "attribute slope is not supported"),
         ("y = Cast<to = 8>(x)", 21, "strings are not supported"),
         ("y = Relu(x)", 6, "opset 6 is not among 7 to 25"),
-        ("y = own.F(x) } <domain: \"own\"> F (a) => (b) { b = own.F(a)", 21, "32 deep at most"),
+        ('y = own.F(x) } <domain: "own"> F (a) => (b) { b = own.F(a)', 21, "32 deep at most"),
     ],
 )
 def test_what_is_not_supported_is_refused_when_loading(body, opset, message, tmp_path):

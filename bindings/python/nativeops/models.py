@@ -20,7 +20,7 @@ _report = checked("nd_model_report", _P, c_int64, _P, _P, Length, _P)
 
 
 class Port(NamedTuple):
-    """An input or an output. An axis that may have any size is its name, or None. What the model leaves open is None."""
+    """An input or an output. An axis of any size is its name, or None. What the model leaves open is None."""
 
     dtype: dtypes.DType | None
     shape: tuple[int | str | None, ...] | None

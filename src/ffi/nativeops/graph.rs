@@ -258,7 +258,8 @@ pub unsafe extern "C" fn execCustomOpWithScope(
     num_outputs: i32,
 ) -> i32 {
     use std::ptr::null_mut;
-    // SAFETY: `state` is null or a live handle, `scopes` null or as long as its count, and the rest as `execCustomOp` needs.
+    // SAFETY: `state` is null or a live handle, `scopes` null or as long as its count, and the rest as `execCustomOp`
+    // needs.
     unsafe {
         let check = || {
             let (id, scopes) =

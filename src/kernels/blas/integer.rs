@@ -76,9 +76,13 @@ impl ByteRows {
             stride,
             2 * depth,
             |first, part| {
-                dispatch!(_simd => for (row, values) in part.chunks_exact_mut(stride).zip(values[first * depth..].chunks_exact(depth)) {
+                let pairs = part.chunks_exact_mut(stride).zip(values[first * depth..].chunks_exact(depth));
+                dispatch!(_simd => for (row, values) in pairs {
                     let (sum, row) = row.split_last_mut().expect("a row has its sum");
-                    let total = if each == 4 { filled_row::<T, u8>(row, values, &byte) } else { filled_row::<T, u16>(row, values, &byte) };
+                    let total = match each {
+                        4 => filled_row::<T, u8>(row, values, &byte),
+                        _ => filled_row::<T, u16>(row, values, &byte),
+                    };
                     *sum = total.wrapping_sub((depth as i32).wrapping_mul(zero.into()));
                 });
                 Ok(())
@@ -154,7 +158,10 @@ mod x86 {
     const AHEAD: usize = 1024;
 
     macro_rules! kernel {
-        ($name:ident $features:literal $register:ident $across:literal $splat:ident |$sum:ident, $a:ident, $b:ident| $step:expr) => {
+        (
+            $name:ident $features:literal $register:ident $across:literal $splat:ident
+            |$sum:ident, $a:ident, $b:ident| $step:expr
+        ) => {
             /// # Safety
             /// The CPU has the features, and each row has a word for each line of the panel.
             #[target_feature(enable = $features)]

@@ -259,7 +259,8 @@ macro_rules! streamed_kernel {
 }
 
 streamed_kernel!(avx2_streamed "avx2,fma" step_avx2 __m256 2
-    [0 "ymm4" 1 "ymm5" 2 "ymm6" 3 "ymm7" 4 "ymm8" 5 "ymm9" 6 "ymm10" 7 "ymm11" 8 "ymm12" 9 "ymm13" 10 "ymm14" 11 "ymm15"]
+    [0 "ymm4" 1 "ymm5" 2 "ymm6" 3 "ymm7" 4 "ymm8" 5 "ymm9" 6 "ymm10" 7 "ymm11" 8 "ymm12" 9 "ymm13"
+     10 "ymm14" 11 "ymm15"]
     ["ymm0" "ymm1" "ymm2"] []);
 streamed_kernel!(avx512_streamed "avx512f" step_avx512 __m512 4
     [0 "zmm8" 1 "zmm9" 2 "zmm10" 3 "zmm11" 4 "zmm12" 5 "zmm13" 6 "zmm14" 7 "zmm15" 8 "zmm16" 9 "zmm17" 10 "zmm18"

@@ -11,8 +11,8 @@ use crate::ops::elementwise::comparison::{GreaterThanOrEqual, IsNan, LessThan, L
 use crate::ops::elementwise::transcendental::Tanh;
 
 operators! {
-    "Attention" "is_causal kv_num_heads left_window_size q_num_heads qk_matmul_output_mode right_window_size scale softcap"
-        "softmax_precision" => |call| attention(call);
+    "Attention" "is_causal kv_num_heads left_window_size q_num_heads qk_matmul_output_mode right_window_size"
+        "scale softcap softmax_precision" => |call| attention(call);
     "RotaryEmbedding" "interleaved num_heads rotary_embedding_dim" => |call| widened(call.x()?, |x| rotated(call, x));
 }
 

@@ -20,7 +20,8 @@ operators! {
     "Constant" => |_| made();
     "If" "then_branch else_branch" => |_| made();
     "Loop" "body" => |_| made();
-    "Scan" "body num_scan_inputs directions scan_input_axes scan_output_axes scan_input_directions scan_output_directions" => |_| made();
+    "Scan" "body num_scan_inputs directions scan_input_axes scan_output_axes"
+        "scan_input_directions scan_output_directions" => |_| made();
 }
 
 fn made<'a>() -> Result<Term<'a>> {

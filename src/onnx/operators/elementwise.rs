@@ -65,7 +65,8 @@ operators! {
     "Xor" => |call| pair(call, &BitXor::FORMULA);
     "Mod" "fmod" => |call| pair(call, if call.flag("fmod", false)? { &FMod::FORMULA } else { &FloorRest::FORMULA });
     "BitShift" "direction" => |call| {
-        pair(call, if call.word("direction", &["LEFT", "RIGHT"])? == "LEFT" { &ShiftLeft::FORMULA } else { &ShiftRight::FORMULA })
+        pair(call, if call.word("direction", &["LEFT", "RIGHT"])? == "LEFT" { &ShiftLeft::FORMULA }
+            else { &ShiftRight::FORMULA })
     };
     "Pow" => |call| power(call.first()?);
     "Max" => |call| folded(call, &Maximum::FORMULA);
@@ -76,18 +77,21 @@ operators! {
 
     "Celu" "alpha" => |call| {
         let alpha = call.float("alpha", 1.0)?;
-        widened(call.x()?, |x| x.zip(&Maximum::FORMULA, 0.0)? + ((x / alpha)?.map(&Expm1::FORMULA)? * alpha)?.zip(&Minimum::FORMULA, 0.0)?)
+        widened(call.x()?, |x| x.zip(&Maximum::FORMULA, 0.0)?
+            + ((x / alpha)?.map(&Expm1::FORMULA)? * alpha)?.zip(&Minimum::FORMULA, 0.0)?)
     };
     "Clip" "min max" => |call| clip(call);
     "Elu" "alpha" => |call| call.x()?.zip(&ELU::FORMULA, call.float("alpha", 1.0)?);
     "Gelu" "approximate" => |call| {
-        call.x()?.map(if call.word("approximate", &["none", "tanh"])? == "tanh" { &TanhGELU::FORMULA } else { &ExactGELU::FORMULA })
+        call.x()?.map(if call.word("approximate", &["none", "tanh"])? == "tanh" { &TanhGELU::FORMULA }
+            else { &ExactGELU::FORMULA })
     };
     "HardSigmoid" "alpha beta" => |call| hard_sigmoid(call.x()?, call.float("alpha", 0.2)?, call.float("beta", 0.5)?);
     "HardSwish" => |call| widened(call.x()?, |x| x * hard_sigmoid(x, 1.0 / 6.0, 0.5)?);
     "LeakyRelu" "alpha" => |call| call.x()?.zip(&LeakyRELU::FORMULA, call.float("alpha", 0.01)?);
     "Selu" "alpha gamma" => |call| {
-        widened(call.x()?, |x| x.zip(&ELU::FORMULA, call.float("alpha", 1.673_263_2)?)? * call.float("gamma", 1.050_701)?)
+        widened(call.x()?, |x| x.zip(&ELU::FORMULA, call.float("alpha", 1.673_263_2)?)? * call.float("gamma",
+            1.050_701)?)
     };
     "Shrink" "bias lambd" => |call| {
         let (given, bias, least) = (call.x()?, call.float("bias", 0.0)?, call.float("lambd", 0.5)?);

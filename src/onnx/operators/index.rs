@@ -29,9 +29,11 @@ operators! {
         }
         x.op(TakeAlongAxis { axis }, &[Some(indices)])
     };
-    "GatherND" "batch_dims" => |call| call.x()?.op(GatherNd {}, &[Some(coordinates(call, call.count("batch_dims", Some(0))?)?)]);
+    "GatherND" "batch_dims" =>
+        |call| call.x()?.op(GatherNd {}, &[Some(coordinates(call, call.count("batch_dims", Some(0))?)?)]);
     "ScatterND" "reduction" => |call| scatter(call, coordinates(call, 0)?, call.input(2)?);
-    "ScatterElements" "axis reduction" => |call| scatter_along(call, call.input(1)?, call.input(2)?, call.int("axis", 0)?);
+    "ScatterElements" "axis reduction" =>
+        |call| scatter_along(call, call.input(1)?, call.input(2)?, call.int("axis", 0)?);
     "Scatter" "axis" => |call| scatter_along(call, call.input(1)?, call.input(2)?, call.int("axis", 0)?);
     "TensorScatter" "axis mode" => |call| {
         let ([cache, update], axis) = (call.first()?, call.int("axis", -2)?);

@@ -41,7 +41,8 @@ operators! {
     "LRN" "alpha beta bias size" => |call| widened(call.x()?, |x| {
         let (size, rest) = (call.count("size", None)? as i64, x.matrix(2)?.size(1)?);
         let padding = [(size - 1) / 2, size / 2, 0, 0].into();
-        let window = Pool { kernel: [size, 1].into(), strides: Some([1].into()), padding, kind: PoolKind::Mean, ..Pool::default() };
+        let window = Pool { kernel: [size, 1].into(), strides: Some([1].into()), padding, kind: PoolKind::Mean,
+            ..Pool::default() };
         let means = x.map(&Square::FORMULA)?.reshape(&[x.size(0)?, 1, x.size(1)?, rest])?.op(window, &[])?;
         let base = ((means.reshape(&x.shape())? * call.float("alpha", 1e-4)?)? + call.float("bias", 1.0)?)?;
         x / base.zip(&Pow::FORMULA, call.float("beta", 0.75)?)?

@@ -12,7 +12,8 @@ use crate::ops::reduction::SUM;
 operators! {
     "MatMul" => |call| widened(call.x()?, |x| x.matmul(call.input(1)?.cast(x.dtype())?));
     "Gemm" "alpha beta transA transB" => |call| widened(call.x()?, |x| {
-        let factor = |term, name| Term::sizes::<2>(term).and_then(|_| if call.flag(name, false)? { term.transpose() } else { Ok(term) });
+        let factor = |term, name| Term::sizes::<2>(term)
+            .and_then(|_| if call.flag(name, false)? { term.transpose() } else { Ok(term) });
         let scaled = |term, name| scaled(term, call.float(name, 1.0)?);
         let y = scaled(factor(x, "transA")?.matmul(factor(call.input(1)?.cast(x.dtype())?, "transB")?)?, "alpha")?;
         match call.optional(2) {

@@ -28,7 +28,8 @@ operators! {
     "QLinearMatMul" => |call| {
         let [a, a_scale, a_zero, b, b_scale, b_zero, scale, zero] = call.first()?;
         let factor = ((by_row(a_scale)?.cast(DType::F64)? * b_scale)? / scale)?;
-        quantised((product([a, b], [Some(a_zero), Some(b_zero)])?.cast(DType::F64)? * factor)?, Some(zero), zero.dtype())
+        quantised((product([a, b], [Some(a_zero), Some(b_zero)])?.cast(DType::F64)? * factor)?, Some(zero),
+            zero.dtype())
     };
     "ConvInteger" "auto_pad dilations group kernel_shape pads strides" => |call| {
         convolution(call, call.first()?, [call.optional(2), call.optional(3)])?.cast(DType::I32)

@@ -14,9 +14,12 @@ use crate::ops::elementwise::transcendental::Tanh;
 use crate::ops::network::recurrent::lstm::{self, Lstm};
 
 operators! {
-    "RNN" "activation_alpha activation_beta activations clip direction hidden_size layout" => |call| layer(call, Kind::Simple);
-    "GRU" "activation_alpha activation_beta activations clip direction hidden_size layout linear_before_reset" => |call| layer(call, Kind::Gru);
-    "LSTM" "activation_alpha activation_beta activations clip direction hidden_size input_forget layout" => |call| layer(call, Kind::Lstm);
+    "RNN" "activation_alpha activation_beta activations clip direction hidden_size layout" =>
+        |call| layer(call, Kind::Simple);
+    "GRU" "activation_alpha activation_beta activations clip direction hidden_size layout linear_before_reset" =>
+        |call| layer(call, Kind::Gru);
+    "LSTM" "activation_alpha activation_beta activations clip direction hidden_size input_forget layout" =>
+        |call| layer(call, Kind::Lstm);
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -26,7 +26,8 @@ reductions! {
     "ReduceL1" => |x, axes, keeps| x.reduce(SUM_MAGNITUDE, axes, keeps);
     "ReduceL2" => |x, axes, keeps| x.reduce(NORM, axes, keeps);
     "ReduceLogSum" => |x, axes, keeps| floating(x.reduce(SUM, axes, keeps)?)?.map(&Log::FORMULA);
-    "ReduceLogSumExp" => |x, axes, keepdims| floating(x)?.op(Logsumexp { axis: Some(axes.iter().copied().collect()), keepdims }, &[]);
+    "ReduceLogSumExp" => |x, axes,
+        keepdims| floating(x)?.op(Logsumexp { axis: Some(axes.iter().copied().collect()), keepdims }, &[]);
     "ReduceMax" => |x, axes, keeps| extreme(x, MAX, f64::NEG_INFINITY, axes, keeps);
     "ReduceMean" => |x, axes, keeps| x.reduce(MEAN, axes, keeps);
     "ReduceMin" => |x, axes, keeps| extreme(x, MIN, f64::INFINITY, axes, keeps);

@@ -16,7 +16,8 @@ operators! {
     "GridSample" "align_corners mode padding_mode" => |call| grid_sample(call);
     "AffineGrid" "align_corners" => |call| affine_grid(call);
     "DeformConv" "dilations group kernel_shape offset_group pads strides" => |call| deformed(call);
-    "RoiAlign" "coordinate_transformation_mode mode output_height output_width sampling_ratio spatial_scale" => |call| regions(call);
+    "RoiAlign" "coordinate_transformation_mode mode output_height output_width sampling_ratio spatial_scale" =>
+        |call| regions(call);
 }
 
 /// The whole places along one axis that some places are read from, each with its weights.
@@ -114,7 +115,8 @@ fn affine_grid<'a>(call: &Call<'a>) -> Result<Term<'a>> {
     let sizes = shape.get(2..).unwrap_or_default();
     let mut columns = vec![call.scope.full(DType::F64, sizes, 1.0)?];
     for (axis, &size) in (0..).zip(sizes) {
-        let place = |k: usize| if aligns { 2.0 * k as f64 / (size.max(2) - 1) as f64 } else { (2 * k + 1) as f64 / size as f64 } - 1.0;
+        let place = |k: usize| if aligns { 2.0 * k as f64 / (size.max(2) - 1) as f64 }
+            else { (2 * k + 1) as f64 / size as f64 } - 1.0;
         columns.insert(0, call.scope.table(&[size], place)?.along(axis, sizes.len())?.broadcast(sizes)?);
     }
     let points = call.scope.stack(&columns, -1)?.matrix(sizes.len())?.cast(theta.dtype())?;

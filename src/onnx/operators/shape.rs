@@ -22,7 +22,8 @@ operators! {
     };
     "Size" => |call| call.x().and_then(|x| call.scope.table(&[], |_| x.count() as i64));
     "ConstantOfShape" "value" => |call| {
-        let value = call.tensor("value")?.map_or_else(|| call.scope.full(DType::F32, &[], 0.0), |value| call.scope.constant(value))?;
+        let value = call.tensor("value")?
+            .map_or_else(|| call.scope.full(DType::F32, &[], 0.0), |value| call.scope.constant(value))?;
         value.reshape(&[])?.broadcast(&call.shape(0)?)
     };
     "EyeLike" "dtype k" => |call| {
@@ -50,14 +51,16 @@ operators! {
     "Squeeze" "axes" => |call| {
         let (x, shape) = (call.x()?, call.x()?.shape());
         let all = || Ok(Axes::matching(x.rank(), |axis| shape[axis] == 1));
-        x.reshape(&call.list("axes", 1)?.map_or_else(all, |axes| Axes::chosen(Some(&axes), x.rank()))?.others().select(&shape))
+        x.reshape(&call.list("axes", 1)?.map_or_else(all, |axes| Axes::chosen(Some(&axes), x.rank()))?.others()
+            .select(&shape))
     };
     "Unsqueeze" "axes" => |call| {
         let (x, axes) = (call.x()?, call.list("axes", 1)?.ok_or_else(|| missing("axes"))?);
         ensure!(x.rank() + axes.len() <= layout::MAX_RANK, Unsupported, "the rank would be above {}", layout::MAX_RANK);
         Axes::chosen(Some(&axes), x.rank() + axes.len())?.iter().try_fold(x, |x, axis| x.expand(axis as i64))
     };
-    "Transpose" "perm" => |call| call.ints("perm")?.map_or_else(|| call.x()?.transpose(), |axes| call.x()?.permute(axes));
+    "Transpose" "perm" =>
+        |call| call.ints("perm")?.map_or_else(|| call.x()?.transpose(), |axes| call.x()?.permute(axes));
     "Expand" => |call| call.x()?.broadcast(&broadcast_shapes(&call.x()?.shape(), &call.shape(1)?)?);
     "Tile" => |call| call.x()?.op(Tile { repetitions: call.input(1)?.ints()?.into_iter().collect() }, &[]);
     "Concat" "axis" => |call| {
@@ -91,7 +94,8 @@ operators! {
     };
     "SpaceToDepth" "blocksize" => |call| {
         let ([n, c, h, w], b) = (call.x()?.sizes()?, block(call)?);
-        call.x()?.reshape(&[n, c, h / b, b, w / b, b])?.permute(&[0, 3, 5, 1, 2, 4])?.reshape(&[n, c.saturating_mul(b * b), h / b, w / b])
+        call.x()?.reshape(&[n, c, h / b, b, w / b, b])?.permute(&[0, 3, 5, 1, 2, 4])?
+            .reshape(&[n, c.saturating_mul(b * b), h / b, w / b])
     };
     "Trilu" "upper" => |call| {
         let k = call.item(1)?.unwrap_or(0);

@@ -22,17 +22,21 @@ operators! {
     "MelWeightMatrix" "output_datatype" => |call| mel(call);
     "DFT" "axis inverse onesided" => |call| {
         let x = call.x()?;
-        let axis = x.axis(call.item(2)?.map_or(call.int("axis", if call.node.opset < 20 { 1 } else { -2 }), Ok)?)? as i64;
+        let axis = x.axis(call.item(2)?
+            .map_or(call.int("axis", if call.node.opset < 20 { 1 } else { -2 }), Ok)?)? as i64;
         let length = call.optional(1).map(|_| call.size(1)).transpose()?;
-        transform(x.move_axis(axis, -2)?, length, call.flag("inverse", false)?, call.flag("onesided", false)?)?.move_axis(-2, axis)
+        transform(x.move_axis(axis, -2)?, length, call.flag("inverse", false)?, call.flag("onesided", false)?)?
+            .move_axis(-2, axis)
     };
     "STFT" "onesided" => |call| {
         let (x, step, weights) = (call.x()?, call.size(1)?.max(1), call.optional(2));
         let x = if x.rank() == 2 { x.expand(-1)? } else { x };
-        let length = if call.optional(3).is_some() { call.size(3)? } else { weights.map_or(x.size(1), |weights| weights.size(0))? };
+        let length = if call.optional(3).is_some() { call.size(3)? }
+            else { weights.map_or(x.size(1), |weights| weights.size(0))? };
         let count = x.size(1)?.checked_sub(length).map_or(0, |room| room / step + 1);
         let frames = x.take(call.scope.table(&[count, length], |k| (k / length * step + k % length) as i64)?, 1)?;
-        transform(weights.map_or(Ok(frames), |weights| frames * weights.expand(-1)?)?, None, false, call.flag("onesided", true)?)
+        transform(weights.map_or(Ok(frames), |weights| frames * weights.expand(-1)?)?, None, false,
+            call.flag("onesided", true)?)
     };
     "RandomNormal" "dtype mean scale seed shape" => |call| noise(call, true);
     "RandomNormalLike" "dtype mean scale seed" => |call| noise(call, true);

@@ -18,9 +18,11 @@ use crate::ops::reduction::{ARGMAX, MAX, MEAN, SUM};
 
 operators! {
     "Conv" "auto_pad dilations group kernel_shape pads strides" => |call| widened(call.x()?, |x| {
-        convolve(call, x, call.input(1)?.cast(x.dtype())?, call.optional(2).map(|bias| bias.cast(x.dtype())).transpose()?)
+        convolve(call, x, call.input(1)?.cast(x.dtype())?,
+            call.optional(2).map(|bias| bias.cast(x.dtype())).transpose()?)
     });
-    "ConvTranspose" "auto_pad dilations group kernel_shape output_padding output_shape pads strides" => |call| transposed(call);
+    "ConvTranspose" "auto_pad dilations group kernel_shape output_padding output_shape pads strides" =>
+        |call| transposed(call);
     "MaxPool" "auto_pad ceil_mode dilations kernel_shape pads storage_order strides" => |call| max_pool(call);
     "AveragePool" "auto_pad ceil_mode count_include_pad dilations kernel_shape pads strides" => |call| {
         let (mut x, mut windows) = (call.x()?, pooling(call)?);
@@ -28,7 +30,8 @@ operators! {
         // What a window reaches beyond the pads never counts.
         if kind == PoolKind::Mean && windows.iter().any(|window| window.beyond > 0) {
             let is_dilated = windows.iter().any(|window| window.dilation > 1);
-            ensure!(!is_dilated, Unsupported, "the standard and the runtimes divide a dilated window that overhangs differently");
+            ensure!(!is_dilated, Unsupported,
+                "the standard and the runtimes divide a dilated window that overhangs differently");
             x = x.pad(2, &windows.iter_mut().map(|window| std::mem::take(&mut window.pads)).collect::<Vec<_>>(), 0.0)?;
             kind = PoolKind::InnerMean;
         }

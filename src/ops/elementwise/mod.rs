@@ -151,7 +151,8 @@ impl Formula {
 macro_rules! formulas {
     ($(
         $(#[$doc:meta])*
-        $name:ident: $class:ident $(-> $output:ident)?, $speed:ident($cost:literal) $(.$builder:ident($($argument:expr),*))*
+        $name:ident: $class:ident $(-> $output:ident)?, $speed:ident($cost:literal)
+        $(.$builder:ident($($argument:expr),*))*
         => |$($input:ident),+ $(; $($constant:ident),+ $(; $condition:ident)?)?| $body:expr;
     )*) => {
         $(

@@ -30,7 +30,8 @@ public final class CompiledModel implements AutoCloseable {
 
     /** Throws {@link IllegalArgumentException}, with the layer and its kind, if the network cannot be compiled. */
     public static CompiledModel of(MultiLayerNetwork network) {
-        return new CompiledModel(NativeModel.ofNetwork(network.getLayerWiseConfigurations().toJson(), network.params()));
+        return new CompiledModel(
+                NativeModel.ofNetwork(network.getLayerWiseConfigurations().toJson(), network.params()));
     }
 
     /** As {@link #of(MultiLayerNetwork)}. */

@@ -94,7 +94,8 @@ class CompiledGraphsTest {
                 "a view", test -> test.w.getArr().getRow(5).addi(0.01),
                 "the buffer", test -> test.w.getArr().data().put(100, test.w.getArr().getDouble(100) + 0.25),
                 "setArray", test -> test.w.setArray(test.w.getArr().mul(-1)),
-                "BLAS", test -> Nd4j.gemm(Nd4j.eye(SIZE), Nd4j.eye(SIZE), test.w.getArr().transpose(), false, false, 0.1, 1),
+                "BLAS", test -> Nd4j.gemm(Nd4j.eye(SIZE), Nd4j.eye(SIZE), test.w.getArr().transpose(), false, false,
+                        0.1, 1),
                 "a constant", test -> test.shift.getArr().addi(1),
                 "fit", CompiledGraphsTest::fit);
         return changes.entrySet().stream().map(change -> DynamicTest.dynamicTest(change.getKey(), () -> {

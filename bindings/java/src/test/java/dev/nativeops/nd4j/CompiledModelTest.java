@@ -44,7 +44,8 @@ class CompiledModelTest {
 
     @Test
     void portsAndOutputs() {
-        try (CompiledModel model = CompiledModel.load(file); CompiledModel both = CompiledModel.load(file, List.of("y", "sum"))) {
+        try (CompiledModel model = CompiledModel.load(file); CompiledModel both =
+                CompiledModel.load(file, List.of("y", "sum"))) {
             assertEquals("größe", model.inputs().get(0).name());
             assertEquals(FLOAT, model.inputs().get(0).dataType());
             assertArrayEquals(new long[] {-1, 2}, model.inputs().get(0).shape());

@@ -64,14 +64,16 @@ final class Compilation {
 
         Variant(Description description, Watch[] watches) {
             this.watches = watches;
-            List<Leaf> constants = new ArrayList<>(description.listed), inputs = new ArrayList<>(description.placeholders);
+            List<Leaf> constants = new ArrayList<>(description.listed), inputs =
+                    new ArrayList<>(description.placeholders);
             for (int index = 0; index < watches.length; index++) {
                 (watches[index] == null ? inputs : constants).add(description.weights.get(index));
             }
             List<INDArray> arrays = new ArrayList<>();
             constants.forEach(leaf -> arrays.add(leaf.array));
             model = NativeModel.ofGraph(arrays,
-                    new Words().list(values(constants)).list(values(inputs)).all(description.nodes.toArray()).toArray());
+                    new Words().list(values(constants)).list(values(inputs)).all(description.nodes.toArray())
+                            .toArray());
         }
 
         private static int[] values(List<Leaf> leaves) {
@@ -109,7 +111,8 @@ final class Compilation {
         if (isStale || canFreezeMore) {
             // A run that another thread has begun keeps the old model, which goes when it is unreachable.
             patience = frozen == null ? patience : Math.min(2 * patience, MOST_PATIENCE);
-            Watch[] quiet = Arrays.stream(watches).map(watch -> watch.quiet >= patience ? watch : null).toArray(Watch[]::new);
+            Watch[] quiet = Arrays.stream(watches).map(watch -> watch.quiet >= patience ? watch : null)
+                    .toArray(Watch[]::new);
             frozen = null;
             frozen = Arrays.stream(quiet).anyMatch(watch -> watch != null) ? new Variant(description, quiet) : null;
         }

@@ -223,7 +223,8 @@ final class Description implements Calls {
         nodes.add(kind.number).add(op.opNum()).list(given).list(outputs);
         nodes.add(1).add(Nd4j.defaultFloatingPointType().toInt());
         int[] axes = ((DifferentialFunction) op).getDimensions();
-        nodes.arguments(axes == null || op instanceof ScalarOp ? new long[0] : Arrays.stream(axes).asLongStream().toArray(),
+        nodes.arguments(axes == null || op instanceof ScalarOp ? new long[0]
+                : Arrays.stream(axes).asLongStream().toArray(),
                 NumberedOps.constants(op), NumberedOps.switches(op), new DataType[0]);
     }
 

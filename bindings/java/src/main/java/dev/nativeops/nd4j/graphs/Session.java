@@ -72,7 +72,8 @@ public final class Session extends InferenceSession {
         RuntimeException refusal = null;
         if (inputs != null) {
             try {
-                return kept(variables, placeholders, description, compilation.current(description).run(description, inputs));
+                return kept(variables, placeholders, description,
+                        compilation.current(description).run(description, inputs));
             } catch (RuntimeException cause) {
                 refusal = cause;
             }
@@ -105,7 +106,8 @@ public final class Session extends InferenceSession {
     private List<INDArray> inputs(Description description, Map<String, INDArray> given) {
         Map<String, INDArray> placeholders = given == null ? Map.of() : given;
         for (Map.Entry<String, INDArray> entry : placeholders.entrySet()) {
-            if (!sameDiff.hasVariable(entry.getKey()) || entry.getValue() == null || Profiling.isSuspect(entry.getValue())) {
+            if (!sameDiff.hasVariable(entry.getKey()) || entry.getValue() == null
+                    || Profiling.isSuspect(entry.getValue())) {
                 return null;
             }
         }

@@ -26,7 +26,8 @@ public final class StoredGraphs {
             Map<String, Integer> ids) {
         int count = inputs.size();
         OpaqueVariablesSet results = Loan.call(() -> {
-            try (PointerPointer<?> buffers = new PointerPointer<>(count); PointerPointer<?> shapes = new PointerPointer<>(count);
+            try (PointerPointer<?> buffers = new PointerPointer<>(count); PointerPointer<?> shapes =
+                    new PointerPointer<>(count);
                     IntPointer numbers = new IntPointer(count)) {
                 int index = 0;
                 for (Map.Entry<String, INDArray> input : inputs.entrySet()) {
