@@ -13,6 +13,9 @@ fn main() {
     if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("linux") {
         // Pool threads outlive `dlclose`; and a program's own `sort` must not capture calls inside the library.
         println!("cargo::rustc-cdylib-link-arg=-Wl,-z,nodelete,-Bsymbolic");
+    } else if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("macos") {
+        // By default it would be known by its path in this checkout.
+        println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libnativeops.dylib");
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("set by Cargo"));
     if env::var_os("CARGO_FEATURE_OPENBLAS").is_some() {

@@ -175,6 +175,14 @@ typedef struct nd_counters {
    * Bytes of cached TAD packs, which are never freed.
    */
   int64_t tad_bytes;
+  /**
+   * The most live bytes so far. They are noted here, and whenever a block of 64 KiB or more is allocated.
+   */
+  int64_t peak_bytes;
+  /**
+   * Bytes of freed blocks that are kept for the next arrays.
+   */
+  int64_t cached_bytes;
 } nd_counters;
 
 /**

@@ -72,3 +72,10 @@ pub static LIVE_BUFFERS: Counter = Counter::new();
 pub static LIVE_BYTES: Counter = Counter::new();
 /// Bytes copied into temporary arrays and grown storage: copies that no caller asked for.
 pub static BYTES_COPIED: Counter = Counter::new();
+
+/// The most that [`LIVE_BYTES`] has been at any call of this.
+pub fn peak_bytes() -> i64 {
+    static PEAK: AtomicI64 = AtomicI64::new(0);
+    let live = LIVE_BYTES.get();
+    PEAK.fetch_max(live, Relaxed).max(live)
+}

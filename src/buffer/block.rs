@@ -12,6 +12,8 @@ const ALIGNMENT: usize = 64;
 
 /// From this size on a block is worth huge pages.
 const HUGE: usize = 4 << 20;
+/// From this size on a block is worth adding up the counts of all threads, to note their peak.
+const NOTED: usize = 64 << 10;
 
 /// What a new block holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +60,9 @@ impl Block {
         }
         stats::LIVE_BUFFERS.add(1);
         stats::LIVE_BYTES.add(bytes);
+        if bytes >= NOTED {
+            stats::peak_bytes();
+        }
         Ok(Self { address, bytes, owner: Owner::Heap(start) })
     }
 

@@ -8,6 +8,7 @@ mod storage;
 
 pub(crate) use block::freeze;
 pub use block::{Block, Fill, Sealed, admit, allocate_for_c, filled, reserved};
+pub use recycle::cached_bytes;
 pub use storage::Pin;
 use storage::Storage;
 

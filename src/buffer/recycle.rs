@@ -4,6 +4,7 @@
 //! The lock is only ever tried: a thread that finds it taken, as the child of a `fork` may for ever, uses the heap.
 
 use std::ffi::c_void;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::sync::{Mutex, global};
 
@@ -96,6 +97,15 @@ pub unsafe fn give(block: *mut c_void, class: Option<Class>) {
         cache.bytes += class.bytes();
         cache.classes[class.0].push(block);
     }
+}
+
+/// The bytes of the cached blocks. If another thread is using the cache, those of the last call.
+pub fn cached_bytes() -> usize {
+    static LAST: AtomicUsize = AtomicUsize::new(0);
+    if let Ok(cache) = CACHE.try_lock() {
+        LAST.store(cache.bytes, Relaxed);
+    }
+    LAST.load(Relaxed)
 }
 
 /// Frees the cached blocks.

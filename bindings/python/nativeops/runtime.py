@@ -27,6 +27,8 @@ class Stats(NamedTuple):
     tad_hits: int
     tad_misses: int
     tad_bytes: int
+    peak_bytes: int
+    cached_bytes: int
 
 
 def build_info() -> str:

@@ -93,6 +93,10 @@ pub struct nd_counters {
     pub tad_misses: i64,
     /// Bytes of cached TAD packs, which are never freed.
     pub tad_bytes: i64,
+    /// The most live bytes so far. They are noted here, and whenever a block of 64 KiB or more is allocated.
+    pub peak_bytes: i64,
+    /// Bytes of freed blocks that are kept for the next arrays.
+    pub cached_bytes: i64,
 }
 
 /// Fills `counters`. `size` is `sizeof *counters`, so that a program keeps working when the struct grows.
@@ -108,6 +112,8 @@ pub unsafe extern "C" fn nd_stats(counters: *mut nd_counters, size: usize) -> nd
         tad_hits: stats::TADS.hits.get(),
         tad_misses: stats::TADS.misses.get(),
         tad_bytes: stats::TADS.bytes.get() + stats::TAD_COUNTS.bytes.get(),
+        peak_bytes: stats::peak_bytes(),
+        cached_bytes: crate::buffer::cached_bytes() as i64,
     };
     // SAFETY: `counters` is null or `size` writable bytes, and the copy is no longer than that or than `now`.
     status("nd_stats", || unsafe {
