@@ -16,6 +16,7 @@ PREFACE = """\
 nativeops is under the Apache License 2.0: see LICENSE. It contains the Rust standard library (MIT OR Apache-2.0)
 and the crates below, whose licence texts follow. Portable builds also contain LLVM's libunwind, and their JNI glue
 LLVM's libc++ (Apache-2.0 WITH LLVM-exception); other JNI glue contains libstdc++ (GPL-3.0 WITH GCC-exception-3.1).
+Builds for Windows contain the start-up code of mingw-w64 (ZPL-2.1 and public domain).
 """
 
 
@@ -27,7 +28,9 @@ def cargo(*arguments: str) -> str:
 def notices(options: list[str]) -> str:
     tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", "--format={p}", *options)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
-    packages = json.loads(cargo("metadata", "--format-version=1", "--filter-platform=host-tuple", *options))["packages"]
+    features = [option for option in options if option != "--target=all"]
+    platform = ["--filter-platform=host-tuple"] if features == options else []
+    packages = json.loads(cargo("metadata", "--format-version=1", *platform, *features))["packages"]
     lines, users = [PREFACE], defaultdict(list)
     for package in packages:
         if package["source"] and (package["name"], f"v{package['version']}") in linked:

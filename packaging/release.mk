@@ -1,12 +1,19 @@
 # Builds the packages that other machines can use. Part of the Makefile at the root.
 #
-# Zig is the linker: it knows the symbols of glibc 2.17 on every architecture. arm64 also needs
-# `rustup target add aarch64-unknown-linux-gnu` and Debian's binutils-aarch64-linux-gnu.
+# Cargo makes a static library for each platform, which needs no linker. Zig links it and compiles the JNI glue: it has
+# the headers and the symbols of every system, those of glibc 2.17 among them.
 
 .PHONY: wheel release release-check
 
-GLIBC := 2.17
-ARCHITECTURES ?= x86_64 aarch64
+# For each platform, by the name that it has in the jar: Rust's target, Zig's, and the tag of its wheel.
+linux-x86_64 := x86_64-unknown-linux-gnu x86_64-linux-gnu.2.17 manylinux_2_17_x86_64
+linux-x86_64-musl := x86_64-unknown-linux-musl x86_64-linux-musl musllinux_1_2_x86_64
+linux-arm64 := aarch64-unknown-linux-gnu aarch64-linux-gnu.2.17 manylinux_2_17_aarch64
+windows-x86_64 := x86_64-pc-windows-gnullvm x86_64-windows-gnu win_amd64
+macosx-arm64 := aarch64-apple-darwin aarch64-macos.11.0 macosx_11_0_arm64
+macosx-x86_64 := x86_64-apple-darwin x86_64-macos.11.0 macosx_11_0_x86_64
+PLATFORMS ?= linux-x86_64 linux-x86_64-musl linux-arm64 windows-x86_64 macosx-arm64 macosx-x86_64
+
 PORTABLE := $(CURDIR)/target/portable
 ZIG := $(PORTABLE)/zig
 
@@ -22,7 +29,7 @@ $(ZIG)/ready:
 
 # Maven and make each want a compiler that is one word.
 .PRECIOUS: $(ZIG)/%-cc $(ZIG)/%-c++ $(PORTABLE)/%/archive.a
-zig_script = printf '\#!/bin/sh\nexec "%s" -m ziglang $(1) -target $*-linux-gnu.$(GLIBC) "$$@"\n' $(ZIG)/bin/python > $@
+zig_script = printf '\#!/bin/sh\nexec "%s" -m ziglang $(1) -target $(word 2,$($*)) "$$@"\n' $(ZIG)/bin/python > $@
 
 $(ZIG)/%-cc: $(ZIG)/ready
 	$(call zig_script,cc) && chmod +x $@
@@ -30,36 +37,59 @@ $(ZIG)/%-cc: $(ZIG)/ready
 $(ZIG)/%-c++: $(ZIG)/ready
 	$(call zig_script,c++) && chmod +x $@
 
-# Rust's own code needs no more than glibc 2.17, so this machine's architecture reuses the ordinary build.
-HOST_ARCHITECTURE := $(shell uname -m)
-is_foreign = $(filter-out $(HOST_ARCHITECTURE),$*)
+# Rust's own code needs no more than glibc 2.17, so this machine's platform reuses the ordinary build.
+rust_target = $(filter-out $(shell rustc --print host-tuple),$(word 1,$($*)))
 
 $(PORTABLE)/%/archive.a: all
-	$(if $(is_foreign),$(CARGO) rustc --release --lib --crate-type staticlib --target $*-unknown-linux-gnu)
+	$(if $(rust_target),CARGO_TARGET_DIR=$(PORTABLE)/cargo MACOSX_DEPLOYMENT_TARGET=11.0 \
+	    $(CARGO) rustc --release --lib --crate-type staticlib --target $(rust_target) -- -Ctarget-feature=-crt-static)
 	mkdir -p $(@D)
-	cp -p $(TARGET)/$(if $(is_foreign),$*-unknown-linux-gnu/)release/libnativeops.a $@
+	cp -p $(if $(rust_target),$(PORTABLE)/cargo/$(rust_target)/release,$(RELEASE))/libnativeops.a $@
 
-release: $(addprefix release-for-,$(ARCHITECTURES)) ## Build portable C packages, wheels and jars for Linux in dist/
+system = $(word 1,$(subst -, ,$*))
+package = nativeops-$(VERSION)-$*
+tools = $(if $(and $(rust_target),$(filter linux-arm64,$*)),$(join LD= OBJCOPY= AR=,$(addprefix aarch64-linux-gnu-,ld objcopy ar)))
 
-platform = linux-$(subst aarch64,arm64,$*)
-package = nativeops-$(VERSION)-$(platform)
-
-release-for-%: $(PORTABLE)/%/archive.a $(ZIG)/%-cc $(ZIG)/%-c++ $(VENV)/ready
+release-for-%: $(PORTABLE)/%/archive.a $(ZIG)/%-cc $(ZIG)/%-c++ $(RELEASE)/$(JAR) $(VENV)/ready
 	rm -rf $(PORTABLE)/$*/$(package)
-	$(MAKE) ARCHIVE=$< STAGE=$(PORTABLE)/$* CC=$(ZIG)/$*-cc UNWINDER=-lunwind \
-	    $(if $(is_foreign),LD=$*-linux-gnu-ld OBJCOPY=$*-linux-gnu-objcopy AR=$*-linux-gnu-ar) \
-	    DESTDIR= PREFIX=$(PORTABLE)/$*/$(package) JAR_PLATFORM=$(platform) JAR_CXX=$(ZIG)/$*-c++ \
-	    install $(PORTABLE)/$*/$(JAR)
+	$(MAKE) -o all -o $(RELEASE)/$(JAR) SYSTEM=$(system) ARCHIVE=$< STAGE=$(PORTABLE)/$* CC=$(ZIG)/$*-cc CXX=$(ZIG)/$*-c++ \
+	    UNWINDER=-lunwind $(tools) NOTICES_FOR=--target=all DESTDIR= PREFIX=$(PORTABLE)/$*/$(package) install glue
 	mkdir -p dist
-	tar -C $(PORTABLE)/$* --owner=0 --group=0 -czf dist/$(package).tar.gz $(package)
-	cp $(PORTABLE)/$*/$(JAR) dist/nd4j-$(package).jar
-	NATIVEOPS_WHEEL_STAGE=$(PORTABLE)/$* NATIVEOPS_WHEEL_PLATFORM=manylinux_$(subst .,_,$(GLIBC))_$* $(BUILD_WHEEL)
+	cd $(PORTABLE)/$* && $(if $(filter windows,$(system)),$(PYTHON) -m zipfile -c $(CURDIR)/dist/$(package).zip, \
+	    tar --owner=0 --group=0 -czf $(CURDIR)/dist/$(package).tar.gz) $(package)
+	NATIVEOPS_WHEEL_STAGE=$(PORTABLE)/$* NATIVEOPS_WHEEL_PLATFORM=$(word 3,$($*)) $(BUILD_WHEEL)
+
+# The JNI glue beside the staged library, from the sources that JavaCPP has generated. They are the same everywhere.
+.PHONY: glue
+GLUE := $(subst nativeops,jninativeops,$(SHARED))
+JDK_HEADERS = $(shell java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p')/include
+linux_glue := -Wl,--version-script=bindings/java/src/main/cpp/exports.map '-Wl,-rpath,$$ORIGIN' -lpthread -ldl
+macosx_glue := -Wl,-rpath,@loader_path
+windows_glue := '-DJNIEXPORT=__declspec(dllexport)' -lpsapi
+
+glue: $(STAGE)/$(GLUE)
+
+$(STAGE)/$(GLUE): $(STAGE)/$(SHARED) $(RELEASE)/java/glue/jninativeops.cpp
+	$(CXX) -shared -s -O2 -std=c++11 -w -fvisibility=hidden -o $@ -Iinclude -Ibindings/java/src/main/cpp \
+	    $(addprefix -I,$(JDK_HEADERS) $(dir $(wildcard $(JDK_HEADERS)/*/jni_md.h))) -include char_traits.h \
+	    $(RELEASE)/java/glue/*.cpp -L$(STAGE) -lnativeops $($(SYSTEM)_glue)
+
+$(RELEASE)/java/glue/jninativeops.cpp: $(RELEASE)/$(JAR)
+	$(call maven,$(RELEASE)) -Djavacpp.compile=false -Djavacpp.outputDirectory=$(@D) process-classes
+
+release: $(addprefix $(RELEASE)/,java/glue/jninativeops.cpp $(SOURCES_JAR) $(JAVADOC_JAR)) \
+    $(addprefix release-for-,$(PLATFORMS)) ## Build a Maven repository, wheels and C packages for all PLATFORMS in dist/
+	$(PYTHON) packaging/repository.py $(VERSION) $(RELEASE)/java dist/maven $(addprefix $(PORTABLE)/,$(PLATFORMS))
 
 OLD := $(PORTABLE)/tools
+JDKS := $(addprefix $(PORTABLE)/jdk-,11 21 25 windows)
 
 $(OLD)/ready:
-	micromamba create -q -y -p $(OLD) -c conda-forge sysroot_linux-64=$(GLIBC) sysroot_linux-aarch64=$(GLIBC) gradle actionlint
+	micromamba create -q -y -p $(OLD) -c conda-forge sysroot_linux-64=2.17 sysroot_linux-aarch64=2.17 gradle actionlint
 	touch $@
 
-release-check: release install-jar $(OLD)/ready $(PEERS)/ready ## Test those, and the git URLs; needs qemu-user and micromamba
-	PATH="$$PATH:$(OLD)/bin" $(PYTEST_RELEASE) tests/packages -m release
+$(JDKS): $(PORTABLE)/jdk-%:
+	micromamba create -q -y -p $@ -c conda-forge $(if $(filter windows,$*),--platform win-64 openjdk=17,openjdk=$*)
+
+release-check: release install-jar $(OLD)/ready $(JDKS) $(PEERS)/ready ## Test those; needs micromamba, Wine, qemu-user and musl
+	PATH="$$PATH:$(OLD)/bin" $(PYTEST_RELEASE) tests/packages -m release -k '$(ONLY)'

@@ -7,6 +7,7 @@ to its tag. Otherwise Cargo builds one for this machine.
 from __future__ import annotations
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,18 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-LIBRARY = {"darwin": "libnativeops.dylib", "win32": "nativeops.dll"}.get(sys.platform, "libnativeops.so")
+# The oldest macOS that the library is built for.
+MACOS = "11.0"
+
+
+def tag_of(system: str, machine: str) -> str:
+    """The tag for a `sysconfig` platform. On macOS that tells how Python was built, and not our library."""
+    tag = f"macosx_{MACOS}_{machine}" if system.startswith("macosx") else system
+    return tag.replace("-", "_").replace(".", "_")
+
+
+def library_of(tag: str) -> str:
+    return {"mac": "libnativeops.dylib", "win": "nativeops.dll"}.get(tag[:3], "libnativeops.so")
 
 
 def build(root: Path) -> Path:
@@ -25,7 +37,9 @@ def build(root: Path) -> Path:
     if not shutil.which(cargo):
         raise RuntimeError(f"building nativeops needs Rust, but `{cargo}` was not found; install it, or use a wheel")
     target = root / os.environ.get("CARGO_TARGET_DIR", "target")
-    subprocess.run([cargo, "build", "--release", "--locked", f"--target-dir={target}"], cwd=root, check=True)
+    command = [cargo, "build", "--release", "--locked", f"--target-dir={target}"]
+    oldest = {"MACOSX_DEPLOYMENT_TARGET": MACOS} if sys.platform == "darwin" else {}
+    subprocess.run(command, cwd=root, env=os.environ | oldest, check=True)
     notices = target / "release/NOTICES.txt"
     if not notices.exists() or notices.stat().st_mtime < (root / "Cargo.lock").stat().st_mtime:
         notices.write_bytes(subprocess.check_output([sys.executable, root / "packaging/notices.py"]))
@@ -39,8 +53,8 @@ class Hook(BuildHookInterface):  # type: ignore[type-arg]
         # An editable install finds the library in the checkout.
         if version == "editable":
             return
-        here = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-        build_data["tag"] = f"py3-none-{os.environ.get('NATIVEOPS_WHEEL_PLATFORM', here)}"
+        tag = os.environ.get("NATIVEOPS_WHEEL_PLATFORM") or tag_of(sysconfig.get_platform(), platform.machine())
+        build_data["tag"] = f"py3-none-{tag}"
         build_data["pure_python"] = False
-        build_data["force_include"][str(folder / LIBRARY)] = f"nativeops/{LIBRARY}"
+        build_data["force_include"][str(folder / library_of(tag))] = f"nativeops/{library_of(tag)}"
         build_data["extra_metadata"][str(folder / "NOTICES.txt")] = "NOTICES.txt"

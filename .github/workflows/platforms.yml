@@ -52,7 +52,49 @@ jobs:
           python -m pytest
           tests/python/test_{arrays,dlpack,elementwise,gradients,matmul,named_ops,npz,operators,python_api,reductions,streams}.py
 
+      - name: Install the C package and the jar
+        if: runner.os == 'macOS'
+        run: make install PREFIX="$RUNNER_TEMP/prefix" demo demo-java demo-serve
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.os }}
           path: dist/*.whl
+
+  release:
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - run: sudo apt-get install -y binutils-aarch64-linux-gnu
+      - run: >
+          rustup target add x86_64-unknown-linux-musl aarch64-unknown-linux-gnu x86_64-pc-windows-gnullvm
+          aarch64-apple-darwin x86_64-apple-darwin
+      - run: make release
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release
+          path: dist
+
+  use:
+    needs: release
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: windows-latest }
+          - { os: macos-latest }
+          - { os: macos-15-intel }
+          - { os: ubuntu-24.04-arm }
+          - { os: ubuntu-latest, container: "maven:3-eclipse-temurin-21-alpine" }
+    runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: release
+          path: dist
+      - name: Train a network with the released jar
+        run: |
+          cp -R dist/maven local
+          mvn --batch-mode --quiet -Dmaven.repo.local=local --file examples/java/pom.xml

@@ -23,6 +23,10 @@
     <!-- That library's platform, by JavaCPP's name, and a C++ compiler for it. -->
     <nativeops.platform>linux-x86_64</nativeops.platform>
     <nativeops.cxx>g++</nativeops.cxx>
+    <!-- Options for linking the glue. -->
+    <glue.cxxlib>-static-libstdc++</glue.cxxlib>
+    <glue.runtime>-static-libgcc</glue.runtime>
+    <glue.exports>-Wl,--version-script=${project.basedir}/src/main/cpp/exports.map</glue.exports>
     <natives>dev/nativeops/${nativeops.platform}</natives>
   </properties>
 
@@ -37,6 +41,33 @@
       </activation>
       <properties>
         <nativeops.platform>linux-arm64</nativeops.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx</id>
+      <activation>
+        <os>
+          <family>mac</family>
+        </os>
+      </activation>
+      <properties>
+        <nativeops.platform>macosx-x86_64</nativeops.platform>
+        <nativeops.cxx>clang++</nativeops.cxx>
+        <glue.cxxlib>-stdlib=libc++</glue.cxxlib>
+        <glue.runtime>-mmacosx-version-min=11.0</glue.runtime>
+        <glue.exports>-fvisibility=hidden</glue.exports>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-arm64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <nativeops.platform>macosx-arm64</nativeops.platform>
       </properties>
     </profile>
   </profiles>
@@ -103,6 +134,7 @@
         <directory>${nativeops.library}</directory>
         <includes>
           <include>libnativeops.so</include>
+          <include>libnativeops.dylib</include>
         </includes>
         <targetPath>${natives}</targetPath>
       </resource>
@@ -185,9 +217,9 @@
                 <option>${project.basedir}/src/main/cpp/char_traits.h</option>
                 <!-- JavaCPP's own link path would be written into the library's run path. -->
                 <option>-L${project.build.outputDirectory}/${natives}</option>
-                <option>-static-libstdc++</option>
-                <option>-static-libgcc</option>
-                <option>-Wl,--version-script=${project.basedir}/src/main/cpp/exports.map</option>
+                <option>${glue.cxxlib}</option>
+                <option>${glue.runtime}</option>
+                <option>${glue.exports}</option>
               </compilerOptions>
             </configuration>
           </execution>
@@ -220,7 +252,7 @@
         <version>3.3.1</version>
         <configuration>
           <excludes>
-            <exclude>libnativeops.so</exclude>
+            <exclude>libnativeops.*</exclude>
           </excludes>
         </configuration>
       </plugin>

@@ -177,6 +177,13 @@ def test_a_read_only_home(target):
         assert list(folder.glob(".javacpp-*/cache/**/libnativeops.so"))
 
 
+def test_a_cache_that_cannot_be_made_is_passed_over(path, tmp_path):
+    save_input(tmp_path)
+    option = f"-Dorg.bytedeco.javacpp.cachedir={tmp_path}/x.npy/cache"
+    check_covariance(java(path, option, "Covariance", "x.npy", "y.npy", folder=tmp_path), tmp_path)
+    assert list(tmp_path.glob(".javacpp/cache/**/libnativeops.so"))
+
+
 def test_threads_do_not_hold_up_exit(path, tmp_path):
     process = java(path, "Returns", folder=tmp_path)
     result = process.stdout.readline()

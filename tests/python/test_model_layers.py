@@ -105,14 +105,32 @@ def test_an_encoder_is_a_few_steps(tokens, gelu, mask, tmp_path):
     assert steps == ["product"] * 3 + after
 
 
-@pytest.mark.parametrize("direction", ["forward", "reverse", "bidirectional"])
-@pytest.mark.parametrize(("batch", "units"), [(1, 3), (2, 64), (7, 100), (50, 130)])
-def test_lstm(direction, batch, units, tmp_path):
+def recurrent(direction, batch, units):
     g, sides = Builder(units), 1 + (direction == "bidirectional")
     weights = [g.normal(sides, *shape, scale=0.2) for shape in [(4 * units, 9), (4 * units, units), (8 * units,)]]
     states = [g.input(g.normal(sides, batch, units)) for _ in range(2)]
     operands = [g.input(g.normal(6, batch, 9)), *weights, "", *states, g.normal(sides, 3 * units, scale=0.2)]
-    assert "lstm steps" in g.check(tmp_path, *g.LSTM(*operands, hidden_size=units, direction=direction, outputs=3))
+    return g, g.LSTM(*operands, hidden_size=units, direction=direction, outputs=3)
+
+
+@pytest.mark.parametrize("direction", ["forward", "reverse", "bidirectional"])
+@pytest.mark.parametrize(("batch", "units"), [(1, 3), (2, 64), (7, 100), (50, 130)])
+def test_lstm(direction, batch, units, tmp_path):
+    g, outputs = recurrent(direction, batch, units)
+    assert "lstm steps" in g.check(tmp_path, *outputs)
+
+
+def quantised():
+    """With weights of 7 bits, whose sums saturate on no processor."""
+    g = Builder()
+    levels, scale, zero = g.DynamicQuantizeLinear(g.input(g.normal(17, 101)), outputs=3)
+    sums = g.MatMulInteger(levels, g.random.integers(-64, 64, (101, 70), "i1"), zero)
+    return g, [g.Gelu(g.Add(g.Mul(g.Cast(sums, to=1), g.Mul(scale, 0.01)), g.normal(70)))]
+
+
+def test_a_quantised_layer_takes_its_epilogue(tmp_path):
+    g, outputs = quantised()
+    assert g.check(tmp_path, *outputs) == ["byte product+function"]
 
 
 @pytest.mark.parametrize("dtype", ["i1", "u1"])

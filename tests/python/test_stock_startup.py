@@ -49,7 +49,7 @@ def test_a_library_that_cannot_load_says_why_and_lets_stock_serve(logging, tmp_p
             broken.writestr(name, b"not a library" * 10 if name == LIBRARY else good.read(name))
     process = beside_stock(tmp_path / "broken.jar", logging).java("Lifetimes", "sum")
     assert process.stdout == "CpuBackend 6.0\n"
-    assert re.search(f"cannot load .*broken.jar!/{LIBRARY} on linux-x86_64: .*invalid ELF header", process.stderr)
+    assert re.search(f"cannot load on linux-x86_64: .*broken.jar!/{LIBRARY}.*invalid ELF header", process.stderr)
 
 
 def test_the_binding_does_not_start_nd4j():

@@ -140,7 +140,7 @@ CHECK(nd_decode_npy) CHECK(nd_encode_npy) CHECK(nd_archive_open) CHECK(nd_archiv
 CHECK(nd_archive_load_at) CHECK(nd_archive_close) CHECK(nd_cblas_drotg) CHECK(nd_cblas_drotmg)
 CHECK(nd_total_threads) CHECK(nd_set_total_threads) CHECK(nd_model_load_outputs) CHECK(nd_model_from_dl4j)
 CHECK(nd_packed_compile) CHECK(nd_model_counts) CHECK(nd_model_input) CHECK(nd_model_output) CHECK(nd_packed_infer)
-CHECK(nd_packed_report) CHECK(nd_model_free)
+CHECK(nd_packed_report) CHECK(nd_model_free) CHECK(nd_instruction_set) CHECK(nd_stats)
 
 CBLAS(gbmv) CBLAS(ger) CBLAS(sbmv) CBLAS(spmv) CBLAS(spr) CBLAS(spr2) CBLAS(symv) CBLAS(syr) CBLAS(syr2) CBLAS(tbmv)
 CBLAS(tbsv) CBLAS(tpmv) CBLAS(tpsv) CBLAS(trmv) CBLAS(trsv) CBLAS(symm) CBLAS(syrk) CBLAS(syr2k) CBLAS(trmm) CBLAS(trsm)

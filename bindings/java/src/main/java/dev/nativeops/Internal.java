@@ -1,6 +1,5 @@
 package dev.nativeops;
 
-import org.bytedeco.javacpp.Loader;
 import org.bytedeco.javacpp.annotation.Namespace;
 import org.bytedeco.javacpp.annotation.Platform;
 
@@ -12,12 +11,14 @@ import org.bytedeco.javacpp.annotation.Platform;
 @Namespace("checked")
 public final class Internal {
     static {
-        Loader.load(NativeOpsBinding.class);
+        NativeOpsBinding.load();
     }
 
     private Internal() {}
 
     public static native String nd_build_info();
+    public static native String nd_instruction_set();
+    public static native void nd_stats(long[] counters, long size);
     public static native void nd_trim_memory();
     public static native int nd_total_threads();
     public static native void nd_set_total_threads(int threads);

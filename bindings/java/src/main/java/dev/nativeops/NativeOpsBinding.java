@@ -39,14 +39,18 @@ import org.nd4j.nativeblas.OpaqueVariablesSet;
 @SuppressWarnings("rawtypes") // The interface has raw PointerPointers.
 public class NativeOpsBinding implements NativeOps {
     static {
-        // JavaCPP loads nothing while it generates the glue from this class.
-        if (Loader.load() != null) {
+        // Nothing is loaded while JavaCPP generates the glue from this class.
+        if (Loader.isLoadLibraries()) {
+            Libraries.load();
             requireVersion(jarVersion());
         }
     }
 
     /** Loads the library if this is its first use. One of another version is an {@link UnsatisfiedLinkError}. */
     public NativeOpsBinding() {}
+
+    /** Calling it initialises this class. */
+    static void load() {}
 
     /** It is not taken from the manifest, which a shaded jar replaces. */
     private static String jarVersion() {

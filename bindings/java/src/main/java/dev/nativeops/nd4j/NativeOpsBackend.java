@@ -5,7 +5,6 @@ import dev.nativeops.NativeOpsBinding;
 import dev.nativeops.nd4j.arrays.NativeArray;
 import dev.nativeops.nd4j.dl4j.LayerHelpers;
 import dev.nativeops.nd4j.graphs.Session;
-import java.net.URL;
 import org.bytedeco.javacpp.Loader;
 import org.nd4j.common.config.ND4JSystemProperties;
 import org.nd4j.common.io.ClassPathResource;
@@ -40,13 +39,7 @@ public final class NativeOpsBackend extends Nd4jBackend {
         }
 
         private static String describe(Throwable error) {
-            String platform = Loader.getPlatform();
-            String file = "dev/nativeops/" + platform + "/" + System.mapLibraryName("nativeops");
-            URL found = NativeOpsBackend.class.getResource("/" + file);
-            StringBuilder text = new StringBuilder("nativeops cannot load ")
-                    .append(found == null ? file + ", which is not in its jar," : found)
-                    .append(" on ")
-                    .append(platform);
+            StringBuilder text = new StringBuilder("nativeops cannot load on ").append(Loader.getPlatform());
             for (Throwable cause = error; cause != null; cause = cause.getCause()) {
                 text.append(": ").append(cause);
             }
@@ -107,6 +100,7 @@ public final class NativeOpsBackend extends Nd4jBackend {
         // This is the one call that tells a backend that it was chosen.
         Settings.INSTANCE.readEnvironment();
         LayerHelpers.offer();
+        Monitor.register();
         if (Boolean.parseBoolean(System.getProperty(ND4JSystemProperties.LOG_INITIALIZATION, "true"))) {
             LOG.info(buildInfo());
         }

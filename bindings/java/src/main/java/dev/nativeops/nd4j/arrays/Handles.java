@@ -1,7 +1,6 @@
 package dev.nativeops.nd4j.arrays;
 
 import dev.nativeops.Internal;
-import dev.nativeops.nd4j.memory.Heap;
 import dev.nativeops.nd4j.memory.Loan;
 import dev.nativeops.nd4j.memory.NativeBuffer;
 import dev.nativeops.nd4j.memory.Pointers;
@@ -81,7 +80,7 @@ public final class Handles {
     public static INDArray adopted(long buffer, long[] shapeInfo) {
         DataType type = ArrayOptionsHelper.dataType(shapeInfo);
         long length = Shape.isEmpty(shapeInfo) ? 0 : Shape.length(shapeInfo);
-        Storage memory = new Storage(Heap.adopt(buffer, length * type.width()));
+        Storage memory = Storage.adopt(buffer, length * type.width());
         ShapeInfo dense = length == 0 && Shape.rank(shapeInfo) == 0 ? ShapeInfo.of(shapeInfo)
                 : ShapeInfo.dense(type, Shape.shape(shapeInfo), Shape.order(shapeInfo));
         return new NativeArray(new NativeBuffer(type, length, memory), dense);

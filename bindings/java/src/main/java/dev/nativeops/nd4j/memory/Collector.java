@@ -6,6 +6,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import javax.management.JMException;
 import javax.management.ObjectName;
@@ -27,6 +28,9 @@ public final class Collector {
     /** That of the container, or else of the machine. */
     static final long MACHINE_BYTES =
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalPhysicalMemorySize();
+
+    /** The collections that the backend has caused. */
+    public static final LongAdder YOUNG = new LongAdder(), FULL = new LongAdder();
 
     private static volatile boolean ignoresRequests;
     private static volatile byte[] ballast;
@@ -58,7 +62,9 @@ public final class Collector {
             ballast = new byte[BALLAST_PIECE];
         }
         ballast = null;
-        return collections() != before;
+        boolean hasCollected = collections() != before;
+        YOUNG.add(hasCollected ? 1 : 0);
+        return hasCollected;
     }
 
     /** Frees the arrays that died young. */
@@ -74,6 +80,7 @@ public final class Collector {
             long before = collections();
             System.gc();
             ignoresRequests = collections() == before;
+            FULL.add(ignoresRequests ? 0 : 1);
             Lease.endExpired();
         }
         return !ignoresRequests;
@@ -87,6 +94,7 @@ public final class Collector {
         try {
             ManagementFactory.getPlatformMBeanServer()
                     .invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), "gcRun", null, null);
+            FULL.increment();
             Lease.endExpired();
         } catch (JMException noSuchCommand) {
             collectYoung();

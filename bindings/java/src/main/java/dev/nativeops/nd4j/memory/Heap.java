@@ -74,8 +74,8 @@ public final class Heap {
         Internal.nd_packed_allocate(
                 elements, type.toInt(), zeroed, state.cellsAddress, state.cellsAddress + Long.BYTES);
         long handle = state.cells.getLong(0);
-        return new Owned(state.cells.getLong(Long.BYTES), elements * type.width(), () ->
-                Internal.deleteDataBuffer(handle));
+        long address = state.cells.getLong(Long.BYTES);
+        return new Owned(address, elements * type.width(), () -> Internal.deleteDataBuffer(handle));
     }
 
     /** Takes over an {@code OpaqueDataBuffer} that the library has made, and frees it if it passes a limit. */

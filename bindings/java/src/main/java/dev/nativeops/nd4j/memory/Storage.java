@@ -1,5 +1,6 @@
 package dev.nativeops.nd4j.memory;
 
+import dev.nativeops.Internal;
 import java.lang.ref.Reference;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataType;
@@ -62,6 +63,22 @@ public class Storage {
             storage.blank = true;
         }
         return storage;
+    }
+
+    /** Takes over an {@code OpaqueDataBuffer}. A small one is cheaper to copy into a slab than to lease. */
+    public static Storage adopt(long handle, long bytes) {
+        if (bytes == 0 || bytes > Slabs.LARGEST_PIECE) {
+            return new Storage(Heap.adopt(handle, bytes));
+        }
+        try {
+            Storage piece = allocate(DataType.INT8, bytes, false, null);
+            Pointer.memcpy(
+                    Pointers.bytes(piece.address, bytes), Pointers.bytes(Internal.dbPrimaryBuffer(handle), bytes),
+                            bytes);
+            return piece;
+        } finally {
+            Internal.deleteDataBuffer(handle);
+        }
     }
 
     /** A piece of this storage, which must never be closed. */
