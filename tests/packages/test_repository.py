@@ -97,5 +97,8 @@ def test_the_acceptance_checks_under_wine(tmp_path):
     yardstick = [sys.executable, SHARED / "yardstick/run"]
     path = run(*yardstick, "classpath", jar()).strip()
     for cases in [], [SHARED / "faults/reports"]:
-        run(SHARED / "faults/run", path, *cases, JAVA_HOME=tmp_path, **WINE)
+        verdicts = run("sh", "-c", '"$@"; true', "-", SHARED / "faults/run", path, *cases, JAVA_HOME=tmp_path, **WINE)
+        assert int(re.search(r"(\d+) passed", verdicts)[1]) > 25
+        # Wine tells JavaCPP that no memory is resident.
+        assert set(re.findall(r"^(?!ok )[a-z]+ +(\S+)", verdicts, re.M)) <= {"Memory.closeGivesMemoryBack"}, verdicts
     run(*yardstick, "check", jar(), PATH=f"{tmp_path}/bin:{os.environ['PATH']}", **WINE)

@@ -229,7 +229,7 @@ def test_a_bad_length_of_any_list_is_refused(word, length, pattern):
 
 def test_calls_that_make_no_sense_are_refused():
     x, z = sample(4), np.zeros(4)
-    for number in -1, kind_of("sort") + 1:
+    for number in -1, kind_of("switch") + 1:
         with pytest.raises(NativeError, match=f"unknown kind {number}"):
             send(np.array([number, *pack("transform_same", NEG, [x], [z])[1:]]))
     with pytest.raises(NativeError, match="code 99"):
