@@ -48,12 +48,13 @@ $(PORTABLE)/%/archive.a: all
 
 system = $(word 1,$(subst -, ,$*))
 package = nativeops-$(VERSION)-$*
-tools = $(if $(and $(rust_target),$(filter linux-arm64,$*)),$(join LD= OBJCOPY= AR=,$(addprefix aarch64-linux-gnu-,ld objcopy ar)))
+tools = $(if $(filter linux-arm64,$*),LD=aarch64-linux-gnu-ld OBJCOPY=aarch64-linux-gnu-objcopy AR=aarch64-linux-gnu-ar)
 
 release-for-%: $(PORTABLE)/%/archive.a $(ZIG)/%-cc $(ZIG)/%-c++ $(RELEASE)/$(JAR) $(VENV)/ready
 	rm -rf $(PORTABLE)/$*/$(package)
-	$(MAKE) -o all -o $(RELEASE)/$(JAR) SYSTEM=$(system) ARCHIVE=$< STAGE=$(PORTABLE)/$* CC=$(ZIG)/$*-cc CXX=$(ZIG)/$*-c++ \
-	    UNWINDER=-lunwind $(tools) NOTICES_FOR=--target=all DESTDIR= PREFIX=$(PORTABLE)/$*/$(package) install glue
+	$(MAKE) -o all -o $(RELEASE)/$(JAR) SYSTEM=$(system) ARCHIVE=$< STAGE=$(PORTABLE)/$* \
+	    CC=$(ZIG)/$*-cc CXX=$(ZIG)/$*-c++ UNWINDER=-lunwind $(tools) NOTICES_FOR=--target=all \
+	    DESTDIR= PREFIX=$(PORTABLE)/$*/$(package) install glue
 	mkdir -p dist
 	cd $(PORTABLE)/$* && $(if $(filter windows,$(system)),$(PYTHON) -m zipfile -c $(CURDIR)/dist/$(package).zip, \
 	    tar --owner=0 --group=0 -czf $(CURDIR)/dist/$(package).tar.gz) $(package)
@@ -64,6 +65,7 @@ release-for-%: $(PORTABLE)/%/archive.a $(ZIG)/%-cc $(ZIG)/%-c++ $(RELEASE)/$(JAR
 GLUE := $(subst nativeops,jninativeops,$(SHARED))
 JDK_HEADERS = $(shell java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java.home = //p')/include
 linux_glue := -Wl,--version-script=bindings/java/src/main/cpp/exports.map '-Wl,-rpath,$$ORIGIN' -lpthread -ldl
+musl_glue := '-Dmalloc_trim(keep)=0'
 macosx_glue := -Wl,-rpath,@loader_path
 windows_glue := '-DJNIEXPORT=__declspec(dllexport)' -lpsapi
 
@@ -72,7 +74,7 @@ glue: $(STAGE)/$(GLUE)
 $(STAGE)/$(GLUE): $(STAGE)/$(SHARED) $(RELEASE)/java/glue/jninativeops.cpp
 	$(CXX) -shared -s -O2 -std=c++11 -w -fvisibility=hidden -o $@ -Iinclude -Ibindings/java/src/main/cpp \
 	    $(addprefix -I,$(JDK_HEADERS) $(dir $(wildcard $(JDK_HEADERS)/*/jni_md.h))) -include char_traits.h \
-	    $(RELEASE)/java/glue/*.cpp -L$(STAGE) -lnativeops $($(SYSTEM)_glue)
+	    $(RELEASE)/java/glue/*.cpp -L$(STAGE) -lnativeops $($(SYSTEM)_glue) $(if $(filter %-musl,$(STAGE)),$(musl_glue))
 
 $(RELEASE)/java/glue/jninativeops.cpp: $(RELEASE)/$(JAR)
 	$(call maven,$(RELEASE)) -Djavacpp.compile=false -Djavacpp.outputDirectory=$(@D) process-classes

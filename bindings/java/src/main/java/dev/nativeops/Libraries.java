@@ -48,11 +48,11 @@ final class Libraries {
                     requireOwn(shared);
                 }
                 Path folder = cache.toAbsolutePath().resolve("nativeops-" + checksum(library) + checksum(glue));
+                Path own = unpacked(glue, folder, "jninativeops");
                 // All class loaders share the library, but the JVM gives each file of glue to only one.
                 loadUnlessTaken(unpacked(library, folder, "nativeops"));
-                int copy = 0;
-                while (!loadUnlessTaken(unpacked(glue, folder, "jninativeops" + (copy == 0 ? "" : copy)))) {
-                    copy++;
+                for (int copy = 2; !loadUnlessTaken(own); copy++) {
+                    own = unpacked(glue, folder, "jninativeops" + copy);
                 }
                 return;
             } catch (IOException | UnsatisfiedLinkError cause) {
