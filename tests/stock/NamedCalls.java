@@ -36,7 +36,8 @@ final class NamedCalls {
         } else if (call.has("marked")) {
             // What stock leaves unwritten is then the same in every run.
             for (LongShapeDescriptor shape : op.calculateOutputShape()) {
-                op.addOutputArgument(shape.isEmpty() ? Nd4j.create(shape) : Nd4j.create(shape).assign(77));
+                int filler = shape.dataType() == DataType.BOOL ? 0 : 77;
+                op.addOutputArgument(shape.isEmpty() ? Nd4j.create(shape) : Nd4j.create(shape).assign(filler));
             }
         }
         return Nd4j.exec(op);
