@@ -46,6 +46,10 @@ int main(void) {
     void *result;
     nd_counters counters;
     CHECK(nd_set_threads(3) == ND_OK);
+#ifndef __GLIBC__
+    /* Before 1.2.4, musl's fork can copy the lock of pthread_key_create, which the first call takes. */
+    CHECK(sums_squares(1));
+#endif
     for (int i = 0; i < CALLERS; i++) {
         callers[i] = i;
         CHECK(pthread_create(&threads[i], NULL, call_repeatedly, &callers[i]) == 0);

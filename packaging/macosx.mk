@@ -11,7 +11,7 @@ $(STAGE)/exports.txt: packaging/interface.txt
 	@printf '_%s\n' $(EXPORTS) > $@
 
 link_shared = $(CC) -shared -o $@ -Wl,-install_name,$(RUN_PATH)$(1) -Wl,-exported_symbols_list,$(STAGE)/exports.txt \
-    -Wl,-dead_strip -Wl,-S $(addprefix -u _,$(EXPORTS)) $< $(LDFLAGS) $(if $(FEATURES),-lopenblas)
+    -Wl,-dead_strip -Wl,-S $(addprefix -u_,$(EXPORTS)) $< $(LDFLAGS) $(if $(FEATURES),-lopenblas)
 
 $(STAGE)/$(VERSIONED): $(ARCHIVE) $(STAGE)/exports.txt
 	@$(call link_shared,$(SONAME))
