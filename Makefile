@@ -202,7 +202,8 @@ ND4J_API := target/java/nd4j-api-1.0.0-M2.1.jar
 $(ND4J_API):
 	mvn --batch-mode --quiet dependency:copy -Dartifact=org.nd4j:nd4j-api:1.0.0-M2.1 -DoutputDirectory=$(@D)
 
-lint-java: $(ND4J_API) ## Lint the JNI glue, and the Java that no test compiles; needs a JDK and Maven
+lint-java: $(ND4J_API) ## Lint the JNI glue, and the C and Java that no test compiles; needs a JDK and Maven
+	$(CC) -std=c11 $(WARNINGS) -Iinclude -fsyntax-only benches/kernels.c
 	$(CXX) -std=c++11 $(WARNINGS) -Iinclude -fsyntax-only -x c++ bindings/java/src/main/cpp/glue.h
 	javac -Xlint:all,-path -Werror -cp $< -d target/java tests/streams/*.java
 	$(MVN) --file benches/java/pom.xml dependency:build-classpath -Dmdep.outputFile=$(CURDIR)/target/java/jars

@@ -3,7 +3,7 @@
 # Cargo makes a static library for each platform, which needs no linker. Zig links it and compiles the JNI glue: it has
 # the headers and the symbols of every system, those of glibc 2.17 among them.
 
-.PHONY: wheel release release-check
+.PHONY: wheel release release-check lint-targets bench-wine
 
 # For each platform, by the name that it has in the jar: Rust's target, Zig's, and the tag of its wheel.
 linux-x86_64 := x86_64-unknown-linux-gnu x86_64-linux-gnu.2.17 manylinux_2_17_x86_64
@@ -16,6 +16,7 @@ PLATFORMS ?= linux-x86_64 linux-x86_64-musl linux-arm64 windows-x86_64 macosx-ar
 
 PORTABLE := $(CURDIR)/target/portable
 ZIG := $(PORTABLE)/zig
+GLUE_SOURCE := $(RELEASE)/java/glue/jninativeops.cpp
 
 BUILD_WHEEL = $(VENV)/bin/python -m hatchling build --target wheel --directory dist
 
@@ -41,16 +42,16 @@ $(ZIG)/%-c++: $(ZIG)/ready
 rust_target = $(filter-out $(shell rustc --print host-tuple),$(word 1,$($*)))
 
 $(PORTABLE)/%/archive.a: all
-	$(if $(rust_target),CARGO_TARGET_DIR=$(PORTABLE)/cargo MACOSX_DEPLOYMENT_TARGET=11.0 \
+	$(if $(rust_target),CARGO_TARGET_DIR=$(PORTABLE)/cargo/$* MACOSX_DEPLOYMENT_TARGET=11.0 \
 	    $(CARGO) rustc --release --lib --crate-type staticlib --target $(rust_target) -- -Ctarget-feature=-crt-static)
 	mkdir -p $(@D)
-	cp -p $(if $(rust_target),$(PORTABLE)/cargo/$(rust_target)/release,$(RELEASE))/libnativeops.a $@
+	cp -p $(if $(rust_target),$(PORTABLE)/cargo/$*/$(rust_target)/release,$(RELEASE))/libnativeops.a $@
 
 system = $(word 1,$(subst -, ,$*))
 package = nativeops-$(VERSION)-$*
 tools = $(if $(filter linux-arm64,$*),LD=aarch64-linux-gnu-ld OBJCOPY=aarch64-linux-gnu-objcopy AR=aarch64-linux-gnu-ar)
 
-release-for-%: $(PORTABLE)/%/archive.a $(ZIG)/%-cc $(ZIG)/%-c++ $(RELEASE)/$(JAR) $(VENV)/ready
+release-for-%: $(PORTABLE)/%/archive.a $(ZIG)/%-cc $(ZIG)/%-c++ $(GLUE_SOURCE) $(VENV)/ready
 	rm -rf $(PORTABLE)/$*/$(package)
 	$(MAKE) -o all -o $(RELEASE)/$(JAR) SYSTEM=$(system) ARCHIVE=$< STAGE=$(PORTABLE)/$* \
 	    CC=$(ZIG)/$*-cc CXX=$(ZIG)/$*-c++ UNWINDER=-lunwind $(tools) NOTICES_FOR=--target=all \
@@ -71,27 +72,55 @@ windows_glue := '-DJNIEXPORT=__declspec(dllexport)' -lpsapi
 
 glue: $(STAGE)/$(GLUE)
 
-$(STAGE)/$(GLUE): $(STAGE)/$(SHARED) $(RELEASE)/java/glue/jninativeops.cpp
+$(STAGE)/$(GLUE): $(STAGE)/$(SHARED) $(GLUE_SOURCE)
 	$(CXX) -shared -s -O2 -std=c++11 -w -fvisibility=hidden -o $@ -Iinclude -Ibindings/java/src/main/cpp \
 	    $(addprefix -I,$(JDK_HEADERS) $(dir $(wildcard $(JDK_HEADERS)/*/jni_md.h))) -include char_traits.h \
 	    $(RELEASE)/java/glue/*.cpp -L$(STAGE) -lnativeops $($(SYSTEM)_glue) $(if $(filter %-musl,$(STAGE)),$(musl_glue))
 
-$(RELEASE)/java/glue/jninativeops.cpp: $(RELEASE)/$(JAR)
+$(GLUE_SOURCE): $(RELEASE)/$(JAR)
 	$(call maven,$(RELEASE)) -Djavacpp.compile=false -Djavacpp.outputDirectory=$(@D) process-classes
 
-release: $(addprefix $(RELEASE)/,java/glue/jninativeops.cpp $(SOURCES_JAR) $(JAVADOC_JAR)) \
-    $(addprefix release-for-,$(PLATFORMS)) ## Build a Maven repository, wheels and C packages for all PLATFORMS in dist/
+# In this order also under -j: both run Maven in one folder.
+$(GLUE_SOURCE): | $(RELEASE)/$(JAVADOC_JAR)
+
+release: $(addprefix release-for-,$(PLATFORMS)) ## Build a Maven repository, wheels and C packages for PLATFORMS in dist/
 	$(PYTHON) packaging/repository.py $(VERSION) $(RELEASE)/java dist/maven $(addprefix $(PORTABLE)/,$(PLATFORMS))
 
 OLD := $(PORTABLE)/tools
-JDKS := $(addprefix $(PORTABLE)/jdk-,11 21 25 windows)
+JDKS := $(addprefix $(PORTABLE)/jdk-,11 21 25 win-64)
 
 $(OLD)/ready:
 	micromamba create -q -y -p $(OLD) -c conda-forge sysroot_linux-64=2.17 sysroot_linux-aarch64=2.17 gradle actionlint
 	touch $@
 
 $(JDKS): $(PORTABLE)/jdk-%:
-	micromamba create -q -y -p $@ -c conda-forge $(if $(filter windows,$*),--platform win-64 openjdk=17,openjdk=$*)
+	micromamba create -q -y -p $@ -c conda-forge $(if $(filter win-64,$*),--platform $* openjdk=17,openjdk=$*)
 
-release-check: release install-jar $(OLD)/ready $(JDKS) $(PEERS)/ready ## Test those; needs micromamba, Wine, qemu-user and musl
+# Debian's JRE for arm64 with the libraries that it needs, for qemu-user. The system's own package lists are left alone.
+ARM_APT = apt-get -qq -o APT::Architectures=arm64 -o APT::Architecture=arm64 -o Dir::State=$@.part -o Dir::Cache=$@.part
+
+$(PORTABLE)/jre-arm64:
+	mkdir -p $@.part/lists/partial
+	cd $@.part && $(ARM_APT) update && $(ARM_APT) download openjdk-17-jre-headless libc6 libstdc++6 libgcc-s1 zlib1g
+	for package in $@.part/*.deb; do dpkg-deb -x $$package $@.part/root || exit 1; done
+	cp -r --remove-destination $@.part/root/etc/java-17-openjdk/. $@.part/root/usr/lib/jvm/java-17-openjdk-arm64/conf
+	mv $@.part/root $@ && rm -r $@.part
+
+CHECK_TOOLS := $(OLD)/ready $(JDKS) $(PORTABLE)/jre-arm64 $(PEERS)/ready
+
+release-check: release install-jar $(CHECK_TOOLS) ## Test those; needs micromamba, Wine, qemu-user and musl
 	PATH="$$PATH:$(OLD)/bin" $(PYTEST_RELEASE) tests/packages -m release -k '$(ONLY)'
+
+# Between them, these two have all the code that is for another system or processor.
+OTHER_TARGETS := aarch64-apple-darwin x86_64-pc-windows-gnullvm
+
+lint-targets: ## Lint the library as it is built for macOS on arm64 and for Windows; needs rustup
+	rustup target add $(OTHER_TARGETS)
+	$(CARGO) clippy $(addprefix --target ,$(OTHER_TARGETS)) -- -D warnings
+
+$(PORTABLE)/%/kernels.exe: benches/kernels.c release-for-%
+	$(ZIG)/$*-cc -std=c11 $(CFLAGS) $(WARNINGS) -Iinclude $< -o $@ -L$(@D) -lnativeops
+
+bench-wine: $(PORTABLE)/linux-x86_64/kernels.exe $(PORTABLE)/windows-x86_64/kernels.exe ## Time both builds; after release-check
+	LD_LIBRARY_PATH=$(<D) $< > $(PORTABLE)/times.txt
+	WINEPREFIX=$(PORTABLE)/wine WINEDEBUG=-all wine $(word 2,$^) | paste $(PORTABLE)/times.txt -

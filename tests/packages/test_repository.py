@@ -77,6 +77,12 @@ def test_under_wine(path, tmp_path):
     assert_trains_and_serves(tmp_path, path, WINDOWS_JAVA, **WINE)
 
 
+def test_on_arm64(path, tmp_path):
+    root = PORTABLE / "jre-arm64"
+    java = [root / "usr/lib/jvm/java-17-openjdk-arm64/bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+    assert_trains_and_serves(tmp_path, path, "qemu-aarch64", "-cpu", "cortex-a53", "-L", root, *java, LC_ALL="C.UTF-8")
+
+
 def test_a_folder_that_is_noexec_or_full_is_passed_over(path, tmp_path):
     script = """
         mkdir -p noexec full && mount -t tmpfs -o noexec none noexec && mount -t tmpfs -o size=1m none full

@@ -114,6 +114,7 @@ pub struct Tiles<'a, T> {
     /// The offset of each column.
     pub columns: Columns<'a>,
     /// Whether evenly spaced rows follow these, and are likely to be far from the core.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the x86 kernels fetch ahead"))]
     pub streams: bool,
     /// The right factor.
     pub b: PanelView<T>,
