@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -33,8 +34,8 @@ def test_the_jars_are_small_and_have_their_checksums():
 
 
 @pytest.fixture(scope="module")
-def path(tmp_path_factory):
-    """The class path of examples/java, with the backend from the released repository and no other."""
+def path_on(tmp_path_factory):
+    """Gives the class path of examples/java on a platform, with the backend from the released repository alone."""
     folder = tmp_path_factory.mktemp("project")
     shutil.copytree(ROOT / "examples/java/src", folder / "src")
     shutil.copy(PROGRAMS / "Serve.java", folder / "src/main/java/example")
@@ -47,11 +48,20 @@ def path(tmp_path_factory):
         (folder / "local").mkdir(exist_ok=True)
         if group.name != "dev":
             (folder / "local" / group.name).symlink_to(group)
-    goals = ["compile", "dependency:build-classpath", "-Dmdep.outputFile=jars", f"-Dmaven.repo.local={folder}/local"]
-    run("mvn", "--batch-mode", "--quiet", "--strict-checksums", *goals, cwd=folder)
-    jars = (folder / "jars").read_text().split(":")
-    assert [Path(name).read_bytes() for name in jars if "nativeops" in Path(name).name] == [jar().read_bytes()]
-    return ":".join([str(folder / "target/classes"), *jars])
+    maven = ["mvn", "--batch-mode", "--quiet", "--strict-checksums", f"-Dmaven.repo.local={folder}/local"]
+    run(*maven, "compile", cwd=folder)
+
+    @cache
+    def path_on(platform="linux-x86_64"):
+        run(
+            *maven, "dependency:build-classpath", "-Dmdep.outputFile=jars", f"-Djavacpp.platform={platform}", cwd=folder
+        )
+        jars = (folder / "jars").read_text().split(":")
+        assert [Path(name).read_bytes() for name in jars if "nativeops" in Path(name).name] == [jar().read_bytes()]
+        assert any(name.endswith(f"-{platform}.jar") for name in jars), "JavaCPP's own library"
+        return ":".join([str(folder / "target/classes"), *jars])
+
+    return path_on
 
 
 def assert_trains_and_serves(folder, path, *java, **variables):
@@ -64,7 +74,8 @@ def assert_trains_and_serves(folder, path, *java, **variables):
 
 
 @pytest.mark.parametrize("version", [11, None, 21, 25])
-def test_on_each_jdk(version, path, tmp_path):
+def test_on_each_jdk(version, path_on, tmp_path):
+    path = path_on()
     java = [PORTABLE / f"jdk-{version}/bin/java" if version else "java", *(QUIET if version == 25 else [])]
     assert_trains_and_serves(tmp_path, path, *java, LC_ALL="C.UTF-8")
     assert "WARNING" not in run(
@@ -72,18 +83,21 @@ def test_on_each_jdk(version, path, tmp_path):
     )
 
 
-def test_under_wine(path, tmp_path):
+@pytest.mark.parametrize("built_on", ["windows-x86_64", "linux-x86_64"])
+def test_under_wine(built_on, path_on, tmp_path):
     prepare_wine()
-    assert_trains_and_serves(tmp_path, path, WINDOWS_JAVA, **WINE)
+    assert_trains_and_serves(tmp_path, path_on(built_on), WINDOWS_JAVA, **WINE)
 
 
-def test_on_arm64(path, tmp_path):
+def test_on_arm64(path_on, tmp_path):
     root = PORTABLE / "jre-arm64"
     java = [root / "usr/lib/jvm/java-17-openjdk-arm64/bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
-    assert_trains_and_serves(tmp_path, path, "qemu-aarch64", "-cpu", "cortex-a53", "-L", root, *java, LC_ALL="C.UTF-8")
+    qemu = ["qemu-aarch64", "-cpu", "cortex-a53", "-L", root]
+    assert_trains_and_serves(tmp_path, path_on("linux-arm64"), *qemu, *java, LC_ALL="C.UTF-8")
 
 
-def test_a_folder_that_is_noexec_or_full_is_passed_over(path, tmp_path):
+def test_a_folder_that_is_noexec_or_full_is_passed_over(path_on, tmp_path):
+    path = path_on()
     script = """
         mkdir -p noexec full && mount -t tmpfs -o noexec none noexec && mount -t tmpfs -o size=1m none full
         java -Dorg.bytedeco.javacpp.cachedir=$PWD/noexec -Duser.home=$PWD/full -Djava.io.tmpdir=$PWD/$0 \
