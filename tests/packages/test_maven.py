@@ -25,7 +25,7 @@ def samples(language):
 
 
 # Unpacked, so that a sample that no test runs cannot be added.
-DEPENDENCY, SHADE = samples("xml")
+DEPENDENCY, REPOSITORY, SHADE = samples("xml")
 (GRADLE,) = samples("groovy")
 (COVARIANCE,) = samples("java")
 VERSION = re.search("<version>(.*)</version>", DEPENDENCY)[1]

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from job import PROGRAMS, run
 from released import PORTABLE, WHEELS, WINE, jar, prepare_wine
+from test_maven import REPOSITORY
 
 from abi import ROOT, SHARED
 
@@ -39,9 +40,7 @@ def path_on(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     shutil.copytree(ROOT / "examples/java/src", folder / "src")
     shutil.copy(PROGRAMS / "Serve.java", folder / "src/main/java/example")
-    listed = (
-        f"<repositories><repository><id>released</id><url>file://{ROOT}/dist/maven</url></repository></repositories>"
-    )
+    listed = REPOSITORY.replace("/path/to", str(ROOT))
     (folder / "pom.xml").write_text((ROOT / "examples/java/pom.xml").read_text().replace("<build>", listed + "<build>"))
     # A local repository that has everything but the backend.
     for group in (Path.home() / ".m2/repository").iterdir():
