@@ -3,7 +3,7 @@
 # Cargo makes a static library for each platform, which needs no linker. Zig links it and compiles the JNI glue: it has
 # the headers and the symbols of every system, those of glibc 2.17 among them.
 
-.PHONY: wheel release release-check lint-targets bench-wine
+.PHONY: wheel release release-check lint-windows bench-wine
 
 # For each platform, by the name that it has in the jar: Rust's target, Zig's, and the tag of its wheel.
 linux-x86_64 := x86_64-unknown-linux-gnu x86_64-linux-gnu.2.17 manylinux_2_17_x86_64
@@ -111,12 +111,15 @@ CHECK_TOOLS := $(OLD)/ready $(JDKS) $(PORTABLE)/jre-arm64 $(PEERS)/ready
 release-check: release install-jar $(CHECK_TOOLS) ## Test those; needs micromamba, Wine, qemu-user and musl
 	PATH="$$PATH:$(OLD)/bin" $(PYTEST_RELEASE) tests/packages -m release -k '$(ONLY)'
 
-# Between them, these two have all the code that is for another system or processor.
-OTHER_TARGETS := aarch64-apple-darwin x86_64-pc-windows-gnullvm
+# Of the other systems, conda-forge has Rust's standard library for Windows.
+RUST_VERSION = $(word 2,$(shell rustc --version))
+WINDOWS_STD = $(PORTABLE)/std-$(RUST_VERSION)
 
-lint-targets: ## Lint the library as it is built for macOS on arm64 and for Windows; needs rustup
-	rustup target add $(OTHER_TARGETS)
-	$(CARGO) clippy $(addprefix --target ,$(OTHER_TARGETS)) -- -D warnings
+lint-windows: ## Lint the library as it is built for Windows; needs micromamba
+	[ -d $(WINDOWS_STD)/lib ] || \
+	    micromamba create -q -y -p $(WINDOWS_STD) -c conda-forge --no-deps rust-std-x86_64-pc-windows-msvc=$(RUST_VERSION)
+	CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS=--sysroot=$(WINDOWS_STD) \
+	    $(CARGO) clippy --target x86_64-pc-windows-msvc -- -D warnings
 
 $(PORTABLE)/%/kernels.exe: benches/kernels.c release-for-%
 	$(ZIG)/$*-cc -std=c11 $(CFLAGS) $(WARNINGS) -Iinclude $< -o $@ -L$(@D) -lnativeops
