@@ -153,6 +153,10 @@ def test_the_libraries_for_macos(platform, processor, built, tmp_path):
             assert b"@rpath/libnativeops.dylib" in by_kind[own_name] and set(DECLARED) <= exports
 
 
+def test_the_code_for_macos_and_arm64_passes_clippy():
+    run("cargo", "clippy", "--target", "aarch64-apple-darwin", "--", "-D", "warnings", cwd=ROOT)
+
+
 def test_a_wheel_that_is_built_in_place_gets_a_tag_that_pip_takes():
     tag_of = runpy.run_path(str(ROOT / "packaging/wheel_hook.py"))["tag_of"]
     assert tag_of("macosx-14.2-arm64", "arm64") == tag_of("macosx-10.9-universal2", "arm64") == WHEELS["macosx-arm64"]

@@ -26,6 +26,7 @@ def test_the_jars_are_small_and_have_their_checksums():
     for platform in [None, *WHEELS]:
         path = jar(platform)
         assert path.stat().st_size <= (12e6 if platform else 50e6)
+        assert not platform or sum(member.file_size for member in zipfile.ZipFile(path).filelist) <= 32e6
         held = {name.split("/")[2] for name in zipfile.ZipFile(path).namelist() if "nativeops." in name.split("/")[-1]}
         assert held == ({platform} if platform else set(WHEELS))
     files = [path for path in jar().parent.iterdir() if path.suffix in (".jar", ".pom")]

@@ -20,7 +20,7 @@ CALLS = [*listed(Case), *(pytest.param(*each.values, id=f"{each.id}-gradient") f
 
 # For each op and `stock=` reason: in how many of the marked cases stock differs, and whether in "values", in "shapes"
 # or dtypes, or in that it "fails". Cases in which it "crashes", hangs or reads stray memory are not given to it.
-# Those are the ones whose outcome changes with glibc's `MALLOC_PERTURB_`.
+# Runs under several values of glibc's `MALLOC_PERTURB_` help to find the last.
 STATED = {
     (op, reason): stated
     for op, reason, stated in (
@@ -123,7 +123,7 @@ def test_stock_differs_as_stated(key, marked_outcomes):
     labels = [requests(each.id, each.values[0], marked=True) for each in MARKED[key]]
     kinds = [{kind(theirs[label], ours[label], key[0]) for label in case} - {None} for case in labels]
     found = f"{sum(map(bool, kinds))} of {len(kinds)}: {', '.join(sorted(set().union(*kinds)))}"
-    # How stock goes wrong can depend on the processor, so one of the stated ways is enough.
+    # Where stock reads outside its arrays, it fails in one run and gives other values in the next.
     count, _, stated = STATED.get(key, "").partition(": ")
     is_stated = found.startswith(f"{count}: ") and not set().union(*kinds).isdisjoint(stated.split(", "))
     assert is_stated, "\t".join([*key, found])

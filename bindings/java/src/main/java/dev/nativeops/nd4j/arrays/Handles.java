@@ -38,8 +38,7 @@ public final class Handles {
         if (path.indexOf('\0') >= 0) {
             throw new IllegalArgumentException("The path " + path.replace("\0", "\\0") + " holds a NUL");
         }
-        // Names on Windows are UTF-16, which the library takes as UTF-8. Elsewhere they are the bytes that Java would
-        // use.
+        // Names on Windows are UTF-16, which the library takes as UTF-8. Elsewhere they are Java's own bytes.
         String charset = File.separatorChar == '\\' ? "UTF-8" : System.getProperty("sun.jnu.encoding", "UTF-8");
         return (path + '\0').getBytes(Charset.forName(charset));
     }

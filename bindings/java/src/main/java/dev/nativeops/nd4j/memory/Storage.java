@@ -72,9 +72,8 @@ public class Storage {
         }
         try {
             Storage piece = allocate(DataType.INT8, bytes, false, null);
-            Pointer.memcpy(
-                    Pointers.bytes(piece.address, bytes), Pointers.bytes(Internal.dbPrimaryBuffer(handle), bytes),
-                            bytes);
+            Pointer source = Pointers.bytes(Internal.dbPrimaryBuffer(handle), bytes);
+            Pointer.memcpy(Pointers.bytes(piece.address, bytes), source, bytes);
             return piece;
         } finally {
             Internal.deleteDataBuffer(handle);
